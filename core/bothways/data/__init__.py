@@ -1,0 +1,1 @@
+"""From a file or the generator to the points that an analysis can use."""

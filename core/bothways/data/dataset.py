@@ -1,0 +1,135 @@
+"""The immutable table that everything starts from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bothways.arrays import Floats, Indices, Mask
+from bothways.errors import BothwaysError
+from bothways.options import Settings
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def number_text(value: float) -> str:
+    """The shortest text that gives back the same number."""
+    return repr(float(value)).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Floats
+    """NaN where the cell is not a number."""
+    unit: str = ""
+    text: "pl.Series | None" = None
+    """The cell as written where it is not a number, or where its spelling matters (`007`); else null."""
+    formula: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    def cell(self, row: int) -> str:
+        written = None if self.text is None else self.text[int(row)]
+        if written is not None:
+            return str(written)
+        return "" if np.isnan(self.values[row]) else number_text(self.values[row])
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether numbers are more than a stray few among the filled cells."""
+        if self.text is None:
+            return not (np.isnan(self.values[:100]).all() and np.isnan(self.values).all())
+        blank = np.isnan(self.values)
+        words = np.count_nonzero(blank & self.text.is_not_null().to_numpy())
+        return bool(4 * np.count_nonzero(~blank) > words)
+
+    def categories(self) -> tuple[Indices, list[str]]:
+        """Each row's index into the distinct cell texts, which are in order of appearance; -1 if blank."""
+        import polars as pl
+
+        cells = pl.Series(self.values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
+        if self.text is not None:
+            cells = self.text.fill_null(cells)
+        names = cells.drop_nulls().unique(maintain_order=True)
+        codes = cells.cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(-1)
+        return codes.to_numpy(), names.to_list()
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a data set was read from, and how: enough to cite it and to read it again."""
+
+    path: str
+    sha256: str
+    table: str = ""
+    """The sheet or data set within a file that holds several."""
+    reading: Settings = field(default_factory=Settings)
+    """The reading options that the user gave."""
+    detected: Settings = field(default_factory=Settings)
+    """The reading options that were in force, given or not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    columns: tuple[Column, ...]
+    file_rows: "Indices | range | None" = None
+    """The number by which the user knows each row. None counts from 1."""
+    skipped: tuple[tuple[int, str], ...] = ()
+    """Rows of the file that are not data, such as titles and totals: each number with the reason."""
+    remarks: tuple[str, ...] = ()
+    """What else the user should know about how the file was read."""
+    source: Source | None = None
+    generator: Settings | None = None
+    exclusions: Column | None = None
+    """1 on rows that the user excluded, with the reason as its text."""
+    row_filter: str = ""
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name!r}: {len(self):,} rows of {', '.join(self.names)}>"
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.column(name).values
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def column(self, name: str) -> Column:
+        """The column with this name, or else the only one whose name or title differs just in case."""
+        for column in self.columns:
+            if column.name == name:
+                return column
+        wanted = name.strip().casefold()
+        near = [column for column in self.columns if wanted in (column.name.casefold(), column.title.casefold())]
+        if len(near) == 1:
+            return near[0]
+        listed = ", ".join(self.names[:30]) + (", …" if len(self.columns) > 30 else "")
+        raise BothwaysError(f"There is no column called “{name}”. The columns are: {listed}.")
+
+    def row_numbers(self, rows: Indices) -> Indices:
+        numbers = range(1, len(self) + 1) if self.file_rows is None else self.file_rows
+        return np.asarray(rows + numbers.start if isinstance(numbers, range) else numbers[rows])
+
+    @cached_property
+    def excluded(self) -> Mask | None:
+        return None if self.exclusions is None else self.exclusions.values == 1
+
+
+def unused_name(wanted: str, taken: Iterable[str]) -> str:
+    """`wanted`, or else the first of `wanted 2`, `wanted 3`… that is free."""
+    used = set(taken)
+    name, count = wanted, 1
+    while name in used:
+        count += 1
+        name = f"{wanted} {count}"
+    return name

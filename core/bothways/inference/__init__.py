@@ -1,0 +1,1 @@
+"""What can be said about a fitted line: intervals, predictions, tests and diagnostics."""

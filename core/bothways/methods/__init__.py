@@ -1,0 +1,1 @@
+"""The estimators. Each is one file, and one line in `registry`."""

@@ -1,0 +1,1 @@
+"""The project: its value, its edits, its history and its file."""
