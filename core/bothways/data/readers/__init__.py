@@ -1,0 +1,23 @@
+"""From a file, or pasted text, to data sets.
+
+Each format's reader turns its file into rows of cells for a `Table`, which finds the header, the numbers and
+the rows that are not data. The libraries behind a format load when a file of that format is first read.
+"""
+
+from bothways.data.readers.columns import parse_cells
+from bothways.data.readers.opening import SUFFIXES, peek, read, read_text
+from bothways.data.readers.options import DATASET, DECIMAL, ENCODING, HEADER_ROW, READING_OPTIONS, SEPARATOR
+
+__all__ = [
+    "DATASET",
+    "DECIMAL",
+    "ENCODING",
+    "HEADER_ROW",
+    "READING_OPTIONS",
+    "SEPARATOR",
+    "SUFFIXES",
+    "parse_cells",
+    "peek",
+    "read",
+    "read_text",
+]

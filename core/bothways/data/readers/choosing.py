@@ -1,0 +1,18 @@
+"""Picking a sheet or data set by name."""
+
+from collections.abc import Sequence
+
+from bothways.errors import BothwaysError
+
+_MOST_LISTED = 50
+
+
+def chosen(names: Sequence[str], wanted: str | None) -> list[str]:
+    """All the names if none is wanted; otherwise the one that matches, if need be in another case."""
+    if not wanted:
+        return list(names)
+    near = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+    if wanted in names or len(near) == 1:
+        return [wanted] if wanted in names else near
+    listed = ", ".join(names[:_MOST_LISTED]) + (", …" if len(names) > _MOST_LISTED else "")
+    raise BothwaysError(f"It has no sheet or data set called “{wanted}”. It has: {listed}.")

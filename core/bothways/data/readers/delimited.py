@@ -1,0 +1,76 @@
+"""Delimited text. The top of the file is read row by row, and so is any block that polars cannot take."""
+
+from collections.abc import Callable
+from typing import TextIO
+
+from bothways.data.dataset import Dataset
+from bothways.data.readers.cells import is_number
+from bothways.data.readers.decoding import blocks, next_lines
+from bothways.data.readers.header import TOP_ROWS, Header
+from bothways.data.readers.options import HEADER_ROW, SEPARATOR
+from bothways.data.readers.separators import Splitter, find_separator, sample_of
+from bothways.data.readers.table import Table
+from bothways.errors import AmbiguousFileError, BothwaysError
+from bothways.options import Settings
+
+_TOP_STEP = 1 << 15
+_LONGEST_TOP = 1 << 18
+
+
+def read_delimited(text: TextIO, name: str, settings: Settings, report: Callable[[], None]) -> Dataset:
+    """`report` is called often. The caller knows how far into the file the stream is."""
+    lines = _top_lines(text, settings[HEADER_ROW] or 0)
+    if not any(line.strip() for line in lines):
+        raise BothwaysError("It is empty.")
+    sample = sample_of(lines[settings[HEADER_ROW] or 0 :])
+    separator = settings[SEPARATOR] or find_separator(sample)
+    splitter = Splitter(separator, sample)
+    top = list(splitter.rows(lines, 1))
+    table = Table(top[: (settings[HEADER_ROW] or 0) + TOP_ROWS], settings, separator)
+    if separator == "comma" and SEPARATOR not in settings:
+        _check_commas_separate(lines, table.header)
+    table.add_rows(top, lambda _: report())
+    line = len(lines) + 1
+    for block in blocks(text):
+        from bothways.data.readers.bulk import add_in_bulk
+
+        report()
+        count = add_in_bulk(table, block, line, separator)
+        if not count:
+            lines = _lines(block)
+            table.add_rows(splitter.rows(lines, line), lambda _: report())
+            count = len(lines)
+        line += count
+    return table.finish(name, settings.setting(SEPARATOR, separator), lambda _: report())
+
+
+def _lines(block: str) -> list[str]:
+    return block.removesuffix("\n").split("\n")
+
+
+def _top_lines(text: TextIO, header_row: int) -> list[str]:
+    lines: list[str] = []
+    size = 0
+    while len(lines) < header_row + (TOP_ROWS if size < _LONGEST_TOP else 10):
+        block = next_lines(text, _TOP_STEP)
+        if not block:
+            break
+        lines += _lines(block)
+        size += len(block)
+    if lines:
+        lines[0] = lines[0].removeprefix("\ufeff")
+    return lines
+
+
+def _check_commas_separate(lines: list[str], header: Header) -> None:
+    """Under one name, `1,5` is either two columns with a title or one column with a header."""
+    title = max(header.skipped, default=0)
+    if header.row or not title or header.skipped[title] != "title" or "," in lines[title - 1]:
+        return
+    below = [line.strip() for line in lines[title:] if line.strip()]
+    if below and lines[title].strip() and all(map(is_number, below)):
+        raise AmbiguousFileError(
+            f"“{below[0]}” in line {title + 1} may be one number or two. "
+            f"Give {SEPARATOR.flag} comma for two, or {SEPARATOR.flag} semicolon for one.",
+            SEPARATOR.key,
+        )

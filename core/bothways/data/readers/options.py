@@ -1,0 +1,59 @@
+"""The options that say how to read a file. Whatever is not given is worked out."""
+
+from bothways.data.readers.limits import MAX_SKIPPED_ROWS
+from bothways.options import Kind, Option
+
+ENCODING: Option[str | None] = Option(
+    "encoding",
+    Kind.CHOICE,
+    None,
+    "Encoding",
+    "How the letters of a text file are stored.",
+    choices={
+        "utf-8": "Unicode (UTF-8)",
+        "utf-16": "Unicode (UTF-16)",
+        "utf-16-le": "Unicode (UTF-16, little-endian)",
+        "utf-16-be": "Unicode (UTF-16, big-endian)",
+        "windows-1252": "Western (Windows-1252)",
+        "latin-1": "Western (Latin-1)",
+        "mac-roman": "Western (Mac)",
+        "windows-1250": "Central European (Windows-1250)",
+        "windows-1251": "Cyrillic (Windows-1251)",
+        "windows-1253": "Greek (Windows-1253)",
+        "windows-1254": "Turkish (Windows-1254)",
+        "cp932": "Japanese (Shift JIS)",
+        "gb18030": "Simplified Chinese (GB 18030)",
+        "big5": "Traditional Chinese (Big5)",
+        "cp949": "Korean (Windows-949)",
+    },
+)
+SEPARATOR: Option[str | None] = Option(
+    "separator",
+    Kind.CHOICE,
+    None,
+    "Separator",
+    "What stands between the cells of a text file.",
+    choices={"comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "space": "Spaces", "bar": "Bar (|)"},
+)
+DECIMAL: Option[str | None] = Option(
+    "decimal",
+    Kind.CHOICE,
+    None,
+    "Decimal mark",
+    "The mark before the decimals. The other one may separate thousands.",
+    choices={"point": "Point (1,234.5)", "comma": "Comma (1.234,5)"},
+)
+HEADER_ROW: Option[int | None] = Option(
+    "header_row",
+    Kind.INTEGER,
+    None,
+    "Header row",
+    "The row of the file that names the columns, counting from 1, or 0 if there is none.",
+    0,
+    MAX_SKIPPED_ROWS,
+)
+DATASET: Option[str | None] = Option(
+    "dataset", Kind.TEXT, None, "Sheet or data set", "Which one to read from a file that holds several."
+)
+
+READING_OPTIONS = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, DATASET)

@@ -1,0 +1,177 @@
+"""From rows of cells to a data set: the one path that text files and sheets share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bothways.arrays import Indices
+from bothways.data.dataset import Column, Dataset, Source
+from bothways.data.readers import limits, marks
+from bothways.data.readers.cells import Row, is_blank
+from bothways.data.readers.columns import ColumnBuilder
+from bothways.data.readers.footer import without_footer
+from bothways.data.readers.header import COMMENT_SIGNS, find_header, is_comment
+from bothways.data.readers.names import name_columns
+from bothways.data.readers.options import DECIMAL, HEADER_ROW
+from bothways.errors import BothwaysError
+from bothways.options import Settings
+from bothways.progress import Progress
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_BATCH_CELLS = 50_000
+
+
+class NoNumbersError(BothwaysError):
+    """A table has nothing to fit."""
+
+    def __init__(self) -> None:
+        super().__init__("No column holds numbers.")
+
+
+class Table:
+    def __init__(self, top: Sequence[Row], settings: Settings, separator: str | None = None) -> None:
+        """`top` is for finding the header; those rows must still be added. A sheet has no `separator`."""
+        limits.check_shape(0, max((len(row.cells) for row in top), default=0))
+        self.header = find_header(top, settings[HEADER_ROW])
+        self.columns = [ColumnBuilder(settings[DECIMAL]) for _ in self.header.titles]
+        self._decimal = settings[DECIMAL]
+        self._separator = separator
+        self._numbers: list[Indices | range] = []
+        self._count = 0
+        self._skipped: list[tuple[int, str]] = []
+
+    def add_rows(self, rows: Iterable[Row], report: Progress) -> None:
+        """Add rows in order. `report` is called with the number of the row reached."""
+        batch: list[Row] = []
+        width = 0
+        for seen, row in enumerate(rows, 1):
+            if reason := self._reason_to_skip(row):
+                self._skipped.append((row.number, reason))
+                limits.check(len(self._skipped), limits.MAX_SKIPPED_ROWS, "rows that are not data")
+            elif row.number != self.header.row:
+                batch.append(row)
+            width = max(width, len(row.cells), len(self.columns), 2)
+            if seen % max(_BATCH_CELLS // width, 20) == 0:
+                self._add_batch(batch)
+                batch = []
+                report(row.number)
+        self._add_batch(batch)
+
+    def _reason_to_skip(self, row: Row) -> str | None:
+        if is_blank(row.cells):
+            return "blank"
+        if row.number == self.header.row:
+            return None
+        if row.number in self.header.skipped:
+            return self.header.skipped[row.number]
+        if row.cells == self.header.cells and isinstance(row.cells[-1], str):
+            return "repeated header"
+        return "comment" if is_comment(row.cells, 0 in self.header.numeric) else None
+
+    def _add_batch(self, rows: list[Row]) -> None:
+        if rows:
+            numbers = [row.number for row in rows]
+            cells = list(zip_longest(*(row.cells for row in rows), fillvalue=""))
+            self._grow(np.array(numbers), len(cells))
+            for column, its_cells in zip_longest(self.columns, cells, fillvalue=("",) * len(rows)):
+                column.add_cells(its_cells, numbers)
+
+    def expected_marks(self) -> list[str | None]:
+        """Each column's decimal mark, as far as the rows so far tell."""
+        usual = marks.shared_mark(self.columns) or marks.assumed_mark(self.columns, self._separator)
+        return [self._decimal or column.own_mark or usual for column in self.columns]
+
+    def add_frame(self, frame: "pl.DataFrame", first_row: int) -> bool:
+        """Add consecutive rows in bulk, unless some of them may not be data."""
+        import polars as pl
+
+        if (
+            all(series.has_nulls() for series in frame)
+            and frame.select(pl.all_horizontal(pl.all().is_null()).any()).item()
+        ):
+            return False
+        first = frame.to_series()
+        if first.dtype == pl.String:
+            title = str(self.header.cells[0]) if self.header.cells else "#"
+            odd = first.str.contains(f"^(?:{'|'.join(COMMENT_SIGNS)}|\\s+$)") | (first == title)
+            if odd.any():
+                return False
+        self._grow(range(first_row, first_row + frame.height), frame.width)
+        for column, series, mark in zip(self.columns, frame, self.expected_marks(), strict=True):
+            if series.dtype == pl.String:
+                column.add_series(series, first_row, mark)
+            else:
+                column.add_numbers(np.asarray(series.to_numpy(), np.float64))
+        return True
+
+    def _grow(self, numbers: Indices | range, width: int) -> None:
+        limits.check_shape(self._count + len(numbers), max(width, len(self.columns)))
+        self.columns += [ColumnBuilder(self._decimal, self._count) for _ in range(len(self.columns), width)]
+        consecutive = numbers[-1] - numbers[0] == len(numbers) - 1
+        self._numbers.append(range(numbers[0], numbers[-1] + 1) if consecutive else numbers)
+        self._count += len(numbers)
+
+    def finish(self, name: str, detected: Settings, progress: Progress) -> Dataset:
+        """The data set. Its source says only which options were in force."""
+        header = self.header
+        if not any(column.forms.total() for column in self.columns):
+            raise NoNumbersError
+        place = "line" if self._separator else "row"
+        chosen, remarks = [self._decimal or "point"] * len(self.columns), list[str]()
+        if self._decimal is None:
+            chosen, remarks = marks.settle(self.columns, self._separator, place)
+        titles, units = (
+            (given + [""] * len(self.columns))[: len(self.columns)] for given in (header.titles, header.units)
+        )
+        columns = []
+        for builder, (title, unit), mark in zip(
+            self.columns, name_columns(titles, units), chosen, strict=True
+        ):
+            progress(len(columns) / len(chosen))
+            columns.append(builder.finish(title, unit, mark))
+            if builder.is_numeric and len(builder.symbols) > 1:
+                signs = " or ".join(sorted(builder.symbols - {""}))
+                remarks.append(f"Only some numbers in “{title}” have {signs}. The sign was ignored.")
+        data = Dataset(name, tuple(columns), self._row_numbers(), tuple(self._skipped))
+        data = without_footer(data, header.width, progress)
+        kept = [(i, column) for i, column in enumerate(data.columns) if titles[i] or _is_filled(column)]
+        if not any(column.is_numeric for _, column in kept):
+            raise NoNumbersError
+        if header.row and self._separator and kept[-1][0] >= header.width:
+            remarks.append(_overflow(data, next(column for i, column in kept if i >= header.width)))
+        detected = detected.setting(HEADER_ROW, header.row).setting(DECIMAL, max(chosen, key=chosen.count))
+        return replace(
+            data,
+            columns=tuple(column for _, column in kept),
+            remarks=(*header.remarks, *remarks, *data.remarks),
+            source=Source("", "", detected=detected),
+        )
+
+    def _row_numbers(self) -> Indices | range:
+        first, last = int(self._numbers[0][0]), int(self._numbers[-1][-1])
+        if last - first + 1 == self._count:
+            return range(first, last + 1)
+        parts = (
+            np.arange(part.start, part.stop) if isinstance(part, range) else part for part in self._numbers
+        )
+        return np.concatenate(list(parts))
+
+
+def _is_filled(column: Column) -> bool:
+    return column.text is not None or column.is_numeric
+
+
+def _overflow(data: Dataset, extra: Column) -> str:
+    filled = ~np.isnan(extra.values)
+    if extra.text is not None:
+        filled |= extra.text.is_not_null().to_numpy()
+    line = data.row_numbers(np.flatnonzero(filled)[:1])[0]
+    return (
+        f"Line {line} has more cells than the header, and they begin “{extra.name}”. "
+        "Check that no value holds the separator without quotes."
+    )
