@@ -1,0 +1,90 @@
+"""Fences that divide the finite slopes, or their absolute values, and the gaps between fences."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bothways.arrays import Indices
+from bothways.methods.pairwise.cloud import Cloud, Pairs
+from bothways.methods.pairwise.crossings import Crossings
+from bothways.methods.pairwise.sweep import Sweep, order_past_every_slope, sweep
+
+
+class Fence(NamedTuple):
+    """The orders `under` cross in the pairs below `slope`; those `through`, in the `equal` pairs too."""
+
+    slope: Fraction | float
+    under: tuple[Indices, Indices]
+    through: tuple[Indices, Indices]
+    equal: int
+
+
+class Scale:
+    """Makes fences among the slopes, or among their absolute values."""
+
+    def __init__(self, cloud: Cloud, absolute: bool) -> None:
+        self.cloud, self.absolute = cloud, absolute
+
+    def signed_fence(self, slope: Fraction) -> Fence:
+        at = self._level if slope == 0 else sweep(self.cloud, slope)
+        return Fence(slope, (self.cloud.rows, at.before), (self.cloud.rows, at.after), at.equal)
+
+    def fence(self, slope: Fraction) -> Fence:
+        if not self.absolute:
+            return self.signed_fence(slope)
+        if slope == 0:
+            return self.bottom()
+        down, up = sweep(self.cloud, -slope), sweep(self.cloud, slope)
+        return Fence(slope, (down.after, up.before), (down.before, up.after), down.equal + up.equal)
+
+    def bottom(self) -> Fence:
+        """A fence with nothing below it."""
+        if self.absolute:
+            before, after, equal = self._level
+            return Fence(Fraction(0), (before, before), (before, after), equal)
+        orders = (self.cloud.rows, self.cloud.rows)
+        return Fence(-math.inf, orders, orders, 0)
+
+    def top(self) -> Fence:
+        """A fence with every finite slope below it."""
+        orders = (self.cloud.rows, order_past_every_slope(self.cloud))
+        return Fence(math.inf, orders, orders, 0)
+
+    @cached_property
+    def _level(self) -> Sweep:
+        return sweep(self.cloud, Fraction(0))
+
+
+class Gap:
+    """The pairs strictly between two fences. Absolute values come from a falling and a rising stretch."""
+
+    def __init__(self, cloud: Cloud, low: Fence, high: Fence) -> None:
+        self._cloud, self.low, self.high = cloud, low, high
+
+    @property
+    def candidates(self) -> int:
+        """The work of listing the pairs: between their number and twice that."""
+        return sum(stretch.candidates for stretch in self._stretches)
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return _joined(stretch.listed() for stretch in self._stretches)
+
+    def sample(self, draws: int, rng: np.random.Generator) -> Pairs:
+        share = draws / self.candidates
+        return _joined(stretch.sample(share, rng) for stretch in self._stretches)
+
+    @cached_property
+    def _stretches(self) -> list[Crossings]:
+        falling, rising = zip(self.low.through, self.high.under, strict=True)
+        ends = [rising] if falling[0] is falling[1] else [falling, rising]
+        return [Crossings(self._cloud, start, end) for start, end in ends]
+
+
+def _joined(parts: Iterable[Pairs]) -> Pairs:
+    i, j = zip(*parts, strict=True)
+    return (i[0], j[0]) if len(i) == 1 else (np.concatenate(i), np.concatenate(j))
