@@ -8,6 +8,7 @@ from bothways.data.readers.separators import CHARACTERS
 from bothways.data.readers.table import Table
 
 _FEWEST_ROWS = 20
+_TEXT: type[pl.DataType] = pl.String
 
 
 def add_in_bulk(table: Table, block: str, first_line: int, separator: str) -> int:
@@ -29,7 +30,7 @@ def add_in_bulk(table: Table, block: str, first_line: int, separator: str) -> in
         _type(column, mark is not None and mark == usable)
         for column, mark in zip(table.columns, marks, strict=True)
     ]
-    for types in (quick, [pl.String] * len(quick)):
+    for types in (quick, [_TEXT] * len(quick)):
         frame = _parse(data, CHARACTERS[separator], types, commas)
         if frame is None:
             continue
@@ -42,7 +43,7 @@ def add_in_bulk(table: Table, block: str, first_line: int, separator: str) -> in
 
 def _type(column: ColumnBuilder, mark_is_known: bool) -> type[pl.DataType]:
     if column.has_text or not column.is_numeric:
-        return pl.String
+        return _TEXT
     return pl.Float64 if mark_is_known else pl.Int32
 
 

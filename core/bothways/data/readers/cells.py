@@ -29,7 +29,7 @@ class Number(NamedTuple):
     """A mark that could also separate thousands is taken as the decimal mark here."""
     form: Form = Form.SILENT
     symbol: str = ""
-    """A percent or currency sign."""
+    """A percent or currency sign, or a unit."""
 
 
 MARKS = {"point": ".", "comma": ","}
@@ -37,11 +37,11 @@ SURE = {"point": Form.POINT, "comma": Form.COMMA}
 DOUBTFUL = {"point": Form.POINT_OR_THOUSANDS, "comma": Form.COMMA_OR_THOUSANDS}
 
 # These two patterns also run in polars, so they keep to the syntax that both engines know.
-NUMBER_LIKE = r"^[^0-9A-Za-z]{0,4}[0-9][^A-CF-Za-cf-z:/]*$"
+NUMBER_LIKE = r"^[^0-9A-Za-z]{0,4}[0-9０-９][^:]*$"
 CODE = r"^(?:0[0-9]+|[0-9]{16,})$"
 """Numbers whose spelling a float would lose: `007`, or a long serial number."""
 
-_LOOK_ALIKES = str.maketrans("−–‐‑－＋’\u00a0\u202f\u2009", "-----+'   ")
+_LOOK_ALIKES = str.maketrans("０１２３４５６７８９．，−–‐‑－＋’\u00a0\u202f\u2009", "0123456789.,-----+'   ")
 _PARTS = re.compile(
     r"([-+]?)(?:([$€£¥]) ?([-+]?))?"
     r"([0-9]*|[1-9][0-9]{0,2}([.,' ])(?:[0-9]{2,3}\5)*[0-9]{3})"

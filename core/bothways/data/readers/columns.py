@@ -23,6 +23,7 @@ from bothways.data.readers.cells import (
     Number,
     number_in,
 )
+from bothways.data.readers.names import is_unit
 
 if TYPE_CHECKING:
     import polars as pl
@@ -49,7 +50,7 @@ class ColumnBuilder:
         self.forms: Counter[Form] = Counter()
         self.examples: dict[Form, tuple[int, str]] = {}
         """The first cell of each form, with its row's number."""
-        self.symbols: set[str] = set()
+        self._symbol = ""
         self.words = 0
         self.has_text = False
         self._is_labels = False
@@ -67,6 +68,20 @@ class ColumnBuilder:
     def add_numbers(self, values: Floats) -> None:
         self.forms[Form.SILENT] += len(values) - int(np.count_nonzero(np.isnan(values)))
         self._batches.append(_Batch(values))
+
+    def add_stored(self, values: Floats) -> None:
+        """Numbers from a format in which NaN means blank. An infinity is kept as text."""
+        infinite = np.isinf(values)
+        if not infinite.any():
+            self.add_numbers(values)
+            return
+        import polars as pl
+
+        self.add_numbers(np.where(infinite, np.nan, values))
+        self._batches[-1].text = pl.Series(np.where(infinite, values, np.nan), nan_to_null=True).cast(
+            pl.String
+        )
+        self.has_text = True
 
     def add_cells(self, cells: Sequence[Cell], rows: Sequence[int]) -> None:
         values, forms, text = self._parse(cells, rows)
@@ -102,8 +117,7 @@ class ColumnBuilder:
             batch.text, self.has_text = text + "", True
 
     def _parse(self, cells: Sequence[Cell], rows: Sequence[int]) -> tuple[Floats, Indices, list[str | None]]:
-        numbers = {cell: self._number(cell) for cell in dict.fromkeys(cells) if isinstance(cell, str)}
-        limits.check_cell_length(max(map(len, numbers), default=0))
+        numbers = self._numbers(cells)
         if not numbers:
             self.forms[Form.SILENT] += len(cells)
             return np.array(cells, np.float64), np.zeros(len(cells), np.uint8), []
@@ -116,7 +130,6 @@ class ColumnBuilder:
             matching = (forms == form) & filled
             self.forms[form] += int(matching.sum())
             self.examples.setdefault(form, (rows[matching.argmax()], str(cells[matching.argmax()])))
-        self.symbols.update(number.symbol for number in numbers.values() if number is not _NO_NUMBER)
         self._is_labels = self._is_labels or _are_labels(numbers, len(cells))
         keep_all = self._is_labels or not self.is_numeric
         kept: dict[Cell, str] = {
@@ -126,9 +139,20 @@ class ColumnBuilder:
         }
         return values, forms, [kept.get(cell) for cell in cells]
 
-    def _number(self, cell: str) -> Number:
-        number = number_in(cell)
-        return _NO_NUMBER if number is None or number.form in self._refused else number
+    def _numbers(self, cells: Sequence[Cell]) -> dict[str, Number]:
+        """Each distinct text with its number. In a column of grams, `5 mg` is not 5, so it stays text."""
+        texts = [cell for cell in dict.fromkeys(cells) if isinstance(cell, str)]
+        limits.check_cell_length(max(map(len, texts), default=0))
+        found = {text: number_in(text) or _quantity_in(text) for text in texts}
+        if not self.forms.total() and any(found.values()):
+            numbers = (found[cell] if isinstance(cell, str) else Number(cell) for cell in cells)
+            self._symbol = Counter(number.symbol for number in numbers if number).most_common(1)[0][0]
+        return {
+            text: number
+            if number and number.form not in self._refused and number.symbol in ("", self._symbol)
+            else _NO_NUMBER
+            for text, number in found.items()
+        }
 
     def finish(self, name: str, unit: str, mark: str) -> Column:
         batches, self._batches = self._batches, []
@@ -146,13 +170,19 @@ class ColumnBuilder:
                 blank.clear(len(batch.values)) if batch.text is None else batch.text for batch in batches
             ]
             text = pl.concat(texts).alias("")
-        if not unit and len(self.symbols) == 1:
-            (unit,) = self.symbols
-        return Column(name, np.concatenate([batch.values for batch in batches]), unit, text)
+        values = np.concatenate([batch.values for batch in batches])
+        return Column(name, values, unit or self._symbol, text)
+
+
+def _quantity_in(cell: str) -> Number | None:
+    """`12.5 g`. Without the space it could be a label, such as `2a`."""
+    amount, _, unit = cell.replace("\u00a0", " ").rpartition(" ")
+    number = number_in(amount) if amount else None
+    return number._replace(symbol=unit) if number and is_unit(unit) and unit[0] not in "([" else None
 
 
 def _are_labels(numbers: dict[str, Number], count: int) -> bool:
-    """Whether a few repeated cells include a pair such as `1.1` and `1.10`, which only spelling tells apart."""
+    """Whether a few repeated cells include a pair such as `1.1` and `1.10`, alike but for spelling."""
     if len(numbers) > min(_FEW_LABELS, count / 2):
         return False
     fractions = [number.value for number in numbers.values() if number.form and number.value % 1]

@@ -19,7 +19,7 @@ def not_text() -> BothwaysError:
 
 
 def encoding_of(stream: BinaryIO) -> str:
-    """The encoding of the first block with more than ASCII in it, so that a huge file is not decoded twice."""
+    """The encoding of the first block that is not ASCII, so that a huge file is not decoded twice."""
     stream.seek(0)
     sample = next((block for block in iter(lambda: stream.read(_BLOCK), b"") if not block.isascii()), None)
     if sample is None:

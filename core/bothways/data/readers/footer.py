@@ -11,7 +11,7 @@ from bothways.data.readers.totals import Verdict, judge_last_row, subtotals
 from bothways.progress import Progress
 
 _LONGEST_FOOTER = 200
-_PROSE = re.compile(r"\w[\s:=]+\S|^\W*(?:end|eof)\W*$|^[-=_*]{3}|^\x1a", re.IGNORECASE)
+_PROSE = re.compile(r"\w[\s:=]+\S|^\W*(?:end|eof)\W*$|^[-=_*`]{3}|^\x1a", re.IGNORECASE)
 
 
 def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:

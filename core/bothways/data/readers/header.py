@@ -47,7 +47,8 @@ def find_header(top: Sequence[Row], given: int | None) -> Header:
     header = Header(numeric=numeric, width=width)
     if given is None:
         anchor = _first_plain_row(rows, numeric, usual_count)
-        index = _likeliest(rows, anchor, header)
+        # With no bare number to go by, as when every cell has its unit, the first row is the best guess.
+        index = _likeliest(rows, anchor, header) if numeric or not rows else 0
     else:
         anchor, index = 0, next((i for i, row in enumerate(rows) if row.number == given), None)
         if given and index is None:

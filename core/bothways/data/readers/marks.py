@@ -21,9 +21,12 @@ def assumed_mark(columns: Sequence[ColumnBuilder], separator: str | None) -> str
 
 
 def settle(
-    columns: Sequence[ColumnBuilder], separator: str | None, place: str
+    columns: Sequence[ColumnBuilder], given: str | None, separator: str | None
 ) -> tuple[list[str], list[str]]:
-    """Each column's decimal mark, and remarks on any doubt. `place` is "line" or "row"."""
+    """Each column's decimal mark, and remarks on any doubt. Only text files have a `separator`."""
+    if given:
+        return [given] * len(columns), []
+    place = "line" if separator else "row"
     shared, assumed = shared_mark(columns), assumed_mark(columns, separator)
     marks = [column.own_mark or shared or assumed or "point" for column in columns]
     numeric = [column for column in columns if column.is_numeric]

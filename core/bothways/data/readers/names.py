@@ -7,10 +7,10 @@ _BRACKETED = r"\(([^()]*(?:\([^()]*\)[^()]*)?)\)|\[([^\[\]]*)\]"
 _NAME_WITH_UNIT = re.compile(rf"(.*\S)( ?)(?:{_BRACKETED})")
 _FUNCTION = re.compile(r"(?:log|ln|lg|exp|sqrt|abs|sd|se|var|cov|mean|[a-z])[0-9]*", re.IGNORECASE)
 _SYMBOL = (
-    r"(?:[fpnuµμmcdhkMG]?(?:g|m|s|[lL]|mol|M|Eq|eq|I?U|kat|V|A|W|J|N|Pa|Hz|K|S|T|Ω|[oO]hm|bar|Bq|Gy|Sv|eV|cal|Da"
-    r"|Wh|Osm|a|yr)|(?i:°[CF]?|deg ?[CF]?|%|‰|pp[mbt]|sec|min|h|hr|hour|d|day|week|month|year|mmHg|atm|psi|in|ft"
-    r"|lb|oz|mph|mpg|rpm|bpm|dB|rad|a\.?u\.?|OD|RFU|RLU|cp[sm]|count|cell|cfu|unit|gram|met(?:er|re)|second|minute"
-    r"|volt|percent|ratio|USD|EUR|GBP|[$€£]|C|F)s?)"
+    r"(?:[fpnuµμmcdhkMG]?(?:g|m|s|[lL]|mol|M|Eq|eq|I?U|kat|V|A|W|J|N|Pa|Hz|K|S|T|Ω|[oO]hm|bar|Bq|Gy|Sv|eV"
+    r"|cal|Da|Wh|Osm|a|yr)|(?i:°[CF]?|deg ?[CF]?|%|‰|pp[mbt]|sec|min|h|hr|hour|d|day|week|month|year"
+    r"|mmHg|atm|psi|in|ft|lb|oz|mph|mpg|rpm|bpm|dB|rad|a\.?u\.?|OD|RFU|RLU|cp[sm]|count|cell|cfu|unit|gram"
+    r"|met(?:er|re)|second|minute|volt|percent|ratio|USD|EUR|GBP|[$€£]|C|F)s?)"
 )
 _UNIT = re.compile(rf"(?:[x×]?10?[-^*eE0-9⁰-⁹¹²³]*)?(?:[ /·*.]?{_SYMBOL}(?:\^?[-−⁻]?[0-9¹²³])?(?![A-Za-z]))+")
 _LONGEST_UNIT = 30
@@ -28,7 +28,9 @@ def bare_unit(cell: str) -> str:
 
 def split_unit(title: str) -> tuple[str, str]:
     """`Mass (g)` as its name and unit. `log(x)` and `f(t)` are names."""
-    parts = _NAME_WITH_UNIT.fullmatch(title) if len(title) < 500 else None
+    parts = (
+        _NAME_WITH_UNIT.fullmatch(title.replace("（", "(").replace("）", ")")) if len(title) < 500 else None
+    )
     if parts is None:
         return title, ""
     name, space, unit = parts[1], parts[2], (parts[3] or parts[4] or "").strip()
@@ -40,7 +42,10 @@ def split_unit(title: str) -> tuple[str, str]:
 def name_columns(titles: Iterable[str], units: Iterable[str]) -> list[tuple[str, str]]:
     """A unique name and a unit for each column. Names that differ only in their unit keep it."""
     titles = [" ".join(title.split()) for title in titles]
-    split = [(title, unit) if unit else split_unit(title) for title, unit in zip(titles, units, strict=True)]
+    split = [
+        (title.removesuffix(f" ({unit})"), unit) if unit else split_unit(title)
+        for title, unit in zip(titles, units, strict=True)
+    ]
     spellings: dict[str, set[str]] = {}
     for title, (name, _) in zip(titles, split, strict=True):
         spellings.setdefault(name, set()).add(title)

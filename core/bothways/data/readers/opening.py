@@ -86,12 +86,12 @@ def _read_tables(stream: BinaryIO, stem: str, settings: Settings, progress: Prog
     if kind == "markup":
         from bothways.data.readers.jsim import read_jsim
 
-        return read_jsim(stream, settings, progress)
+        return read_jsim(stream, stem, settings, progress)
     chosen([stem], settings[DATASET])
     if kind == "parquet":
         from bothways.data.readers.parquet import read_parquet
 
-        return [read_parquet(stream, stem, progress)]
+        return [read_parquet(stream, stem, settings, progress)]
     size = max(stream.seek(0, io.SEEK_END), 1)
     encoding = settings[ENCODING] or encoding_of(stream)
     in_force = settings.setting(ENCODING, encoding)

@@ -1,5 +1,6 @@
 """From rows of cells to a data set: the one path that text files and sheets share."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -78,7 +79,8 @@ class Table:
             numbers = [row.number for row in rows]
             cells = list(zip_longest(*(row.cells for row in rows), fillvalue=""))
             self._grow(np.array(numbers), len(cells))
-            for column, its_cells in zip_longest(self.columns, cells, fillvalue=("",) * len(rows)):
+            cells += [("",) * len(rows)] * (len(self.columns) - len(cells))
+            for column, its_cells in zip(self.columns, cells, strict=True):
                 column.add_cells(its_cells, numbers)
 
     def expected_marks(self) -> list[str | None]:
@@ -118,38 +120,33 @@ class Table:
 
     def finish(self, name: str, detected: Settings, progress: Progress) -> Dataset:
         """The data set. Its source says only which options were in force."""
-        header = self.header
+        header, count = self.header, len(self.columns)
         if not any(column.forms.total() for column in self.columns):
             raise NoNumbersError
-        place = "line" if self._separator else "row"
-        chosen, remarks = [self._decimal or "point"] * len(self.columns), list[str]()
-        if self._decimal is None:
-            chosen, remarks = marks.settle(self.columns, self._separator, place)
-        titles, units = (
-            (given + [""] * len(self.columns))[: len(self.columns)] for given in (header.titles, header.units)
-        )
-        columns = []
-        for builder, (title, unit), mark in zip(
-            self.columns, name_columns(titles, units), chosen, strict=True
-        ):
-            progress(len(columns) / len(chosen))
-            columns.append(builder.finish(title, unit, mark))
-            if builder.is_numeric and len(builder.symbols) > 1:
-                signs = " or ".join(sorted(builder.symbols - {""}))
-                remarks.append(f"Only some numbers in “{title}” have {signs}. The sign was ignored.")
+        chosen, remarks = marks.settle(self.columns, self._decimal, self._separator)
+        titles, units = ([*given, *[""] * count][:count] for given in (header.titles, header.units))
+        columns: list[Column] = []
+        for builder, named, mark in zip(self.columns, name_columns(titles, units), chosen, strict=True):
+            progress(len(columns) / count)
+            columns.append(builder.finish(*named, mark))
         data = Dataset(name, tuple(columns), self._row_numbers(), tuple(self._skipped))
         data = without_footer(data, header.width, progress)
-        kept = [(i, column) for i, column in enumerate(data.columns) if titles[i] or _is_filled(column)]
-        if not any(column.is_numeric for _, column in kept):
+        kept = {
+            index: column for index, column in enumerate(data.columns) if titles[index] or _is_filled(column)
+        }
+        if not any(column.is_numeric for column in kept.values()):
             raise NoNumbersError
-        if header.row and self._separator and kept[-1][0] >= header.width:
-            remarks.append(_overflow(data, next(column for i, column in kept if i >= header.width)))
-        detected = detected.setting(HEADER_ROW, header.row).setting(DECIMAL, max(chosen, key=chosen.count))
+        extra = [column for index, column in kept.items() if index >= header.width]
+        if extra and header.row and self._separator:
+            remarks.append(_overflow(data, extra[0]))
+        usual_mark = Counter(chosen).most_common(1)[0][0]
         return replace(
             data,
-            columns=tuple(column for _, column in kept),
+            columns=tuple(kept.values()),
             remarks=(*header.remarks, *remarks, *data.remarks),
-            source=Source("", "", detected=detected),
+            source=Source(
+                "", "", detected=detected.setting(HEADER_ROW, header.row).setting(DECIMAL, usual_mark)
+            ),
         )
 
     def _row_numbers(self) -> Indices | range:

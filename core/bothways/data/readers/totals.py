@@ -17,6 +17,10 @@ _TOTAL = (
 )
 _AVERAGE = r"means?|averages?|avg|median|mittelwert|moyenne|promedio|st(?:andar)?d?\.? ?dev(?:iation)?"
 _ALSO_A_NAME = r"s\.?d|std|sem?|min(?:imum)?|max(?:imum)?|count|n|var(?:iance)?|%? ?cv ?%?|media|all|overall"
+_TOTAL_LABEL, _PLAIN_LABEL, _ANY_LABEL = (
+    rf"(?i)^\W*(?:{words})(?: ?\(.*\))?\W*$"
+    for words in (_TOTAL, f"{_TOTAL}|{_AVERAGE}", f"{_TOTAL}|{_AVERAGE}|{_ALSO_A_NAME}")
+)
 _MOST_SUBTOTALS = 2000
 _FEWEST_FOR_UNLABELLED = 5
 
@@ -42,14 +46,10 @@ class Verdict(NamedTuple):
     """What to tell the user, after "Row 12"."""
 
 
-def _whole_label(words: str) -> str:
-    return rf"(?i)^\W*(?:{words})(?: ?\(.*\))?\W*$"
-
-
 def judge_last_row(data: Dataset, row: int, set_apart: bool) -> Verdict | None:
     """Whether `row`, below which there is no data, summarises the rows above it."""
     labels = _labels(data, row)
-    if any(re.match(_whole_label(f"{_TOTAL}|{_AVERAGE}|{_ALSO_A_NAME}"), label) for label in labels):
+    if _is_labelled(data, row, _ANY_LABEL):
         return _judge_labelled(data, row, labels)
     if row < 3 or not _agreeing(data, slice(row), row, (np.sum,)):
         return None
@@ -67,34 +67,36 @@ def judge_last_row(data: Dataset, row: int, set_apart: bool) -> Verdict | None:
 
 
 def _judge_labelled(data: Dataset, row: int, labels: list[str]) -> Verdict | None:
-    anything = _whole_label(f"{_TOTAL}|{_AVERAGE}|{_ALSO_A_NAME}")
-    reason = "totals" if any(re.match(_whole_label(_TOTAL), label) for label in labels) else "summary"
-    is_plain = any(re.match(_whole_label(f"{_TOTAL}|{_AVERAGE}"), label) for label in labels)
+    reason = "totals" if _is_labelled(data, row, _TOTAL_LABEL) else "summary"
     end = row
-    while end > max(row - 20, 1) and any(re.match(anything, label) for label in _labels(data, end - 1)):
+    while end > max(row - 20, 1) and _is_labelled(data, end - 1, _ANY_LABEL):
         end -= 1
+    # "Max", "SD" and "N" also name people, states and elements, unless they follow "Mean" or "Total".
+    is_plain = any(_is_labelled(data, other, _PLAIN_LABEL) for other in range(end, row + 1))
     if all(np.isnan(column.values[row]) for column in data.columns):
         return Verdict(reason) if is_plain else None
-    earlier = (
-        [other for other in _rows_labelled(data, _whole_label(_TOTAL), end)] if reason == "totals" else []
-    )
-    spans = [slice(end), *(slice(other + 1, end) for other in earlier[-1:])]
+    earlier = _rows_labelled(data, _TOTAL_LABEL, end)
+    # The sample just above may be called Max, so the summaries may start at any of these rows.
+    spans: list[slice | Indices] = [slice(stop) for stop in range(end, min(end + 2, row) + 1)]
     if earlier:
-        spans.append(np.delete(np.arange(end), earlier))
-    # "Max", "SD" and "N" also name people, states and elements, whose one value may well be a maximum.
-    needed = 1 if is_plain or end < row else 2
-    if any(_agreeing(data, span, row, _STATISTICS) >= needed for span in spans):
+        spans += [slice(earlier[-1] + 1, end), np.delete(np.arange(end), earlier)]
+    statistics = (np.sum, np.mean, len) if reason == "totals" else _STATISTICS
+    if any(_agreeing(data, span, row, statistics) >= (1 if is_plain else 2) for span in spans):
         return Verdict(reason)
-    if earlier or not (
-        is_plain or any(re.match(_whole_label(f"{_TOTAL}|{_AVERAGE}"), label) for label in _labels(data, end))
-    ):
+    # A label that recurs names a kind of sample, as "total" does beside "free".
+    recurs = any(
+        _rows_labelled(data, f"^{re.escape(label)}$", end)
+        for label in labels
+        if label.isalpha() and re.match(_ANY_LABEL, label)
+    )
+    if recurs or not is_plain:
         return None
     return Verdict(reason, f"(“{labels[0]}”) was left out for its label; it does not match the rows above.")
 
 
 def subtotals(data: Dataset, end: int, progress: Progress) -> Iterator[tuple[int, Verdict]]:
     """Rows before `end` that are labelled as totals and are the sums of the rows above, or of all others."""
-    rows = _rows_labelled(data, _whole_label(_TOTAL), end)
+    rows = _rows_labelled(data, _TOTAL_LABEL, end)
     start = 0
     for row in rows if len(rows) <= _MOST_SUBTOTALS else []:
         progress(1)
@@ -113,6 +115,10 @@ def _labels(data: Dataset, row: int) -> list[str]:
     return [cell for column in data.columns if np.isnan(column.values[row]) and (cell := column.cell(row))]
 
 
+def _is_labelled(data: Dataset, row: int, pattern: str) -> bool:
+    return any(re.match(pattern, label) for label in _labels(data, row) if len(label) < 100)
+
+
 def _rows_labelled(data: Dataset, pattern: str, end: int) -> list[int]:
     # A label stands at the left of its row.
     texts = (column.text[:end] for column in data.columns[:3] if column.text is not None)
@@ -123,7 +129,7 @@ def _rows_labelled(data: Dataset, pattern: str, end: int) -> list[int]:
 
 def _agreeing(
     data: Dataset,
-    span: "slice | Indices",
+    span: slice | Indices,
     row: int,
     statistics: tuple[Callable[[Floats], float | np.floating], ...],
 ) -> int:
