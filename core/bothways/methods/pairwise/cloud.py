@@ -73,6 +73,12 @@ class Cloud:
         x, y = self.distinct
         return x - min(max(0, x[0]), x[-1]), y - min(max(0, y.min()), y.max())
 
+    @cached_property
+    def extents(self) -> tuple[float, float]:
+        """The largest sizes in `centred`."""
+        x, y = self.centred
+        return float(max(-x[0], x[-1])), float(np.abs(y).max())
+
     def rows_of(self, points: Indices) -> Indices:
         """Turn an order of all the distinct points into an order of the rows."""
         if len(points) == self.n:
@@ -83,12 +89,6 @@ class Cloud:
         """The exact slope between two rows."""
         x0, x1, y0, y1 = self.integers(np.array([self.x[i], self.x[j], self.y[i], self.y[j]]))
         return Fraction(y1 - y0, x1 - x0)
-
-    def rough_slopes(self, pairs: Pairs) -> Floats:
-        """The slopes to within three roundings, or one for decimals."""
-        i, j = pairs
-        with np.errstate(over="ignore"):
-            return (self.y[j] - self.y[i]) / (self.x[j] - self.x[i])
 
     def integers(self, coordinates: Floats) -> list[int]:
         """Coordinates of these points, all multiplied by the same power of two."""

@@ -54,12 +54,14 @@ class Crossings:
     @cached_property
     def _path_lengths(self) -> Indices:
         shift = self._p - self._cloud.rows
-        return np.maximum(shift, ~shift)
+        lengths: Indices = np.maximum(shift, -shift - 1)
+        return lengths
 
     def _path_starts(self) -> Indices:
         """A path forwards runs through `start`; one backwards runs through `end`, numbered from n."""
         places = self._cloud.rows
-        return np.minimum(self._p, places) + (self._p < places) * len(places) + 1
+        starts: Indices = np.minimum(self._p, places) + (self._p < places) * len(places) + 1
+        return starts
 
     def _crossed(self, movers: Indices, met: Indices) -> Pairs:
         self._cloud.pulse()

@@ -5,7 +5,7 @@ Values are short decimals if all of them, x and y alike, lie on one grid that gi
 
 import numpy as np
 
-from bothways.arrays import Floats, Indices, Mask, Value
+from bothways.arrays import Floats, Mask, Value
 
 _LOWEST_DECADE = -290
 _DECADES = np.array([float(f"1e{power}") for power in range(_LOWEST_DECADE, 309)])
@@ -46,8 +46,7 @@ def decimal_subsets(points: Floats, drawn: Mask) -> Mask:
 
 def _decade(size: Value) -> Value:
     """floor(log10(size)), free of rounding."""
-    above: Indices = _DECADES.searchsorted(size, side="right")
-    return above - 1 + _LOWEST_DECADE
+    return _DECADES.searchsorted(size, side="right") - 1 + _LOWEST_DECADE
 
 
 def _on_grid(values: Floats, decade: int) -> tuple[Floats, Mask]:

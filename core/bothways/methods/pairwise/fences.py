@@ -1,6 +1,7 @@
 """Fences that divide the finite slopes, or their absolute values, and the gaps between fences."""
 
 import math
+import sys
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
@@ -8,10 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bothways.arrays import Indices
+from bothways.arrays import Floats, Indices
 from bothways.methods.pairwise.cloud import Cloud, Pairs
 from bothways.methods.pairwise.crossings import Crossings
+from bothways.methods.pairwise.pulse import chunks
 from bothways.methods.pairwise.sweep import Sweep, order_past_every_slope, sweep
+
+_LARGEST = sys.float_info.max
 
 
 class Fence(NamedTuple):
@@ -24,10 +28,25 @@ class Fence(NamedTuple):
 
 
 class Scale:
-    """Makes fences among the slopes, or among their absolute values."""
+    """Measures pairs, and makes fences, by slope or by absolute slope."""
 
     def __init__(self, cloud: Cloud, absolute: bool) -> None:
         self.cloud, self.absolute = cloud, absolute
+
+    def exact_slope(self, pairs: Pairs, index: int) -> Fraction:
+        slope = self.cloud.slope(pairs[0][index], pairs[1][index])
+        return abs(slope) if self.absolute else slope
+
+    def rough_slopes(self, pairs: Pairs) -> Floats:
+        """Finite floats within three roundings of the slopes, or one for decimals."""
+        (i, j), x, y = pairs, self.cloud.x, self.cloud.y
+        slopes = np.empty(len(i))
+        with np.errstate(over="ignore"):
+            for part in chunks(len(i), self.cloud.pulse):
+                np.divide(y[j[part]] - y[i[part]], x[j[part]] - x[i[part]], out=slopes[part])
+        if self.absolute:
+            np.abs(slopes, out=slopes)
+        return slopes if self.cloud.decimal else slopes.clip(-_LARGEST, _LARGEST, out=slopes)
 
     def signed_fence(self, slope: Fraction) -> Fence:
         at = self._level if slope == 0 else sweep(self.cloud, slope)

@@ -57,15 +57,18 @@ def inversions_by_value(p: Indices, pulse: Pulse) -> Indices:
 def weigh_inversions(p: Indices, weights: Floats) -> Floats:
     """Σ weights[i]·weights[j] over the inversions, for each column of weights."""
     n = len(p)
-    total: Floats
     if n <= _WEIGHED_DIRECTLY:
         inverted = (p[:, None] > p) & _LATER[:n, :n]
-        total = np.einsum("ib,ib->b", weights, inverted.astype(float) @ weights)
-        return total
+        return column_dots(weights, inverted.astype(float) @ weights)
     half = n // 2
     falling = p[:half].argsort()[::-1]
     largest = np.zeros((half + 1, weights.shape[1]))
     weights[falling].cumsum(axis=0, out=largest[1:])
     larger = half - p[falling[::-1]].searchsorted(p[half:])
-    total = np.einsum("ib,ib->b", weights[half:], largest[larger])
-    return total + weigh_inversions(p[:half], weights[:half]) + weigh_inversions(p[half:], weights[half:])
+    across = column_dots(weights[half:], largest[larger])
+    return across + weigh_inversions(p[:half], weights[:half]) + weigh_inversions(p[half:], weights[half:])
+
+
+def column_dots(a: Floats, b: Floats) -> Floats:
+    dots: Floats = np.einsum("ib,ib->b", a, b)
+    return dots

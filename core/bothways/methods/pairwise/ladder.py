@@ -20,7 +20,7 @@ class Ladder:
         self._pulse = cloud.pulse
         pairs = Gap(cloud, low, high).pairs if low.slope < high.slope else (cloud.rows[:0], cloud.rows[:0])
         # Rounding to nearest keeps order, so the rounded slopes have the rounded order statistics.
-        slopes = cloud.rough_slopes(pairs) if cloud.decimal else fine_slopes(cloud, pairs)[0]
+        slopes = scale.rough_slopes(pairs) if cloud.decimal else fine_slopes(cloud, pairs)[0]
         if scale.absolute:
             slopes = np.abs(slopes)
         cloud.pulse()

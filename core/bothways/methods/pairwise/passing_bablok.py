@@ -19,13 +19,11 @@ class PassingBablok(SlopeRule):
 
     def ranking(self, slopes: Slopes) -> Ranking:
         mirrored = kendall_sign(slopes) < 0
-        K = dropped = 0
-        if not mirrored.all():
-            K, dropped = slopes.tally(-1)
-        if mirrored.any():
-            below_one, ones = slopes.tally(1)
-            K = np.where(mirrored, slopes.finite - below_one - ones, K)[()]
-            dropped = np.where(mirrored, ones, dropped)[()]
+        # Mirroring turns the slopes of 1 and above into those of −1 and below.
+        below, minus_ones = (0, 0) if mirrored.all() else slopes.tally(-1)
+        under_one, ones = slopes.tally(1) if mirrored.any() else (0, 0)
+        K = np.where(mirrored, slopes.finite - under_one - ones, below)
+        dropped = np.where(mirrored, ones, minus_ones)
         N = slopes.finite + slopes.vertical - dropped
         return Ranking(slopes, N, skipped=K + dropped, mirrored=mirrored)
 

@@ -20,7 +20,7 @@ _SORTED_AT_ONCE = 1 << 14
 _SAFE_SIZE = 2.0**900
 
 
-def to_float(slope: Fraction) -> float:
+def to_float(slope: Fraction | float) -> float:
     try:
         return float(slope)
     except OverflowError:

@@ -50,5 +50,5 @@ class Ranking:
         return np.where(exists & has_sign, signed, np.nan)
 
     def _places(self, ranks: Indices) -> Indices:
-        places = ranks + self.skipped - 1
+        places: Indices = ranks + self.skipped - 1
         return np.where(self.mirrored, self.slopes.finite - 1 - places, places)

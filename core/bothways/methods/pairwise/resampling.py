@@ -16,6 +16,7 @@ from bothways.methods.pairwise.cloud import Cloud
 from bothways.methods.pairwise.crossings import Crossings
 from bothways.methods.pairwise.decimals import decimal_subsets
 from bothways.methods.pairwise.fences import Fence
+from bothways.methods.pairwise.inversions import column_dots
 from bothways.methods.pairwise.ladder import Ladder
 from bothways.methods.pairwise.precision import to_float
 from bothways.methods.pairwise.pulse import Pulse
@@ -36,7 +37,7 @@ class _Boundary:
     """A fence that resamples are weighed against."""
 
     def __init__(self, cloud: Cloud, fence: Fence) -> None:
-        self.slope = to_float(Fraction(fence.slope)) if abs(fence.slope) < math.inf else math.nan
+        self.slope = to_float(fence.slope)
         self._under = Crossings(cloud, *fence.under)
         self._through = Crossings(cloud, *fence.through) if fence.equal else None
 
@@ -107,5 +108,4 @@ def _squared_totals(weights: Floats, bounds: Indices) -> Indices:
     """The sum over runs of rows of (the run's weight)²."""
     if len(bounds) <= len(weights):
         weights = np.add.reduceat(weights, bounds[:-1])
-    squares: Floats = np.einsum("ib,ib->b", weights, weights)
-    return squares.astype(np.int64)
+    return column_dots(weights, weights).astype(np.int64)

@@ -16,7 +16,7 @@ def lengths_of(bounds: Indices) -> Indices:
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:
     """Join range(start, start + length) for each start and length."""
-    joined = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    joined: Indices = (starts - lengths.cumsum() + lengths).repeat(lengths)
     joined += np.arange(len(joined))
     return joined
 

@@ -2,8 +2,8 @@
 
 Slope selection by random sampling (Matoušek 1991; Dillencourt, Mount and Netanyahu 1992). A sample of the
 pairs in a gap suggests a fence at the rank, and counting shows by how much it missed. A second fence just
-past the rank then leaves about 1/√n of the gap. Once few pairs remain, they are listed. A fence stands on a
-real slope and takes all its ties with it, so ties only shorten the search. Chance affects only the time.
+past the rank then leaves about 1/√n of the gap. Once few pairs remain, they are listed. A fence on a tied
+slope takes in all its ties, so ties only shorten the search. Chance affects only the time taken.
 """
 
 import math
@@ -11,32 +11,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from bothways.arrays import Floats, Indices
+from bothways.arrays import Indices
 from bothways.methods.pairwise.cloud import Pairs
 from bothways.methods.pairwise.crossings import Crossings
-from bothways.methods.pairwise.fences import Fence, Gap, Scale
-from bothways.methods.pairwise.precision import ROUNDINGS, UNDERFLOW, fine_slopes, order_slopes
+from bothways.methods.pairwise.fences import Gap, Scale
+from bothways.methods.pairwise.guide import Guide
+from bothways.methods.pairwise.precision import ROUNDINGS, UNDERFLOW, order_slopes
 
-# Each is a fixed part, which outweighs numpy's overhead on small data, and a part for each point.
+# The most pairs to list, and how many to sample. Each is a fixed part, which outweighs numpy's overhead on
+# small data, and a part for each point.
 LISTED = (24_000, 3.0)
 DRAWN = (3_000, 0.5)
-
-_LARGEST = float(np.finfo(float).max)
-
-
-@dataclass(frozen=True)
-class _Sample:
-    """Some of a gap's pairs: `order` picks them from `pairs`, by rising `slopes`."""
-
-    pairs: Pairs
-    order: Indices
-    slopes: Floats
-
-    def __getitem__(self, part: slice) -> "_Sample":
-        return _Sample(self.pairs, self.order[part], self.slopes[part])
 
 
 @dataclass(frozen=True)
@@ -46,7 +35,7 @@ class _Search:
     gap: Gap
     span: range
     ranks: list[int]
-    sample: _Sample | None = None
+    guide: Guide | None = None
 
 
 class Selection:
@@ -89,106 +78,71 @@ class Selection:
 
     def _split(self, search: _Search, ranks: list[int]) -> tuple[_Search, _Search]:
         gap, span = search.gap, search.span
-        for sample in self._samples(search):
-            place, near = self._aim(span, ranks, len(sample.order))
-            slope = self._exact_slope(sample.pairs, sample.order[place])
-            # Rounding can leave a stray in a sample handed down from a wider gap.
+        for guide in self._guides(search):
+            place, short_side = self._aim(span, ranks, len(guide))
+            slope = guide.slope_at(place)
+            # Rounding can leave a stray in a guide handed down from a wider gap.
             if gap.low.slope < slope < gap.high.slope:
                 break
         fence = self._scale.fence(slope)
         lower, upper = Gap(self._cloud, gap.low, fence), Gap(self._cloud, fence, gap.high)
-        if near is _BOTTOM and self._is_short(lower):
+        # A side that is to be listed anyway need not be counted.
+        if short_side == "lower" and self._is_short(lower):
             below = span.start + len(lower.pairs[0])
-        elif near is _TOP and self._is_short(upper):
+        elif short_side == "upper" and self._is_short(upper):
             below = span.stop - len(upper.pairs[0]) - fence.equal
         else:
-            below = self._count_below(fence)
+            below = Crossings(self._cloud, *fence.under).count()
         above = below + fence.equal
         self._found |= {rank: slope for rank in ranks if below <= rank < above}
-        left, right = (sample.slopes.searchsorted(sample.slopes[place], side) for side in ("left", "right"))
+        lower_guide, upper_guide = guide.either_side(place)
         return (
-            _Search(lower, range(span.start, below), ranks, sample[:left]),
-            _Search(upper, range(above, span.stop), ranks, sample[right:]),
+            _Search(lower, range(span.start, below), ranks, lower_guide),
+            _Search(upper, range(above, span.stop), ranks, upper_guide),
         )
 
-    def _count_below(self, fence: Fence) -> int:
-        return Crossings(self._cloud, *fence.under).count()
-
-    def _aim(self, span: range, ranks: list[int], size: int) -> tuple[int, str | None]:
-        """Where in a sample to put the fence, and the end of the gap that it shuts ranks in with, if any."""
+    def _aim(self, span: range, ranks: list[int], size: int) -> tuple[int, Literal["lower", "upper"] | None]:
+        """Where in a guide to put the fence: at the middle rank, or just past the ranks near one end."""
         places = [(rank - span.start) / len(span) * size for rank in ranks]
-        reach = min(4 * math.sqrt(self._drawn), size / 4)
+        near = min(4 * math.sqrt(self._drawn), size / 4)
         middle = places[len(places) // 2]
-        if middle < reach:
-            depth = max(place for place in places if place < reach)
-            return min(_just_past(depth), size - 1), _BOTTOM
-        if size - middle < reach:
-            depth = max(size - place for place in places if size - place < reach)
-            return max(size - 1 - _just_past(depth), 0), _TOP
+        if middle < near:
+            depth = max(place for place in places if place < near)
+            return min(_just_past(depth), size - 1), "lower"
+        if size - middle < near:
+            depth = max(size - place for place in places if size - place < near)
+            return max(size - 1 - _just_past(depth), 0), "upper"
         return int(middle), None
 
-    def _samples(self, search: _Search) -> Iterator[_Sample]:
-        if search.sample and len(search.sample.order) > self._drawn / 8:
-            yield search.sample
+    def _guides(self, search: _Search) -> Iterator[Guide]:
+        if search.guide and len(search.guide) > self._drawn / 8:
+            yield search.guide
         while True:
             pairs = search.gap.sample(self._drawn, self._rng)
             if len(pairs[0]):
-                yield self._sorted(pairs)
-
-    def _sorted(self, pairs: Pairs) -> _Sample:
-        slopes = self._rough_slopes(pairs)
-        order = slopes.argsort()
-        slopes = slopes[order]
-        if self._cloud.floats_suffice:
-            return _Sample(pairs, order, slopes)
-        # Where rounding scrambles much of the sample, as on a computed line, it would be a poor guide.
-        halves = slopes / 2
-        blurred = np.count_nonzero(halves[1:] - halves[:-1] < ROUNDINGS * np.abs(halves[1:]))
-        if blurred > len(slopes) / 16:
-            slopes, rest = fine_slopes(self._cloud, pairs)
-            if self._scale.absolute:
-                slopes, rest = np.abs(slopes), np.where(slopes < 0, -rest, rest)
-            order = np.lexsort((rest, slopes))
-            slopes = slopes[order]
-        return _Sample(pairs, order, slopes)
+                yield Guide.of(self._scale, pairs)
 
     def _pick(self, pairs: Pairs, span: range, ranks: list[int]) -> None:
-        slopes = self._rough_slopes(pairs)
+        """Sort a gap's pairs in floats, then settle exactly among those that rounding cannot tell apart."""
+        slopes = self._scale.rough_slopes(pairs)
         rising = np.sort(slopes)
-        self._cloud.pulse()
-        rivals, first = np.empty(0, np.intp), 0
-        settled = math.nan
+        rivals_of: dict[float, Indices] = {}
         for rank in ranks:
+            self._cloud.pulse()
             place = rank - span.start
             rough = float(rising[place])
             if self._cloud.floats_suffice:
-                self._found[rank] = self._exact_slope(pairs, (slopes == rough).argmax())
-                continue
-            if rough != settled:
+                index = (slopes == rough).argmax()
+            else:
                 doubt = ROUNDINGS * abs(rough) + UNDERFLOW
-                rivals = ((slopes >= rough - doubt) & (slopes <= rough + doubt)).nonzero()[0]
-                rivals = rivals[
-                    order_slopes(self._cloud, (pairs[0][rivals], pairs[1][rivals]), self._scale.absolute)
-                ]
-                first, settled = int(rising.searchsorted(rough - doubt)), rough
-            self._found[rank] = self._exact_slope(pairs, rivals[place - first])
-
-    def _rough_slopes(self, pairs: Pairs) -> Floats:
-        self._cloud.pulse()
-        slopes = self._cloud.rough_slopes(pairs)
-        self._cloud.pulse()
-        if self._scale.absolute:
-            np.abs(slopes, out=slopes)
-        return slopes if self._cloud.decimal else slopes.clip(-_LARGEST, _LARGEST, out=slopes)
-
-    def _exact_slope(self, pairs: Pairs, index: int | np.intp) -> Fraction:
-        slope = self._cloud.slope(pairs[0][index], pairs[1][index])
-        return abs(slope) if self._scale.absolute else slope
-
-
-_BOTTOM, _TOP = "bottom", "top"
+                if rough not in rivals_of:
+                    rivals = ((slopes >= rough - doubt) & (slopes <= rough + doubt)).nonzero()[0]
+                    their_pairs = (pairs[0][rivals], pairs[1][rivals])
+                    rivals_of[rough] = rivals[order_slopes(self._cloud, their_pairs, self._scale.absolute)]
+                index = rivals_of[rough][place - rising.searchsorted(rough - doubt)]
+            self._found[rank] = self._scale.exact_slope(pairs, int(index))
 
 
 def _just_past(depth: float) -> int:
-    """A place in the sample that is very likely beyond a rank expected at `depth`."""
+    """A place in a guide that is very likely beyond a rank expected at `depth`."""
     return int(depth + 2.5 * math.sqrt(depth) + 2)

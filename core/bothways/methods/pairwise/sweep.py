@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bothways.arrays import Floats, Indices, Mask
+from bothways.arrays import Floats, Indices, Mask, Value
 from bothways.methods.pairwise.cloud import Cloud
 from bothways.methods.pairwise.precision import ROUNDINGS, UNDERFLOW, order_integers
 from bothways.methods.pairwise.pulse import chunks
@@ -97,8 +97,17 @@ def _sort_roughly(cloud: Cloud, rise: int, run: int) -> tuple[Indices, Mask]:
     keys = a * y - b * x
     order = keys.argsort()
     cloud.pulse()
-    sizes = max(a, _SMALLEST_NORMAL) * np.abs(y) + max(abs(b), _SMALLEST_NORMAL) * np.abs(x)
-    keys, errors = keys[order], sizes[order] * ROUNDINGS + UNDERFLOW
+    keys = keys[order]
+
+    def error(x_size: Value, y_size: Value) -> Value:
+        size = max(a, _SMALLEST_NORMAL) * y_size + max(abs(b), _SMALLEST_NORMAL) * x_size
+        return size * ROUNDINGS + UNDERFLOW
+
+    close = keys[1:] - keys[:-1] <= 2 * error(*cloud.extents)
+    if not close.any():
+        return order, close
+    # One far outlier would put every point in doubt, so give each its own error.
+    errors = error(np.abs(x), np.abs(y))[order]
     highest_so_far = np.maximum.accumulate(keys + errors)
     lowest_to_come = np.minimum.accumulate((keys - errors)[::-1])[::-1]
     return order, highest_so_far[:-1] >= lowest_to_come[1:]
