@@ -14,6 +14,7 @@ from bothways.methods.pairwise import (
     EQUIVARIANT,
     PASSING_BABLOK,
     THEIL_SEN,
+    picking,
     precision,
     resampling,
     rule,
@@ -165,6 +166,9 @@ KINDS = {
     "far out": lambda rng, n: noisy(rng, n) + 1e9,
     "huge": lambda rng, n: noisy(rng, n) * 1e150,
     "tiny over huge": lambda rng, n: noisy(rng, n) * [[1e150], [1e-150]],
+    "huge computed line": lambda rng, n: rng.normal(size=n) * [[1e305], [3e304]],
+    "tiny computed line": lambda rng, n: rng.normal(size=n) * [[1e-300], [3e-301]],
+    "ties beyond two floats": lambda rng, n: grid(rng, n, 3) + grid(rng, n, 4) * 2.0**-130,
     "many decades": lambda rng, n: noisy(rng, n) * 10.0 ** rng.integers(-40, 40, (2, n)),
 }
 each_kind = pytest.mark.parametrize("kind", KINDS)
@@ -176,8 +180,7 @@ def as_if_large(monkeypatch):
     monkeypatch.setattr(selection, "LISTED", (12, 0))
     monkeypatch.setattr(selection, "DRAWN", (24, 0))
     monkeypatch.setattr(precision, "_SORTED_AT_ONCE", 3)
-    monkeypatch.setattr(resampling, "ALL_SORTED", 0)
-    monkeypatch.setattr(resampling, "REACH", 0.5)
+    monkeypatch.setattr(picking, "FEW_RIVALS", 1)
 
 
 @each_kind

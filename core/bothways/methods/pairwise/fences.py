@@ -12,6 +12,7 @@ import numpy as np
 from bothways.arrays import Floats, Indices
 from bothways.methods.pairwise.cloud import Cloud, Pairs
 from bothways.methods.pairwise.crossings import Crossings
+from bothways.methods.pairwise.precision import fine_slopes
 from bothways.methods.pairwise.pulse import chunks
 from bothways.methods.pairwise.sweep import Sweep, order_past_every_slope, sweep
 
@@ -47,6 +48,11 @@ class Scale:
         if self.absolute:
             np.abs(slopes, out=slopes)
         return slopes if self.cloud.decimal else slopes.clip(-_LARGEST, _LARGEST, out=slopes)
+
+    def fine_slopes(self, pairs: Pairs) -> tuple[Floats, Floats]:
+        """The floats nearest to the slopes, and roughly what is left over."""
+        nearest, rest = fine_slopes(self.cloud, pairs)
+        return (np.abs(nearest), np.where(nearest < 0, -rest, rest)) if self.absolute else (nearest, rest)
 
     def signed_fence(self, slope: Fraction) -> Fence:
         at = self._level if slope == 0 else sweep(self.cloud, slope)

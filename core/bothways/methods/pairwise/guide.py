@@ -9,7 +9,7 @@ import numpy as np
 from bothways.arrays import Floats, Indices
 from bothways.methods.pairwise.cloud import Pairs
 from bothways.methods.pairwise.fences import Scale
-from bothways.methods.pairwise.precision import ROUNDINGS, fine_slopes
+from bothways.methods.pairwise.precision import ROUNDINGS
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,7 @@ class Guide:
         rising = slopes[order]
         # Where rounding scrambles much of the sample, as on a computed line, it would be a poor guide.
         if not scale.cloud.floats_suffice and _is_blurred(rising):
-            slopes, rest = fine_slopes(scale.cloud, pairs)
-            if scale.absolute:
-                slopes, rest = np.abs(slopes), np.where(slopes < 0, -rest, rest)
+            slopes, rest = scale.fine_slopes(pairs)
             order = rest.argsort()
             scale.cloud.pulse()
             order = order[slopes[order].argsort(kind="stable")]

@@ -6,7 +6,6 @@ import numpy as np
 
 from bothways.arrays import Floats, Indices
 from bothways.methods.pairwise.fences import Fence, Gap, Scale
-from bothways.methods.pairwise.precision import fine_slopes
 from bothways.methods.pairwise.pulse import chunks
 
 _CACHED_WEIGHTS = 1 << 18
@@ -20,9 +19,7 @@ class Ladder:
         self._pulse = cloud.pulse
         pairs = Gap(cloud, low, high).pairs if low.slope < high.slope else (cloud.rows[:0], cloud.rows[:0])
         # Rounding to nearest keeps order, so the rounded slopes have the rounded order statistics.
-        slopes = scale.rough_slopes(pairs) if cloud.decimal else fine_slopes(cloud, pairs)[0]
-        if scale.absolute:
-            slopes = np.abs(slopes)
+        slopes = scale.rough_slopes(pairs) if cloud.decimal else scale.fine_slopes(pairs)[0]
         cloud.pulse()
         order = slopes.argsort()
         cloud.pulse()

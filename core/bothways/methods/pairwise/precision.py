@@ -12,6 +12,9 @@ from bothways.methods.pairwise.pulse import Pulse, chunks
 ROUNDINGS = 2.0**-49
 """A relative error safely above that of a few operations on floats."""
 
+FINE_ROUNDINGS = 2.0**-94
+"""The same for numbers held as the sum of two floats."""
+
 UNDERFLOW = 2.0**-1070
 """The same as an absolute error, for results too small for full precision."""
 
@@ -69,13 +72,36 @@ def fine_slopes(cloud: Cloud, pairs: Pairs) -> tuple[Floats, Floats]:
             product, product_rest = _exact_product(rough, dx)
             correction = ((dy - product) - product_rest + dy_rest - rough * dx_rest) / dx
             nearest[part], rest[part] = _exact_sum(rough, correction)
-            doubt = np.abs(rough) * 2.0**-98
+            doubt = np.abs(rough) * FINE_ROUNDINGS
             sure = rough + (correction - doubt) == rough + (correction + doubt)
         sizes = np.abs([dx, dy, rough])
         sure &= (dy == 0) | ((sizes > 1 / _SAFE_SIZE) & (sizes < _SAFE_SIZE)).all(axis=0)
         for k in (~sure).nonzero()[0]:
-            nearest[part.start + k] = to_float(cloud.slope(i[k], j[k]))
+            nearest[part.start + k], rest[part.start + k] = _two_floats(cloud.slope(i[k], j[k]))
     return nearest, rest
+
+
+def fine_heights(cloud: Cloud, slope: Fraction) -> tuple[Floats, Floats]:
+    """y − slope·x for each distinct point, less a typical value, and its greatest error.
+
+    The errors are not finite if anything overflowed.
+    """
+    nearest, rest = _two_floats(slope)
+    heights, rests, errors = np.empty((3, len(cloud.repeats)))
+    with np.errstate(all="ignore"):
+        for part in chunks(len(heights), cloud.pulse):
+            x, y = (column[part] for column in cloud.distinct)
+            product, product_rest = _exact_product(x, np.full(1, nearest))
+            heights[part], sum_rest = _exact_sum(y, -product)
+            rests[part] = sum_rest - product_rest - rest * x
+            errors[part] = FINE_ROUNDINGS * (np.abs(y) + np.abs(product)) + UNDERFLOW * (1 + np.abs(x))
+        heights = heights - np.median(heights) + rests
+        return heights, errors + ROUNDINGS * np.abs(heights)
+
+
+def _two_floats(value: Fraction) -> tuple[float, float]:
+    nearest = to_float(value)
+    return nearest, float(value - Fraction(nearest)) if math.isfinite(nearest) else 0.0
 
 
 def _exact_sum(a: Floats, b: Floats) -> tuple[Floats, Floats]:

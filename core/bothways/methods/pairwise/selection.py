@@ -15,12 +15,10 @@ from typing import Literal
 
 import numpy as np
 
-from bothways.arrays import Indices
-from bothways.methods.pairwise.cloud import Pairs
 from bothways.methods.pairwise.crossings import Crossings
 from bothways.methods.pairwise.fences import Gap, Scale
 from bothways.methods.pairwise.guide import Guide
-from bothways.methods.pairwise.precision import ROUNDINGS, UNDERFLOW, order_slopes
+from bothways.methods.pairwise.picking import pick
 
 # The most pairs to list, and how many to sample. Each is a fixed part, which outweighs numpy's overhead on
 # small data, and a part for each point.
@@ -61,7 +59,8 @@ class Selection:
             if not (wanted := [rank for rank in search.ranks if rank in search.span]):
                 continue
             if self._is_short(search.gap):
-                self._pick(search.gap.pairs, search.span, wanted)
+                places = [rank - search.span.start for rank in wanted]
+                self._found.update(zip(wanted, pick(self._scale, search.gap.pairs, places), strict=True))
             else:
                 pending += self._split(search, wanted)
 
@@ -121,26 +120,6 @@ class Selection:
             pairs = search.gap.sample(self._drawn, self._rng)
             if len(pairs[0]):
                 yield Guide.of(self._scale, pairs)
-
-    def _pick(self, pairs: Pairs, span: range, ranks: list[int]) -> None:
-        """Sort a gap's pairs in floats, then settle exactly among those that rounding cannot tell apart."""
-        slopes = self._scale.rough_slopes(pairs)
-        rising = np.sort(slopes)
-        rivals_of: dict[float, Indices] = {}
-        for rank in ranks:
-            self._cloud.pulse()
-            place = rank - span.start
-            rough = float(rising[place])
-            if self._cloud.floats_suffice:
-                index = (slopes == rough).argmax()
-            else:
-                doubt = ROUNDINGS * abs(rough) + UNDERFLOW
-                if rough not in rivals_of:
-                    rivals = ((slopes >= rough - doubt) & (slopes <= rough + doubt)).nonzero()[0]
-                    their_pairs = (pairs[0][rivals], pairs[1][rivals])
-                    rivals_of[rough] = rivals[order_slopes(self._cloud, their_pairs, self._scale.absolute)]
-                index = rivals_of[rough][place - rising.searchsorted(rough - doubt)]
-            self._found[rank] = self._scale.exact_slope(pairs, int(index))
 
 
 def _just_past(depth: float) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bothways.arrays import Floats, Indices, Mask, Value
 from bothways.methods.pairwise.cloud import Cloud
-from bothways.methods.pairwise.precision import ROUNDINGS, UNDERFLOW, order_integers
+from bothways.methods.pairwise.precision import ROUNDINGS, UNDERFLOW, fine_heights, order_integers
 from bothways.methods.pairwise.pulse import chunks
 from bothways.methods.pairwise.runs import either_side, lengths_of, ranges, run_bounds
 
@@ -67,6 +67,13 @@ def _sort_points(cloud: Cloud, slope: Fraction) -> tuple[Indices, Mask]:
         return _sort_exact_keys(run * y - rise * x)
 
     order, close = _sort_roughly(cloud, rise, run)
+    if np.count_nonzero(close) > len(order) / 8:
+        # Most points lie on one line to within a rounding. Integers would be slow for so many.
+        heights, errors = fine_heights(cloud, slope)
+        if np.isfinite(errors).all():
+            cloud.pulse()
+            order = heights.argsort()
+            close = _in_doubt(heights[order], errors[order])
     if not close.any():
         return order, close
     places = either_side(close)
@@ -107,7 +114,11 @@ def _sort_roughly(cloud: Cloud, rise: int, run: int) -> tuple[Indices, Mask]:
     if not close.any():
         return order, close
     # One far outlier would put every point in doubt, so give each its own error.
-    errors = error(np.abs(x), np.abs(y))[order]
+    return order, _in_doubt(keys, error(np.abs(x), np.abs(y))[order])
+
+
+def _in_doubt(keys: Floats, errors: Floats) -> Mask:
+    """The gaps between sorted keys that their errors reach across."""
     highest_so_far = np.maximum.accumulate(keys + errors)
     lowest_to_come = np.minimum.accumulate((keys - errors)[::-1])[::-1]
-    return order, highest_so_far[:-1] >= lowest_to_come[1:]
+    return highest_so_far[:-1] >= lowest_to_come[1:]
