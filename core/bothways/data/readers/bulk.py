@@ -11,14 +11,13 @@ _FEWEST_ROWS = 20
 _TEXT: type[pl.DataType] = pl.String
 
 
-def add_in_bulk(table: Table, block: str, first_line: int, separator: str) -> int:
+def add_in_bulk(table: Table, data: bytes, first_line: int, separator: str) -> int:
     """Add a block to the table and return its count of lines, or return 0 if it needs a closer look."""
-    if separator == "space":
-        block = "\n".join(" ".join(line.split()) for line in block.split("\n"))
     # polars does not see a quote that follows a space.
-    if not table.columns or ('"' in block and ' "' in block):
+    if not table.columns or (b'"' in data and b' "' in data):
         return 0
-    data = (block if block.endswith("\n") else block + "\n").encode(errors="replace")
+    if separator == "space":
+        data = b"\n".join([b" ".join(line.split()) for line in data.split(b"\n")])
     count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
     if count < _FEWEST_ROWS:
         return 0

@@ -5,6 +5,8 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from bothways.data.readers.names import is_unit
+
 Cell = str | float
 """Text without surrounding space, empty if blank; or a number that the file stores as a number."""
 
@@ -42,6 +44,7 @@ CODE = r"^(?:0[0-9]+|[0-9]{16,})$"
 """Numbers whose spelling a float would lose: `007`, or a long serial number."""
 
 _LOOK_ALIKES = str.maketrans("０１２３４５６７８９．，−–‐‑－＋’\u00a0\u202f\u2009", "0123456789.,-----+'   ")
+_USUAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,2}|\.[0-9]{4,})?")
 _PARTS = re.compile(
     r"([-+]?)(?:([$€£¥]) ?([-+]?))?"
     r"([0-9]*|[1-9][0-9]{0,2}([.,' ])(?:[0-9]{2,3}\5)*[0-9]{3})"
@@ -59,6 +62,8 @@ _MISSING = re.compile(
 def number_in(cell: Cell) -> Number | None:
     if not isinstance(cell, str):
         return Number(cell)
+    if _USUAL.fullmatch(cell):
+        return Number(float(cell), Form.POINT if "." in cell else Form.SILENT)
     parts = _PARTS.fullmatch(cell if cell.isascii() else cell.translate(_LOOK_ALIKES))
     if parts is None:
         return None
@@ -79,6 +84,13 @@ def number_in(cell: Cell) -> Number | None:
         return None
     value = float(f"{sign or late_sign}{digits}.{decimals}e{power or 0}")
     return Number(value, form, before or after) if math.isfinite(value) else None
+
+
+def quantity_in(cell: str) -> Number | None:
+    """`12.5 g`. Without the space it could be a label, such as `2a`."""
+    amount, _, unit = cell.replace("\u00a0", " ").rpartition(" ")
+    number = number_in(amount) if amount else None
+    return number._replace(symbol=unit) if number and is_unit(unit) and unit[0] not in "([" else None
 
 
 def is_number(cell: Cell) -> bool:

@@ -22,8 +22,8 @@ from bothways.data.readers.cells import (
     Form,
     Number,
     number_in,
+    quantity_in,
 )
-from bothways.data.readers.names import is_unit
 
 if TYPE_CHECKING:
     import polars as pl
@@ -143,7 +143,7 @@ class ColumnBuilder:
         """Each distinct text with its number. In a column of grams, `5 mg` is not 5, so it stays text."""
         texts = [cell for cell in dict.fromkeys(cells) if isinstance(cell, str)]
         limits.check_cell_length(max(map(len, texts), default=0))
-        found = {text: number_in(text) or _quantity_in(text) for text in texts}
+        found = {text: number_in(text) or quantity_in(text) for text in texts}
         if not self.forms.total() and any(found.values()):
             numbers = (found[cell] if isinstance(cell, str) else Number(cell) for cell in cells)
             self._symbol = Counter(number.symbol for number in numbers if number).most_common(1)[0][0]
@@ -172,13 +172,6 @@ class ColumnBuilder:
             text = pl.concat(texts).alias("")
         values = np.concatenate([batch.values for batch in batches])
         return Column(name, values, unit or self._symbol, text)
-
-
-def _quantity_in(cell: str) -> Number | None:
-    """`12.5 g`. Without the space it could be a label, such as `2a`."""
-    amount, _, unit = cell.replace("\u00a0", " ").rpartition(" ")
-    number = number_in(amount) if amount else None
-    return number._replace(symbol=unit) if number and is_unit(unit) and unit[0] not in "([" else None
 
 
 def _are_labels(numbers: dict[str, Number], count: int) -> bool:

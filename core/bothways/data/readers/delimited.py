@@ -1,24 +1,26 @@
 """Delimited text. The top of the file is read row by row, and so is any block that polars cannot take."""
 
-from collections.abc import Callable
-from typing import TextIO
-
 from bothways.data.dataset import Dataset
 from bothways.data.readers.cells import is_number
-from bothways.data.readers.decoding import blocks, next_lines
+from bothways.data.readers.decoding import Lines
 from bothways.data.readers.header import TOP_ROWS, Header
-from bothways.data.readers.options import HEADER_ROW, SEPARATOR
+from bothways.data.readers.options import ENCODING, HEADER_ROW, SEPARATOR
 from bothways.data.readers.separators import Splitter, find_separator, sample_of
 from bothways.data.readers.table import Table
 from bothways.errors import AmbiguousFileError, BothwaysError
 from bothways.options import Settings
+from bothways.progress import Progress
 
-_TOP_STEP = 1 << 15
-_LONGEST_TOP = 1 << 18
+_TOP_STEP = 1 << 12
+_LONGEST_TOP = 1 << 16
+_FEWEST_TOP_ROWS = 20
+_SMALL_BLOCK = 1 << 17
 
 
-def read_delimited(text: TextIO, name: str, settings: Settings, report: Callable[[], None]) -> Dataset:
-    """`report` is called often. The caller knows how far into the file the stream is."""
+def read_delimited(text: Lines, name: str, settings: Settings, progress: Progress) -> Dataset:
+    def report(_: float = 0) -> None:
+        progress(text.share_read)
+
     lines = _top_lines(text, settings[HEADER_ROW] or 0)
     if not any(line.strip() for line in lines):
         raise BothwaysError("It is empty.")
@@ -29,30 +31,33 @@ def read_delimited(text: TextIO, name: str, settings: Settings, report: Callable
     table = Table(top[: (settings[HEADER_ROW] or 0) + TOP_ROWS], settings, separator)
     if separator == "comma" and SEPARATOR not in settings:
         _check_commas_separate(lines, table.header)
-    table.add_rows(top, lambda _: report())
+    table.add_rows(top, report)
     line = len(lines) + 1
-    for block in blocks(text):
-        from bothways.data.readers.bulk import add_in_bulk
-
+    while block := text.take():
         report()
-        count = add_in_bulk(table, block, line, separator)
+        count = 0
+        # Loading polars takes longer than reading a small file without it.
+        if len(block) > _SMALL_BLOCK:
+            from bothways.data.readers.bulk import add_in_bulk
+
+            count = add_in_bulk(table, block, line, separator)
         if not count:
             lines = _lines(block)
-            table.add_rows(splitter.rows(lines, line), lambda _: report())
+            table.add_rows(splitter.rows(lines, line), report)
             count = len(lines)
         line += count
-    return table.finish(name, settings.setting(SEPARATOR, separator), lambda _: report())
+    return table.finish(name, settings.setting(SEPARATOR, separator).setting(ENCODING, text.encoding), report)
 
 
-def _lines(block: str) -> list[str]:
-    return block.removesuffix("\n").split("\n")
+def _lines(block: bytes) -> list[str]:
+    return block.decode().removesuffix("\n").split("\n")
 
 
-def _top_lines(text: TextIO, header_row: int) -> list[str]:
+def _top_lines(text: Lines, header_row: int) -> list[str]:
     lines: list[str] = []
     size = 0
-    while len(lines) < header_row + (TOP_ROWS if size < _LONGEST_TOP else 10):
-        block = next_lines(text, _TOP_STEP)
+    while len(lines) < header_row + (TOP_ROWS if size < _LONGEST_TOP else _FEWEST_TOP_ROWS):
+        block = text.take(_TOP_STEP)
         if not block:
             break
         lines += _lines(block)

@@ -11,7 +11,7 @@ from bothways.data.readers.names import bare_unit, is_unit
 from bothways.data.readers.options import HEADER_ROW
 from bothways.errors import BothwaysError
 
-TOP_ROWS = 1000
+TOP_ROWS = 500
 """How far down to look for the header."""
 COMMENT_SIGNS = ("#", "//", "%")
 _SAMPLE_ROWS = 60
@@ -66,7 +66,8 @@ def find_header(top: Sequence[Row], given: int | None) -> Header:
 
 def _survey(rows: Sequence[Row]) -> tuple[set[int], int, int]:
     """The numeric columns, and the usual row's count of numbers and width."""
-    sample = [row for row in rows[:: len(rows) // _SAMPLE_ROWS + 1] if not is_comment(row.cells, False)]
+    count = _SAMPLE_ROWS if not rows or len(rows[-1].cells) < 100 else _SAMPLE_ROWS // 6
+    sample = [row for row in rows[:: -(len(rows) // count + 1)] if not is_comment(row.cells, False)]
     places = [(row, {i for i, cell in enumerate(row.cells) if is_number(cell)}) for row in sample]
     places = [(row, found) for row, found in places if found]
     if not places:

@@ -1,19 +1,18 @@
 """Opening a file: telling its format from its first bytes, and noting where its data sets came from."""
 
-import hashlib
 import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from bothways.data.dataset import Dataset, Source
 from bothways.data.readers.choosing import chosen
-from bothways.data.readers.decoding import as_text, encoding_of
+from bothways.data.readers.decoding import Lines
 from bothways.data.readers.delimited import read_delimited
+from bothways.data.readers.hashing import hashing
 from bothways.data.readers.options import DATASET, ENCODING, READING_OPTIONS
 from bothways.errors import BothwaysError
 from bothways.options import Settings
@@ -31,7 +30,6 @@ _SIGNATURES = {
     "markup": rb"(?i)(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<(?:\?xml|!doctype|!--|jsim|jsml|html|table)",
 }
 _NO_SETTINGS = Settings()
-_HASHING_SHARE = 0.1
 _PEEK_LINES = 40
 _PEEK_LENGTH = 200_000
 
@@ -41,27 +39,23 @@ def read(
 ) -> tuple[Dataset, ...]:
     """Every sheet or data set of a file that holds numbers, or just the one that DATASET names."""
     path, settings = Path(path), settings.only(READING_OPTIONS)
-    with _opened(path) as stream:
-        sha256 = _sha256(stream, lambda share: progress(_HASHING_SHARE * share))
-        tables = _read_tables(
-            stream, path.stem, settings, lambda share: progress(_HASHING_SHARE + (1 - _HASHING_SHARE) * share)
-        )
+    with _opened(path) as stream, hashing(path) as sha256:
+        tables = _read_tables(stream, path.stem, settings, progress)
+        digest = sha256(lambda: progress(1))
     progress(1)
     datasets = []
     for data in tables:
         found = data.source or Source("", "")
-        source = replace(found, path=str(path.resolve()), sha256=sha256, reading=settings)
+        source = replace(found, path=str(path.resolve()), sha256=digest, reading=settings)
         datasets.append(replace(data, source=source))
     return tuple(datasets)
 
 
 def read_text(text: str, name: str, settings: Settings = _NO_SETTINGS) -> Dataset:
     """Pasted text. It has no source, as it cannot be read again."""
-    stream = as_text(io.BytesIO(text.encode(errors="replace")), "utf-8")
+    stream = Lines(io.BytesIO(text.encode(errors="replace")), "utf-8")
     with _blamed_on("the pasted text"):
-        return replace(
-            read_delimited(stream, name, settings.only(READING_OPTIONS), lambda: None), source=None
-        )
+        return replace(read_delimited(stream, name, settings.only(READING_OPTIONS), unwatched), source=None)
 
 
 def peek(path: str | Path, settings: Settings = _NO_SETTINGS) -> str:
@@ -70,11 +64,10 @@ def peek(path: str | Path, settings: Settings = _NO_SETTINGS) -> str:
         if _format_of(stream) != "text":
             return ""
         try:
-            with as_text(stream, settings[ENCODING] or encoding_of(stream), "replace") as text:
-                top = text.read(_PEEK_LENGTH)
-        except (BothwaysError, UnicodeError):
+            top = Lines(stream, settings[ENCODING], "replace").take(_PEEK_LENGTH)
+        except BothwaysError:
             return ""
-    return "" if "\0" in top else "".join(islice(io.StringIO(top), _PEEK_LINES))
+    return "\n".join(top.decode().removeprefix("\ufeff").split("\n")[:_PEEK_LINES])
 
 
 def _read_tables(stream: BinaryIO, stem: str, settings: Settings, progress: Progress) -> Sequence[Dataset]:
@@ -92,16 +85,7 @@ def _read_tables(stream: BinaryIO, stem: str, settings: Settings, progress: Prog
         from bothways.data.readers.parquet import read_parquet
 
         return [read_parquet(stream, stem, settings, progress)]
-    size = max(stream.seek(0, io.SEEK_END), 1)
-    encoding = settings[ENCODING] or encoding_of(stream)
-    in_force = settings.setting(ENCODING, encoding)
-    try:
-        with as_text(stream, encoding) as text:
-            return [read_delimited(text, stem, in_force, lambda: progress(min(stream.tell() / size, 1)))]
-    except UnicodeError as error:
-        raise BothwaysError(
-            f"It is not all {encoding} text. Name its encoding with {ENCODING.flag}."
-        ) from error
+    return [read_delimited(Lines(stream, settings[ENCODING]), stem, settings, progress)]
 
 
 def _format_of(stream: BinaryIO) -> str:
@@ -113,15 +97,6 @@ def _format_of(stream: BinaryIO) -> str:
     return next(
         (kind for kind, mark in _SIGNATURES.items() if any(re.match(mark, s) for s in starts)), "text"
     )
-
-
-def _sha256(stream: BinaryIO, progress: Progress) -> str:
-    size, digest = max(stream.seek(0, io.SEEK_END), 1), hashlib.sha256()
-    stream.seek(0)
-    while block := stream.read(1 << 20):
-        digest.update(block)
-        progress(min(stream.tell() / size, 1))
-    return digest.hexdigest()
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 
-from bothways.data.readers.cells import Cell, Row, is_number
+from bothways.data.readers.cells import Cell, Row, is_number, quantity_in
 from bothways.data.readers.spaces import SpacedColumns
 
 # In order of preference: a comma may be a decimal mark, and a space may be anything.
@@ -35,7 +35,10 @@ def _score(line: str, separator: str) -> int:
     if CHARACTERS[separator] not in line.strip(" "):
         return 0
     cells = line.split() if separator == "space" else _split_loosely(line, CHARACTERS[separator])
-    return sum(1 if is_number(cell) else -bool(_NUMBERS_RUN_TOGETHER.fullmatch(cell)) for cell in cells)
+    return sum(
+        1 if is_number(cell) or quantity_in(cell) else -bool(_NUMBERS_RUN_TOGETHER.fullmatch(cell))
+        for cell in cells
+    )
 
 
 class Splitter:

@@ -38,15 +38,23 @@ class SpacedColumns:
         return [sign + cells[0], *cells[1:]]
 
     def _split(self, line: str) -> list[str]:
-        for pattern in (self._cell, _WORD, _PHRASE):
-            cells = pattern.findall(line)
-            if len(cells) == self._width and not (pattern is _PHRASE and any(map(_joins_numbers, cells))):
-                return [_unquoted(cell) for cell in cells]
         found = list(self._cell.finditer(line))
-        if not self._borders or len(found) > self._width:
-            if len(_PHRASE.findall(line)) == 1 and not is_number(found[0][0]) and not is_number(found[-1][0]):
-                return [line.strip()] if '"' not in line else [_unquoted(cell[0]) for cell in found]
+        if len(found) == self._width:
             return [_unquoted(cell[0]) for cell in found]
+        # A header may be spaced unlike the rows, and wide numbers may crowd each other.
+        words, phrases = _WORD.findall(line), _PHRASE.findall(line)
+        numbers = sum(map(is_number, words))
+        if len(words) == self._width and (not numbers or any(map(_joins_numbers, phrases))):
+            return [_unquoted(word) for word in words]
+        if len(phrases) == self._width and not any(map(_joins_numbers, phrases)):
+            return phrases
+        if not self._borders or len(found) > self._width:
+            is_sentence = len(phrases) == 1 and '"' not in line and 2 * numbers < len(words)
+            return (
+                phrases
+                if is_sentence and len(words) > self._width
+                else [_unquoted(cell[0]) for cell in found]
+            )
         placed = [""] * self._width
         for cell in found:
             # A long title starts in the first column, wherever its middle is.

@@ -1,7 +1,7 @@
 """Spreadsheets: xlsx, xls and ods."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -83,7 +83,8 @@ def _read_sheet(sheet: CalamineSheet, name: str, settings: Settings, progress: P
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     """Rows from the top of the sheet, and columns from the first filled one."""
     with damage_reported():
-        for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for number, cells in enumerate(rows, 1):
             yield Row(number, [_cell(cell) for cell in cells])
 
 

@@ -1,0 +1,90 @@
+import math
+
+import numpy as np
+import pytest
+
+from bothways.data.readers import parse_cells
+from bothways.errors import AmbiguousFileError
+
+
+@pytest.mark.parametrize(
+    ("cell", "with_point", "with_comma"),
+    [
+        ("1,234", 1234, 1.234),
+        ("1.234", 1.234, 1234),
+        ("-1,001", -1001, -1.001),
+        ("0,435", 0.435, 0.435),
+        (" −1.5 ", -1.5, -1.5),
+        ("1,234,567.8", 1234567.8, 1234567.8),
+        ("1.234.567", 1234567, 1234567),
+        ("12,34,567", 1234567, 1234567),
+        (",5e3", 500, 500),
+        ("１２．５", 12.5, 12.5),
+    ],
+)
+def test_number(cell, with_point, with_comma):
+    assert parse_cells("x", [cell], "point").values.tolist() == [with_point]
+    assert parse_cells("x", [cell], "comma").values.tolist() == [with_comma]
+
+
+NOT_NUMBERS = (
+    "<0.5 n/a hemolysed #DIV/0! inf -inf nan 1e999 2024-01-15 15.01.2024 12:30 1/2 10.20.300 1,2,3 1_000 10²"
+    " 2a --1 - =1+1"
+)
+
+
+@pytest.mark.parametrize("cell", [*NOT_NUMBERS.split(), "5 mg"])
+def test_anything_else_keeps_its_text(load, cell):
+    column = load(f"x;y\n1.5;1\n{cell};2\n2.5;4\n").column("x")
+    assert column.is_numeric
+    assert math.isnan(column.values[1])
+    assert column.text.to_list() == [None, cell, None]
+
+
+def test_plain_numbers_and_blanks_have_no_text():
+    column = parse_cells("x", ["1", "", "2.50"], "point")
+    np.testing.assert_array_equal(column.values, [1, np.nan, 2.5])
+    assert column.text is None
+
+
+@pytest.mark.parametrize(
+    "labels", [["007", "7", "12345678901234567890"], ["1.1", "1.10", "1.1", "1.10"], ["2.50", *"abcdef"]]
+)
+def test_labels_keep_their_spelling(labels):
+    assert parse_cells("site", labels, "point").categories()[1] == list(dict.fromkeys(labels))
+
+
+@pytest.mark.parametrize(
+    "text", ["x;y\n1,234;2\n5,678;3\n", 'x,y\n"1,234",2\n"5,678",3\n', "x\ty\n1,234\t2\n5,678\t3\n"]
+)
+def test_ambiguous_commas(load, text):
+    with pytest.raises(AmbiguousFileError, match=r"“1,234” in line 2.*--decimal") as caught:
+        load(text)
+    assert caught.value.key == "decimal"
+    assert load(text, decimal="point")["x"].tolist() == [1234, 5678]
+    assert load(text, decimal="comma")["x"].tolist() == [1.234, 5.678]
+
+
+def test_three_decimals_are_doubted_only_where_they_could_be_thousands(load):
+    text = "x,y\n1.234,2\n5.678,3\n"
+    assert (load(text)["x"][0], load(text).remarks) == (1.234, ())
+    tabbed = load(text.replace(",", "\t"))
+    assert tabbed["x"][0] == 1.234
+    assert "--decimal" in tabbed.remarks[0]
+    with pytest.raises(AmbiguousFileError):
+        load(text.replace(",", ";"))
+
+
+def test_one_column_or_two(load):
+    text = "mass\n1,5\n2,25\n"
+    with pytest.raises(AmbiguousFileError, match=r"line 2.*--separator") as caught:
+        load(text)
+    assert caught.value.key == "separator"
+    assert load(text, separator="semicolon")["mass"].tolist() == [1.5, 2.25]
+
+
+def test_mixed_marks_in_a_column_are_remarked_on(load):
+    text = "x;y\n1,5;1\n2.5;2\n3,5;4\n"
+    assert load(text)["x"].tolist() == [1.5, 2.5, 3.5]
+    assert "“2.5” (line 3)" in load(text).remarks[0]
+    assert load(text, decimal="comma").column("x").text.to_list() == [None, "2.5", None]

@@ -1,0 +1,71 @@
+import pytest
+
+# x sums to 20 with mean 4 and SD 2.236; y sums to 150 with mean 30 and SD 15.81.
+NAMED = "id,x,y\na,1,20\nb,3,10\nc,5,40\nd,7,30\ne,4,50\n"
+BARE = "x,y\n1,20\n3,10\n5,40\n7,30\n4,50\n"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Total,20,150",
+        "GRAND TOTAL:,,150",
+        "Summe,20,150",
+        "Total (n=5),20,150",
+        "\nMean,4,30\nSD,2.24,15.8\nn,5,5",
+        "Total,20,150\nMean,4,30\n\nChecked by Ann",
+    ],
+)
+def test_summaries_that_add_up_are_left_out_without_remark(load, rows):
+    data = load(NAMED + rows)
+    assert (data.file_rows, data.remarks) == (range(2, 7), ())
+    assert [row for row, _ in data.skipped] == list(range(7, 8 + rows.count("\n")))
+
+
+@pytest.mark.parametrize(
+    "row", ["Total protein,6,70", "Max,7,12", "SD,3,3", "N,5,9", "Summer,2,2", "f,,", "f,n/a,n/a", "\nf,2,9"]
+)
+def test_a_sample_stays(load, row):
+    data = load(NAMED + row)
+    assert (len(data), data.remarks) == (6, ())
+
+
+@pytest.mark.parametrize(
+    "text", [NAMED + "Total,21,149", NAMED + ",20,150", BARE + "20,150", BARE + "Total,150"]
+)
+def test_totals_leave_the_columns_as_they_were(load, text):
+    data = load(text)
+    assert (len(data), data.skipped, data.column("x").text) == (5, ((7, "totals"),), None)
+    assert bool(data.remarks) != text.endswith("Total,150")
+
+
+def test_a_named_sample_that_equals_the_sums_stays_with_a_remark(load):
+    data = load(NAMED + "f,20,150")
+    assert len(data) == 6
+    assert "Row 7 equals the sums" in data.remarks[0]
+
+
+def test_an_even_series_that_ends_in_its_sum_is_data(load):
+    data = load("x,y\n0,0\n1,2\n2,4\n3,6\n")
+    assert (len(data), data.remarks) == (4, ())
+
+
+def test_total_as_a_kind_of_sample_is_data(load):
+    data = load("kind,x,y\nFree,1,2\nTotal,5,7\nFree,2,3\nTotal,6,9\n")
+    assert (len(data), data.remarks) == (4, ())
+
+
+def test_subtotals(load):
+    data = load("id,x,y\na,1,2\nb,3,5\nSubtotal,4,7\nc,5,1\nd,6,1\nSubtotal,11,2\nTotal,15,9\n")
+    assert data["x"].tolist() == [1, 3, 5, 6]
+    assert (list(data.file_rows), data.remarks) == ([2, 3, 5, 6], ())
+
+
+def test_totals_on_top(load):
+    assert load("id,x,y\nTotal,4,7\na,1,2\nb,3,5\n").skipped == ((2, "totals"),)
+
+
+def test_a_footer_with_numbers_is_remarked_on(load):
+    data = load(BARE + "\nRows exported,5\n")
+    assert len(data) == 5
+    assert "Row 8 holds numbers" in data.remarks[0]
