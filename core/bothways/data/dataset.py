@@ -49,13 +49,18 @@ class Column:
         words = np.count_nonzero(blank & self.text.is_not_null().to_numpy())
         return bool(4 * np.count_nonzero(~blank) > words)
 
+    def texts(self) -> "pl.Series":
+        """Every cell as text; null if blank."""
+        import polars as pl
+
+        cells = pl.Series(self.values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
+        return cells if self.text is None else self.text.fill_null(cells)
+
     def categories(self) -> tuple[Indices, list[str]]:
         """Each row's index into the distinct cell texts, which are in order of appearance; -1 if blank."""
         import polars as pl
 
-        cells = pl.Series(self.values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
-        if self.text is not None:
-            cells = self.text.fill_null(cells)
+        cells = self.texts()
         names = cells.drop_nulls().unique(maintain_order=True)
         codes = cells.cast(pl.Enum(names)).to_physical().cast(pl.Int32).fill_null(-1)
         return codes.to_numpy(), names.to_list()
@@ -73,6 +78,8 @@ class Source:
     """The reading options that the user gave."""
     detected: Settings = field(default_factory=Settings)
     """The reading options that were in force, given or not."""
+    edited: bool = False
+    """Whether cells have changed since."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +117,9 @@ class Dataset:
             if column.name == name:
                 return column
         wanted = name.strip().casefold()
-        near = [column for column in self.columns if wanted in (column.name.casefold(), column.title.casefold())]
+        near = [
+            column for column in self.columns if wanted in (column.name.casefold(), column.title.casefold())
+        ]
         if len(near) == 1:
             return near[0]
         listed = ", ".join(self.names[:30]) + (", …" if len(self.columns) > 30 else "")

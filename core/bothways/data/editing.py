@@ -1,0 +1,227 @@
+"""Edits to a data set. Each returns a new one that shares every column it did not touch."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from bothways.arrays import Indices
+from bothways.data.dataset import Column, Dataset, unused_name
+from bothways.data.formula import column_values, names_in, passes_filter, with_name_changed
+from bothways.data.readers import parse_cells
+from bothways.data.readers.limits import MAX_COLUMNS, MAX_ROWS
+from bothways.errors import BothwaysError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def empty_dataset(name: str) -> Dataset:
+    return Dataset(name, (Column("x", np.empty(0)), Column("y", np.empty(0))))
+
+
+def set_cells(
+    dataset: Dataset,
+    rows: Indices,
+    first_column: int,
+    block: Sequence[Sequence[str]],
+    decimal: Literal["point", "comma"] = "point",
+) -> Dataset:
+    """Write typed cells, given column by column. The table grows to hold them."""
+    if (missing := int(rows.max()) + 1 - len(dataset)) > 0:
+        dataset = insert_rows(dataset, len(dataset), missing)
+    while len(dataset.columns) < first_column + len(block):
+        dataset = add_column(dataset, unused_name("column", dataset.names))
+    columns = list(dataset.columns)
+    for index, cells in enumerate(block, first_column):
+        if columns[index].formula:
+            raise BothwaysError(f"“{columns[index].name}” follows a formula. Edit the formula or its inputs.")
+        columns[index] = _overwritten(columns[index], rows, parse_cells("", cells, decimal))
+    touched = {column.name for column in columns[first_column : first_column + len(block)]}
+    return recomputed(_edited(replace(dataset, columns=tuple(columns))), touched)
+
+
+def insert_rows(dataset: Dataset, before: int, count: int) -> Dataset:
+    """Blank rows. They take new numbers, so that the others keep theirs."""
+    size = len(dataset)
+    if size + count > MAX_ROWS:
+        raise BothwaysError(f"A data set can have at most {MAX_ROWS:,} rows.")
+    numbers = dataset.row_numbers(np.arange(size))
+    last = max([numbers.max(initial=0), *(number for number, _ in dataset.skipped)])
+    numbers = np.insert(numbers, before, last + 1 + np.arange(count))
+    source = np.insert(np.arange(size), before, np.full(count, size))
+
+    def widen(column: Column) -> Column:
+        text = None if column.text is None else column.text.extend_constant(None, 1).gather(source)
+        return replace(column, values=np.append(column.values, np.nan)[source], text=text)
+
+    return recomputed(_with_rows(dataset, widen, numbers))
+
+
+def delete_rows(dataset: Dataset, rows: Indices) -> Dataset:
+    kept = np.delete(np.arange(len(dataset)), rows)
+
+    def narrow(column: Column) -> Column:
+        return replace(
+            column, values=column.values[kept], text=None if column.text is None else column.text.gather(kept)
+        )
+
+    return _with_rows(dataset, narrow, dataset.row_numbers(kept))
+
+
+def add_column(dataset: Dataset, name: str, unit: str = "", formula: str = "") -> Dataset:
+    if len(dataset.columns) >= MAX_COLUMNS:
+        raise BothwaysError(f"A data set can have at most {MAX_COLUMNS:,} columns.")
+    column = Column(_free_name(dataset, name), np.full(len(dataset), np.nan), unit, formula=formula.strip())
+    return recomputed(replace(dataset, columns=(*dataset.columns, column)), {column.name})
+
+
+def redefine_column(dataset: Dataset, old: str, name: str, unit: str, formula: str) -> Dataset:
+    """Change a column's name, unit or formula. Formulas and the filter follow the new name."""
+    target = dataset.column(old)
+    name = target.name if name == target.name else _free_name(dataset, name)
+
+    def follow(text: str) -> str:
+        return with_name_changed(text, lambda used: _refers(dataset, used) == target.name, name)
+
+    changed = replace(target, name=name, unit=unit, formula=formula.strip())
+    columns = tuple(
+        changed
+        if column is target
+        else replace(column, formula=follow(column.formula))
+        if column.formula
+        else column
+        for column in dataset.columns
+    )
+    dataset = replace(dataset, columns=columns, row_filter=follow(dataset.row_filter))
+    if not (target.formula and changed.formula):
+        dataset = _edited(dataset)
+    return dataset if changed.formula == target.formula else recomputed(dataset, {name})
+
+
+def delete_column(dataset: Dataset, name: str) -> Dataset:
+    users = [(f"“{column.name}”", column.formula) for column in dataset.columns]
+    for user, formula in (*users, ("the row filter", dataset.row_filter)):
+        if name in inputs_of(dataset, formula):
+            raise BothwaysError(f"“{name}” is used by {user}. Change that first.")
+    if len(dataset.columns) == 1:
+        raise BothwaysError("A data set needs at least one column.")
+    return replace(dataset, columns=tuple(column for column in dataset.columns if column.name != name))
+
+
+def set_filter(dataset: Dataset, condition: str) -> Dataset:
+    if condition.strip():
+        passes_filter(dataset, condition)
+    return replace(dataset, row_filter=condition.strip())
+
+
+def set_excluded(dataset: Dataset, rows: Indices, excluded: bool, reason: str = "") -> Dataset:
+    marks = dataset.exclusions or Column("excluded", np.full(len(dataset), np.nan))
+    text = _blank_text(len(rows)).fill_null(reason) if excluded and reason else None
+    marks = _overwritten(marks, rows, Column("", np.full(len(rows), 1.0 if excluded else np.nan), text=text))
+    return replace(dataset, exclusions=marks if np.any(marks.values == 1) else None)
+
+
+def refreshed(old: Dataset, new: Dataset) -> Dataset:
+    """Newly read data, with the formulas and filter of the old, and its exclusions on rows that are the same."""
+    formulas = tuple(
+        replace(column, values=np.full(len(new), np.nan))
+        for column in old.columns
+        if column.formula and column.name not in new.names
+    )
+    dataset = recomputed(replace(new, name=old.name, columns=new.columns + formulas))
+    dataset = set_filter(dataset, old.row_filter)
+    if old.exclusions is None:
+        return dataset
+    was, now = _matching_rows(old, new, np.flatnonzero(old.exclusions.values == 1))
+    text = None if old.exclusions.text is None else old.exclusions.text.gather(was)
+    marks = _overwritten(
+        Column("excluded", np.full(len(new), np.nan)), now, Column("", np.ones(len(now)), text=text)
+    )
+    return replace(dataset, exclusions=marks if len(now) else None)
+
+
+def recomputed(dataset: Dataset, changed: set[str] | None = None) -> Dataset:
+    """Work out the formula columns that are among `changed` or follow from it; by default, all."""
+    inputs = {column.name: inputs_of(dataset, column.formula) for column in dataset.columns if column.formula}
+    stale = set(inputs if changed is None else changed)
+    try:
+        order = list(TopologicalSorter(inputs).static_order())
+    except CycleError as cycle:
+        raise BothwaysError(f"These formulas depend on each other: {' → '.join(cycle.args[1])}.") from None
+    for name in order:
+        if name in inputs and (name in stale or inputs[name] & stale):
+            stale.add(name)
+            old = dataset.column(name)
+            new = replace(old, values=column_values(dataset, old.formula), text=None)
+            dataset = replace(dataset, columns=tuple(new if c is old else c for c in dataset.columns))
+    return dataset
+
+
+def _matching_rows(old: Dataset, new: Dataset, rows: Indices) -> tuple[Indices, Indices]:
+    """Pair `rows` of the old with rows of the new by content; repeats pair in order."""
+    import polars as pl
+
+    names = [column.name for column in old.columns if not column.formula and column.name in new.names]
+    if not names:
+        return rows[:0], rows[:0]
+
+    def keyed(dataset: Dataset, label: str) -> pl.DataFrame:
+        cells = {str(i): dataset.column(name).texts() for i, name in enumerate(names)}
+        frame = pl.DataFrame(cells).with_columns(repeat=pl.int_range(pl.len()).over(list(cells)))
+        return frame.with_row_index(label)
+
+    before = keyed(old, "was")[rows]
+    pairs = before.join(keyed(new, "now"), on=before.columns[1:], nulls_equal=True).sort("now")
+    return pairs["was"].to_numpy(), pairs["now"].to_numpy()
+
+
+def _refers(dataset: Dataset, name: str) -> str:
+    return name if name == "pi" else dataset.column(name).name
+
+
+def inputs_of(dataset: Dataset, formula: str) -> set[str]:
+    return {_refers(dataset, name) for name in names_in(formula)}
+
+
+def _free_name(dataset: Dataset, name: str) -> str:
+    name = name.strip()
+    if not name or name in dataset.names:
+        raise BothwaysError(
+            f"There is already a column called “{name}”." if name else "A column needs a name."
+        )
+    return name
+
+
+def _edited(dataset: Dataset) -> Dataset:
+    """Once its cells change, a data set is no longer what its file or its generator gave."""
+    return replace(dataset, generator=None, source=dataset.source and replace(dataset.source, edited=True))
+
+
+def _with_rows(dataset: Dataset, change: Callable[[Column], Column], numbers: Indices) -> Dataset:
+    exclusions = dataset.exclusions and change(dataset.exclusions)
+    return _edited(
+        replace(
+            dataset, columns=tuple(map(change, dataset.columns)), exclusions=exclusions, file_rows=numbers
+        )
+    )
+
+
+def _blank_text(count: int) -> "pl.Series":
+    import polars as pl
+
+    return pl.Series(dtype=pl.String).extend_constant(None, count)
+
+
+def _overwritten(column: Column, rows: Indices, cells: Column) -> Column:
+    values = column.values.copy()
+    values[rows] = cells.values
+    if column.text is None and cells.text is None:
+        return replace(column, values=values)
+    text = _blank_text(len(values)) if column.text is None else column.text
+    written = _blank_text(len(rows)) if cells.text is None else cells.text
+    source = np.arange(len(values))
+    source[rows] = len(values) + np.arange(len(rows))
+    return replace(column, values=values, text=text.clone().append(written).gather(source))

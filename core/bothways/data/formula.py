@@ -1,0 +1,150 @@
+"""Formulas: parsed into a tree and worked out with numpy. Nothing in one is ever executed.
+
+A name that is not a plain word goes in brackets, `[Body mass]`. Text goes in quotes.
+"""
+
+import ast
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from bothways.arrays import Floats, Mask, Value
+from bothways.data.dataset import Column, Dataset
+from bothways.errors import BothwaysError
+
+MAX_LENGTH = 1000
+
+FUNCTIONS: dict[str, np.ufunc] = {
+    "abs": np.abs, "sqrt": np.sqrt, "exp": np.exp, "ln": np.log, "log10": np.log10, "log2": np.log2,
+    "sin": np.sin, "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan,
+    "floor": np.floor, "ceil": np.ceil, "round": np.rint, "min": np.minimum, "max": np.maximum,
+}  # fmt: skip
+_OPERATORS: dict[type, Callable[..., Value]] = {
+    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
+    ast.Mod: np.mod, ast.USub: np.negative, ast.UAdd: np.positive, ast.Not: lambda a: 1 - np.sign(abs(a)),
+    ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal,
+    ast.Eq: np.equal, ast.NotEq: np.not_equal,
+}  # fmt: skip
+_TOKEN = re.compile(
+    r"""(?P<text>"[^"]*"|'[^']*')|\[(?P<bracketed>(?:[^\]]|\]\])*)\]"""
+    r"|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<word>\w+)(?P<call>\s*\()?|<>|[<>!=]=|[=^−×#]"
+)
+_SPELLINGS = {"=": "==", "<>": "!=", "^": "**", "−": "-", "×": "*", "#": "?"}
+_LOGIC = ("and", "or", "not")
+
+
+def _name(token: re.Match[str]) -> str | None:
+    if token["bracketed"] is not None:
+        return token["bracketed"].replace("]]", "]")
+    word = token["word"]
+    return word if word and not token["call"] and word.lower() not in _LOGIC else None
+
+
+def names_in(formula: str) -> list[str]:
+    return [name for token in _TOKEN.finditer(formula) if (name := _name(token)) is not None]
+
+
+def quoted(name: str) -> str:
+    """How a formula refers to this name."""
+    plain = re.fullmatch(r"[^\W\d]\w*", name) and name.lower() not in _LOGIC
+    return name if plain else f"[{name.replace(']', ']]')}]"
+
+
+def with_name_changed(formula: str, is_old: Callable[[str], bool], new: str) -> str:
+    return _TOKEN.sub(lambda t: quoted(new) if (name := _name(t)) and is_old(name) else t[0], formula)
+
+
+def evaluate(formula: str, look_up: Callable[[str], Column | Value]) -> Value:
+    """The formula's value: 1 or 0 for a condition, and NaN wherever an input is missing."""
+    if len(formula) > MAX_LENGTH:
+        raise BothwaysError(f"A formula can have at most {MAX_LENGTH:,} characters.")
+    operands: dict[str, Any] = {}
+
+    def spell(token: re.Match[str]) -> str:
+        name = _name(token)
+        if name is not None:
+            operand = look_up(name)
+        elif token["text"] or token["number"]:
+            operand = token["text"][1:-1] if token["text"] else np.float64(token["number"])
+        else:
+            return _SPELLINGS.get(token[0], token[0].lower())
+        key = f"_{len(operands)}"
+        operands[key] = operand
+        return f" {key} "
+
+    spelled = _TOKEN.sub(spell, formula).strip()
+    try:
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            return _number(_work_out(ast.parse(spelled, mode="eval").body, operands))
+    except (SyntaxError, RecursionError, MemoryError, UnicodeError):
+        raise BothwaysError(
+            f"Cannot read the formula “{formula}”. It can hold numbers, names, + − * / ^, comparisons, "
+            "and, or, not, and functions. Put a name with spaces in [brackets]."
+        ) from None
+
+
+def column_values(dataset: Dataset, formula: str) -> Floats:
+    def look_up(name: str) -> Column | float:
+        return np.pi if name == "pi" and name not in dataset.names else dataset.column(name)
+
+    values = evaluate(formula, look_up)
+    return np.broadcast_to(np.where(np.isfinite(values), values, np.nan), len(dataset)).copy()
+
+
+def passes_filter(dataset: Dataset, condition: str) -> Mask:
+    return np.abs(column_values(dataset, condition)) > 0
+
+
+def _number(operand: Any) -> Value:
+    if isinstance(operand, str):
+        raise BothwaysError(f"“{operand}” is text: it can only be compared with a column, by = or !=.")
+    return operand.values if isinstance(operand, Column) else operand
+
+
+def _work_out(node: ast.expr, operands: Mapping[str, Any]) -> Any:
+    def numbers(*nodes: ast.expr) -> list[Value]:
+        return [_number(_work_out(each, operands)) for each in nodes]
+
+    match node:
+        case ast.Name(id=key) if key in operands:
+            return operands[key]
+        case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+            return _OPERATORS[type(op)](*numbers(left, right))
+        case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
+            return _OPERATORS[type(op)](*numbers(operand))
+        case ast.BoolOp(op, values):
+            truths = [np.sign(abs(value)) for value in numbers(*values)]
+            return reduce(_both if isinstance(op, ast.And) else _either, truths)
+        case ast.Compare(left, ops, rights) if all(type(op) in _OPERATORS for op in ops):
+            sides = [_work_out(side, operands) for side in (left, *rights)]
+            return reduce(_both, map(_compare, ops, sides, sides[1:]))
+        case ast.Call(ast.Name(id=name), arguments, []) if name not in operands:
+            if name not in FUNCTIONS:
+                raise BothwaysError(f"There is no function {name}. There are: {', '.join(FUNCTIONS)}.")
+            if len(arguments) != FUNCTIONS[name].nin:
+                raise BothwaysError(f"{name} takes {FUNCTIONS[name].nin} value(s), not {len(arguments)}.")
+            return FUNCTIONS[name](*numbers(*arguments))
+    raise SyntaxError
+
+
+def _both(a: Value, b: Value) -> Value:
+    return np.where((a == 0) | (b == 0), 0.0, a * b)
+
+
+def _either(a: Value, b: Value) -> Value:
+    return 1 - _both(1 - a, 1 - b)
+
+
+def _compare(op: ast.cmpop, left: Any, right: Any) -> Value:
+    if isinstance(left, str):
+        left, right = right, left
+    if isinstance(left, Column) and isinstance(right, str) and isinstance(op, ast.Eq | ast.NotEq):
+        codes, names = left.categories()
+        wanted = names.index(right) if right in names else -2 if right else -1
+        return 1.0 * _OPERATORS[type(op)](codes, wanted)
+    a, b = _number(left), _number(right)
+    return np.where(np.isnan(a) | np.isnan(b), np.nan, _OPERATORS[type(op)](a, b))

@@ -1,0 +1,50 @@
+"""A first guess at which columns hold X and Y."""
+
+import re
+
+import numpy as np
+
+from bothways.data.dataset import Column, Dataset
+from bothways.errors import BothwaysError
+
+_IDENTIFIER = re.compile(
+    r"^(#|n[or]\.?|num(ber)?|row|index|idx|sample|specimen|patient|subject|case|run|obs|barcode|accession)$"
+    r"|(^|[\W_])id$|^id[\W_]|(sample|specimen|patient|subject|row|case|lab)[\W_]*(id|n[or]\.?|number|#)$",
+    re.IGNORECASE,
+)
+_ERROR = re.compile(
+    r"(^|[\W_])([12]? ?(s\.?[de]\.?|σ|sigma)|[12]s|err(or)?|unc(ertainty)?|rho|rxy|[sw][xy])($|[\W_])|±",
+    re.IGNORECASE,
+)
+_PAIRS = (("xn", "yn"), ("x", "y"))
+
+
+def guess_columns(
+    dataset: Dataset, x: str | None, y: str | None, spoken_for: set[str]
+) -> tuple[Column, Column]:
+    """The columns named, with the likeliest of the others in place of any that is not."""
+    chosen = [None if name is None else dataset.column(name) for name in (x, y)]
+    if chosen[0] is not None and chosen[1] is not None:
+        return chosen[0], chosen[1]
+    numeric = [column for column in dataset.columns if column.is_numeric or len(dataset.columns) == 2]
+    free = [column for column in numeric if column not in chosen and column.name not in spoken_for]
+    wanted = chosen.count(None)
+    if len(free) < wanted:
+        found = ", ".join(column.name for column in numeric) or "none"
+        raise BothwaysError(f"A line needs two columns of numbers. Those in “{dataset.name}”: {found}.")
+    by_name = {column.name.casefold(): column for column in free}
+    for pair in _PAIRS:
+        first, second = (column or by_name.get(name) for column, name in zip(chosen, pair, strict=True))
+        if first and second:
+            return first, second
+    likeliest = sorted(sorted(free, key=_doubt)[:wanted], key=free.index)
+    return chosen[0] or likeliest[0], chosen[1] or likeliest[-1]
+
+
+def _doubt(column: Column) -> int:
+    if _IDENTIFIER.search(column.name):
+        return 3
+    if _ERROR.search(column.name):
+        return 2
+    head = column.values[:1000]
+    return int(len(head) > 2 and head[0].is_integer() and bool(np.all(np.diff(head) == 1)))

@@ -1,0 +1,116 @@
+"""Quantities that follow from the slope and the intercept, with their intervals."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bothways.arrays import Value
+from bothways.data.formula import evaluate, names_in
+from bothways.errors import BothwaysError
+from bothways.inference.bootstrap import Resampled
+from bothways.methods.line import Line
+from bothways.methods.uncertainty import Limits, Normal, Uncertainty
+from bothways.options import Kind, Option, Settings
+
+DERIVED: Option[tuple[str, ...]] = Option(
+    "derived",
+    Kind.TEXT,
+    (),
+    "Derived quantities",
+    "x-intercept; age, which is ln(1 + slope)/λ; or a formula of slope and intercept, as in `Km = slope / "
+    "intercept`.",
+    many=True,
+    unset="none",
+    choices={"x-intercept": "X intercept", "age": "Isochron age"},
+)
+DECAY_CONSTANT: Option[float | None] = Option(
+    "decay_constant",
+    Kind.NUMBER,
+    None,
+    "Decay constant λ",
+    "For an isochron's age. Give it per million years to get the age in Ma: 1.666e-5 for ¹⁸⁷Re. "
+    "Its own uncertainty is not included.",
+    low=1e-300,
+    unset="not given",
+)
+
+
+@dataclass(frozen=True)
+class Derived:
+    name: str
+    formula: str
+    value: float
+    ci: tuple[float, float] | None
+
+
+def formulas(settings: Settings) -> list[tuple[str, str]]:
+    """Each quantity's name and formula, checked."""
+    found = []
+    for entry in settings[DERIVED]:
+        name, _, formula = (part.strip() for part in entry.rpartition("="))
+        if formula == "x-intercept":
+            name, formula = name or formula, "-intercept / slope"
+        elif formula == "age":
+            if settings[DECAY_CONSTANT] is None:
+                raise BothwaysError("An age needs the decay constant λ (decay_constant).")
+            name, formula = name or formula, f"ln(1 + slope) / {settings[DECAY_CONSTANT]!r}"
+        _value(formula, Line(0.0, 1.0, 1.0))
+        found.append((name or formula, formula))
+    return found
+
+
+def derive(
+    settings: Settings, line: Line, uncertainty: Uncertainty | None, band: Callable[[], Uncertainty | None]
+) -> list[Derived]:
+    found = []
+    for name, formula in formulas(settings):
+        uses_intercept = "intercept" in map(str.lower, names_in(formula))
+        basis = band() if uses_intercept else uncertainty
+        with np.errstate(all="ignore"):
+            limits = _limits(formula, basis, uses_intercept) if basis else None
+        ci = None if limits is None or np.isnan(limits).any() else (float(limits[0]), float(limits[1]))
+        found.append(Derived(name, formula, float(_value(formula, line)), ci))
+    return found
+
+
+def _value(formula: str, line: Line) -> Value:
+    def look_up(name: str) -> Value:
+        known = {"slope": line.slope, "intercept": line.intercept, "pi": math.pi}
+        if name.lower() not in known:
+            raise BothwaysError(f"A derived quantity can use slope and intercept, not “{name}”.")
+        return known[name.lower()]
+
+    return evaluate(formula, look_up) + np.zeros_like(line.slope)
+
+
+def _limits(formula: str, basis: Uncertainty, uses_intercept: bool) -> Limits:
+    """The least and greatest values over the lines that the interval allows.
+
+    For standard errors those fill an ellipse, which gives the exact limits of any linear formula, and
+    Fieller's
+    for a ratio.
+    """
+    if isinstance(basis, Resampled):
+        return basis.limits_of(lambda lines: _value(formula, lines))
+    assert isinstance(basis, Normal)
+    if not np.isfinite(basis.slope_ci).all():
+        return -math.inf, math.inf
+    line, previous = basis.line, None
+    for count in (1 << 10) + 1, (1 << 14) + 3:
+        if uses_intercept:
+            angles = np.linspace(0, 2 * np.pi, count)
+            lean = basis.correlation * np.cos(angles) + np.sqrt(max(1 - basis.correlation**2, 0)) * np.sin(
+                angles
+            )
+            slopes = line.slope + basis.critical * basis.slope_se * np.cos(angles)
+            values = _value(formula, Line(line.x, line.y + basis.critical * basis.height_se * lean, slopes))
+        else:
+            values = _value(formula, Line(line.x, line.y, np.linspace(*basis.slope_ci, count)))
+        # The steps of a bounded function shrink on a finer grid. Those across a pole do not.
+        step = np.abs(np.diff(values)).max()
+        if np.isinf(step) or (previous is not None and step > previous / 2 > 1e-12 * np.abs(values).max()):
+            return -math.inf, math.inf
+        previous = step
+    return values.min(), values.max()

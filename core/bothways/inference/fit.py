@@ -1,0 +1,332 @@
+"""One method's line on one set of points, with everything that follows from it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bothways.arrays import Floats, Indices, Value
+from bothways.data.moments import BLOCK, blocks
+from bothways.data.points import Points, of_rows
+from bothways.errors import BothwaysError, NoAnswerError
+from bothways.inference.bootstrap import Resampled, bootstrap
+from bothways.inference.derived import Derived, derive
+from bothways.inference.intervals import LEVEL, interval_kind, uncertainty_of
+from bothways.inference.slope_test import TEST_SLOPE, SlopeTest, slope_test
+from bothways.methods.line import NO_LINE, Line
+from bothways.methods.method import Direction, Method
+from bothways.methods.problem import Problem
+from bothways.methods.projection import Projection, project
+from bothways.methods.ranks import RankLimits
+from bothways.methods.uncertainty import Limits, Uncertainty
+from bothways.methods.yfe import equivalent_yfe
+from bothways.options import Settings
+from bothways.progress import Progress, unwatched
+
+MOST_FOR_BOOTSTRAP_BAND = 2000
+"""Beyond this many points, a rank method's band comes from its rank limits, which then agree."""
+
+DIRECTIONS: dict[str, Direction] = {
+    "vertical": (0.0, 1.0, 0.0),
+    "horizontal": (1.0, 0.0, 0.0),
+    "perpendicular": (1.0, 1.0, 0.0),
+}
+
+_JSON_KEYS = (
+    "method",
+    "group",
+    "n",
+    "slope",
+    "intercept",
+    "slope_se",
+    "slope_ci",
+    "intercept_se",
+    "intercept_ci",
+    "covariance",
+    "inverse_slope",
+    "x_intercept",
+    "r",
+    "x_mean",
+    "y_mean",
+    "x_sd",
+    "y_sd",
+    "yfe",
+    "interval",
+    "level",
+    "error",
+)
+
+
+def _finite(value: Value) -> float | None:
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
+def _pair(limits: Limits) -> tuple[float, float] | None:
+    low, high = map(float, limits)
+    return None if math.isnan(low) or math.isnan(high) else (low, high)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """What is undefined is None.
+
+    A vertical line has an infinite slope, and an unbounded interval infinite ends.
+    """
+
+    definition: Method
+    problem: Problem
+    line: Line = NO_LINE
+    uncertainty: Uncertainty | None = None
+    error: str | None = None
+    """Why there is no line."""
+    why_no_interval: str = ""
+    collapsed: bool = False
+    """Whether ties shrank the interval to nothing, so that none is given."""
+    group: str | None = None
+    members: Indices | slice = field(default_factory=lambda: slice(None))
+    """Which of the analysis's points these are."""
+    varied: Mapping[str, Any] = field(default_factory=dict)
+    """The values that a loop gave to its options."""
+
+    @property
+    def method(self) -> str:
+        return self.definition.id
+
+    @property
+    def title(self) -> str:
+        return self.definition.title(self.problem.settings)
+
+    @property
+    def points(self) -> Points:
+        return self.problem.points
+
+    @property
+    def n(self) -> int:
+        return len(self.points)
+
+    @property
+    def slope(self) -> float | None:
+        return None if self.error else float(self.line.slope)
+
+    @property
+    def intercept(self) -> float | None:
+        return _finite(0.0 if self.points.through_origin and not self.error else self.line.intercept)
+
+    @property
+    def inverse_slope(self) -> float | None:
+        """k̄ in x = k̄y + c̄."""
+        return 1 / self.slope if self.slope else None
+
+    @property
+    def x_intercept(self) -> float | None:
+        """c̄ in x = k̄y + c̄."""
+        return _finite(self.line.x_at(0.0))
+
+    @property
+    def slope_se(self) -> float | None:
+        found = self.uncertainty
+        return _finite(found and (found.stated_slope_se if isinstance(found, RankLimits) else found.slope_se))
+
+    @property
+    def slope_ci(self) -> tuple[float, float] | None:
+        return _pair(self.uncertainty.slope_ci) if self.uncertainty else None
+
+    @property
+    def intercept_se(self) -> float | None:
+        return _finite(self._with_errors and self._with_errors.se_at(0.0))
+
+    @property
+    def intercept_ci(self) -> tuple[float, float] | None:
+        if self.uncertainty is None or self.points.through_origin:
+            return None
+        with np.errstate(all="ignore"):
+            return _pair(self.uncertainty.intercept_ci)
+
+    @property
+    def covariance(self) -> float | None:
+        """Of the slope and the intercept."""
+        with np.errstate(all="ignore"):
+            return _finite(self._with_errors and self._with_errors.covariance_at(0.0))
+
+    @property
+    def _with_errors(self) -> Uncertainty | None:
+        return (
+            None
+            if isinstance(self.uncertainty, RankLimits) or self.points.through_origin
+            else self.uncertainty
+        )
+
+    @property
+    def interval(self) -> str | None:
+        return interval_kind(self.definition, self.problem.settings) if self.uncertainty else None
+
+    @property
+    def level(self) -> float:
+        return self.problem.settings[LEVEL]
+
+    @cached_property
+    def _summary(self) -> dict[str, float | None]:
+        summary: dict[str, float | None] = dict.fromkeys(("r", "x_mean", "y_mean", "x_sd", "y_sd"))
+        if self.n > 0:
+            m = (
+                Points(self.points.x, self.points.y).moments
+                if self.points.through_origin
+                else self.points.moments
+            )
+            summary.update(
+                r=float(m.r) if m.sx > 0 and m.sy > 0 else None, x_mean=float(m.x), y_mean=float(m.y)
+            )
+            if self.n > 1:
+                summary.update(
+                    x_sd=float(m.sx) / math.sqrt(self.n - 1), y_sd=float(m.sy) / math.sqrt(self.n - 1)
+                )
+        return summary
+
+    @property
+    def r(self) -> float | None:
+        return self._summary["r"]
+
+    @property
+    def yfe(self) -> float | None:
+        """The place on the dial that gives the same slope."""
+        return None if self.slope is None else equivalent_yfe(self.points.moments, self.slope)
+
+    @cached_property
+    def details(self) -> Mapping[str, Any]:
+        """Results that only this method has, such as `mswd`. Each is also an attribute."""
+        with np.errstate(all="ignore"):
+            return {} if self.error else self.definition.details(self.problem, self.line)
+
+    def __getattr__(self, name: str) -> Any:
+        if not name.startswith("_") and name != "details":
+            for found in (self._summary, self.details):
+                if name in found:
+                    return found[name]
+        raise AttributeError(f"This fit has no {name}.")
+
+    @cached_property
+    def slope_test(self) -> SlopeTest | None:
+        value = self.problem.settings[TEST_SLOPE]
+        if value is None or self.uncertainty is None:
+            return None
+        return slope_test(
+            self.definition.axes if self.interval == "analytic" else None,
+            self.points,
+            self.uncertainty,
+            value,
+        )
+
+    @cached_property
+    def derived(self) -> list[Derived]:
+        return [] if self.error else derive(self.problem.settings, self.line, self.uncertainty, self.band)
+
+    @cached_property
+    def _bands(self) -> list[Uncertainty | None]:
+        return []
+
+    def band(self, progress: Progress = unwatched) -> Uncertainty | None:
+        """What bounds the line's height. Rank methods are bootstrapped for it, when first asked."""
+        if not isinstance(self.uncertainty, RankLimits) or self.n > MOST_FOR_BOOTSTRAP_BAND:
+            return self.uncertainty
+        if not self._bands:
+            problem = Problem(self.points, self.problem.settings, progress=progress)
+            try:
+                with np.errstate(all="ignore"):
+                    self._bands.append(
+                        bootstrap(self.definition, problem, self.line, self.level, "bootstrap")
+                    )
+            except NoAnswerError:
+                self._bands.append(None)
+        return self._bands[0]
+
+    @property
+    def point_scatter(self) -> float | None:
+        """The SD of a new point about the line, where the model has one."""
+        scatter = self.definition.scatter
+        return float(scatter(self.problem, self.line)) if scatter and self.uncertainty else None
+
+    def direction(self, way: str = "own") -> Direction:
+        if way != "own" and way not in DIRECTIONS:
+            raise BothwaysError(f"A residual is own, {', '.join(DIRECTIONS)}; not {way!r}.")
+        with np.errstate(all="ignore"):
+            return self.definition.direction(self.problem, self.line) if way == "own" else DIRECTIONS[way]
+
+    def projection(self, way: str = "own") -> Projection:
+        """Each point's place on the line and its residual: own, vertical, horizontal or perpendicular."""
+        return project(self.points.x, self.points.y, self.line, self.direction(way))
+
+    def residuals(self, way: str = "own") -> Floats:
+        """Those of `projection`, worked out in blocks to spare memory."""
+        x, y, direction = self.points.x, self.points.y, self.direction(way)
+        found = np.empty(self.n)
+        for rows in blocks(self.n, 4 * BLOCK):
+            sx, sy, rho = (of_rows(each, rows) for each in direction)
+            found[rows] = project(x[rows], y[rows], self.line, (sx, sy, rho)).residuals
+        return found
+
+    def as_json(self) -> dict[str, Any]:
+        found = {key: getattr(self, key) for key in _JSON_KEYS} | dict(self.details)
+        if isinstance(self.uncertainty, Resampled):
+            found["failed_resamples"] = self.uncertainty.failed
+        if self.problem.settings[TEST_SLOPE] is not None:
+            found["slope_test"] = self.slope_test
+        return found | {key: value for key in ("derived", "varied") if (value := getattr(self, key))}
+
+    def __repr__(self) -> str:
+        what = (
+            self.error or f"slope {self.line.slope:.6g}, intercept {self.line.intercept:.6g}, n = {self.n:,}"
+        )
+        return f"<Fit {self.title}{'' if self.group is None else f' of {self.group}'}: {what}>"
+
+
+def fit_line(
+    method: Method, points: Points, settings: Settings, progress: Progress = unwatched, **labels: Any
+) -> Fit:
+    """Never raises for want of a line or an interval: the fit says why there is none."""
+    method = method.under(settings)
+    kind = interval_kind(method, settings)
+    level = settings[LEVEL] if kind == "analytic" else None
+    problem, at_rest = Problem(points, settings, level, progress), Problem(points, settings, level)
+    try:
+        line = _line(method, problem)
+    except NoAnswerError as why:
+        return Fit(method, at_rest, error=str(why), **labels)
+    if kind == "none":
+        return Fit(method, at_rest, line, **labels)
+    try:
+        if math.isinf(line.slope):
+            raise NoAnswerError("The line is vertical, so its slope has no limits.")
+        found = uncertainty_of(method, problem, line)
+        low, high = found.slope_ci
+        if math.isnan(low) or math.isnan(high):
+            raise NoAnswerError("These points are too few or too alike for this kind of interval.")
+    except NoAnswerError as why:
+        return Fit(method, at_rest, line, why_no_interval=str(why), **labels)
+    if method.resists_outliers and low == high and points.moments.unexplained > 0:
+        reason = (
+            "So many pairs of points have the same slope that the interval shrinks to nothing, as happens "
+            "with coarsely rounded values."
+        )
+        return Fit(method, at_rest, line, why_no_interval=reason, collapsed=True, **labels)
+    return Fit(method, at_rest, line, found, **labels)
+
+
+@np.errstate(all="ignore")
+def _line(method: Method, problem: Problem) -> Line:
+    points = problem.points
+    if obstacle := method.obstacle(points.known, points.through_origin):
+        raise NoAnswerError(obstacle)
+    if points.df < 0:
+        raise NoAnswerError(f"A line needs two points, and there {'is one' if len(points) else 'are none'}.")
+    m = points.moments
+    if m.sx == 0 and m.sy == 0:
+        raise NoAnswerError("All the points coincide.")
+    line = method.estimator.line(problem)
+    if math.isnan(line.slope):
+        raise NoAnswerError(
+            "X does not vary." if m.sx == 0 else "Y does not vary." if m.sy == 0 else method.no_line
+        )
+    return line

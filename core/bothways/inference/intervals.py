@@ -1,0 +1,48 @@
+"""Choosing and computing a line's intervals."""
+
+import numpy as np
+
+from bothways.errors import NoAnswerError
+from bothways.inference.bootstrap import BLOCK_LENGTH, RESAMPLES, bootstrap
+from bothways.inference.jackknife import jackknife
+from bothways.methods.line import Line
+from bothways.methods.method import Method
+from bothways.methods.problem import Problem
+from bothways.methods.uncertainty import Uncertainty
+from bothways.options import SEED, Kind, Option, Settings
+
+LEVEL = Option("level", Kind.NUMBER, 0.95, "Confidence level", "As a fraction: 0.95 for 95%.", 0.5, 0.999999)
+INTERVAL = Option(
+    "interval",
+    Kind.CHOICE,
+    "default",
+    "Interval",
+    "How intervals are made. A method for which this kind is not valid uses its own.",
+    choices={
+        "default": "Each method's own",
+        "analytic": "Analytic",
+        "jackknife": "Jackknife",
+        "bootstrap": "Bootstrap, percentile",
+        "bca": "Bootstrap, BCa",
+        "block-bootstrap": "Block bootstrap",
+        "none": "None",
+    },
+)
+INTERVAL_OPTIONS = (INTERVAL, LEVEL, RESAMPLES, BLOCK_LENGTH, SEED)
+
+
+def interval_kind(method: Method, settings: Settings) -> str:
+    wanted = settings[INTERVAL]
+    return wanted if wanted == "none" or wanted in method.intervals else method.intervals[0]
+
+
+@np.errstate(all="ignore")
+def uncertainty_of(method: Method, problem: Problem, line: Line) -> Uncertainty:
+    kind, level = interval_kind(method, problem.settings), problem.settings[LEVEL]
+    if problem.points.df < 1:
+        raise NoAnswerError("The line passes through every point, so none is left to measure the scatter.")
+    if kind == "analytic" and method.analytic is not None:
+        return method.analytic(problem, line, level)
+    if kind == "jackknife":
+        return jackknife(method, problem, line, level)
+    return bootstrap(method, problem, line, level, kind)

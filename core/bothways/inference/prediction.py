@@ -1,0 +1,96 @@
+"""Reading a line both ways: y from x, and x from y."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bothways.arrays import Floats, Mask
+from bothways.data.dataset import Dataset
+from bothways.data.declared_errors import X, Y
+from bothways.inference.fit import Fit
+from bothways.options import Kind, Option
+from bothways.progress import Progress, unwatched
+
+PREDICT_Y: Option[tuple[float, ...]] = Option(
+    "predict_y", Kind.NUMBER, (), "Y from X =", "Values of X at which to predict Y.", many=True, unset="none"
+)
+PREDICT_X: Option[tuple[float, ...]] = Option(
+    "predict_x", Kind.NUMBER, (), "X from Y =", "Readings of Y for which to find X.", many=True, unset="none"
+)
+PREDICT_Y_COLUMN: Option[str | None] = Option(
+    "predict_y_column",
+    Kind.COLUMN,
+    None,
+    "Y from column",
+    "A column of X values at which to predict Y.",
+    unset="none",
+)
+PREDICT_X_COLUMN: Option[str | None] = Option(
+    "predict_x_column",
+    Kind.COLUMN,
+    None,
+    "X from column",
+    "A column of Y readings for which to find X.",
+    unset="none",
+)
+READING_SD: Option[float | None] = Option(
+    "reading_sd",
+    Kind.NUMBER,
+    None,
+    "SD of a new Y",
+    "How much one new Y scatters about the line, on the fitted scale. By default, what the method estimates.",
+    low=0,
+)
+PREDICTION_OPTIONS = (PREDICT_Y, PREDICT_X, PREDICT_Y_COLUMN, PREDICT_X_COLUMN, READING_SD)
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """In the columns' own units, whether or not the axes are logarithmic. NaN where there is no answer."""
+
+    wanted: str
+    """`y` or `x`."""
+    given: Floats
+    estimate: Floats
+    line_ci: tuple[Floats, Floats]
+    """From the uncertainty of the line alone."""
+    new_ci: tuple[Floats, Floats] | None
+    """With the scatter of one new Y as well, where that is known."""
+    extrapolated: Mask
+
+
+@np.errstate(all="ignore")
+def predict(fit: Fit, wanted: str, given: Floats, progress: Progress = unwatched) -> Prediction:
+    settings, band = fit.problem.settings, fit.band(progress)
+    source, target = (X, Y) if wanted == "y" else (Y, X)
+    at = np.log10(given) if settings[source.log] else given
+    usable = np.isfinite(at)
+    estimate = fit.line.y_at(at) if wanted == "y" else fit.line.x_at(at)
+    estimate = np.where(np.isfinite(estimate), estimate, np.nan)
+
+    def restore(values: Floats) -> Floats:
+        return 10**values if settings[target.log] else values
+
+    def limits(scatter: float) -> tuple[Floats, Floats]:
+        ends = np.full((2, len(at)), np.nan)
+        if band is not None and usable.any():
+            ends[:, usable] = (band.limits_at if wanted == "y" else band.x_limits_at)(at[usable], scatter)
+        return restore(ends[0]), restore(ends[1])
+
+    scatter = fit.point_scatter if settings[READING_SD] is None else settings[READING_SD]
+    x = at if wanted == "y" else estimate
+    outside = (x < fit.points.x.min()) | (x > fit.points.x.max())
+    return Prediction(
+        wanted, given, restore(estimate), limits(0.0), None if scatter is None else limits(scatter), outside
+    )
+
+
+def predictions(fit: Fit, dataset: Dataset, progress: Progress = unwatched) -> list[Prediction]:
+    """Those that the fit's settings ask for."""
+    settings, found = fit.problem.settings, []
+    for wanted, typed, column in (("y", PREDICT_Y, PREDICT_Y_COLUMN), ("x", PREDICT_X, PREDICT_X_COLUMN)):
+        name = settings[column]
+        given = np.concatenate([settings[typed], [] if name is None else dataset[name]])
+        if len(given) and not fit.error:
+            found.append(predict(fit, wanted, given, progress))
+    return found

@@ -1,0 +1,78 @@
+"""Testing a slope against a value."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bothways.arrays import Value
+from bothways.data.moments import Moments
+from bothways.data.points import Points
+from bothways.inference.bootstrap import Resampled
+from bothways.methods.distributions import correlation_tail, t_tail
+from bothways.methods.method import Axes
+from bothways.methods.uncertainty import Normal, Uncertainty
+from bothways.options import Kind, Option
+
+TEST_SLOPE: Option[float | None] = Option(
+    "test_slope",
+    Kind.NUMBER,
+    None,
+    "Test slope against",
+    "Test whether the slope differs from this value.",
+    unset="no test",
+)
+
+
+@dataclass(frozen=True)
+class SlopeTest:
+    test_slope: float
+    p_value: float
+    statistic: float | None = None
+    """F on 1 and `df` degrees of freedom."""
+    df: float | None = None
+    r: float | None = None
+    """The correlation of the residuals with the fitted axis, where the test rests on it."""
+
+
+@np.errstate(all="ignore")
+def axis_moments(axes: Axes, m: Moments, b: Value) -> tuple[Value, Value, Value]:
+    """The roots of the sums of squares of the fitted axis and of y − bx, and their correlation."""
+    cx, cy = axes.fitted(b)
+    # Each is a part along x plus a part along the least-squares residual, and those two are uncorrelated.
+    rest = m.sy * np.sqrt(m.unexplained)
+    fitted, residual = (cx * m.sx + cy * m.r * m.sy, cy * rest), (m.r * m.sy - b * m.sx, rest)
+    sf, sr = np.hypot(*fitted), np.hypot(*residual)
+    return sf, sr, np.nan_to_num(fitted[0] / sf * (residual[0] / sr) + fitted[1] / sf * (residual[1] / sr))
+
+
+@np.errstate(all="ignore")
+def beyond_the_turn(sf: Value, sr: Value, r: Value) -> Value:
+    """The strongest correlation that rotating the axes can give.
+
+    Where the residual spreads more than the fitted axis, the slope has turned towards the minor axis and the
+    correlation has fallen again. The evidence against that slope is at least this strongest one.
+    """
+    return np.where(sr > sf, np.sqrt(1 - (1 - r * r) * (2 / (sf / sr + sr / sf)) ** 2), r)
+
+
+def slope_test(axes: Axes | None, points: Points, uncertainty: Uncertainty, value: float) -> SlopeTest:
+    """Exact where the method has axes: F = (n − 2) r² / (1 − r²). Otherwise it agrees with the interval."""
+    if axes is not None:
+        sf, sr, r = axis_moments(axes, points.moments, value)
+        r = float(beyond_the_turn(sf, sr, r) if axes.symmetric else r)
+        statistic = points.df * r * r / (1 - r * r) if abs(r) < 1 else math.inf
+        return SlopeTest(value, correlation_tail(r, points.df), statistic, points.df, r)
+    if isinstance(uncertainty, Resampled):
+        slopes = uncertainty.unwrapped_slopes(uncertainty.lines)
+        beyond = min(np.count_nonzero(slopes <= value), np.count_nonzero(slopes >= value))
+        return SlopeTest(value, min(1.0, 2 * (int(beyond) + 1) / (len(slopes) + 1)))
+    assert isinstance(uncertainty, Normal)
+    b, (low, high) = uncertainty.line.slope, uncertainty.slope_ci
+    with np.errstate(all="ignore"):
+        t = (
+            0.0
+            if value == b
+            else float(uncertainty.critical * np.divide(value - b, (high if value > b else low) - b))
+        )
+    return SlopeTest(value, t_tail(t, uncertainty.df), t * t, uncertainty.df)

@@ -1,0 +1,70 @@
+"""Deming regression: one error SD for each variable."""
+
+import numpy as np
+
+from bothways.arrays import Value
+from bothways.data.declared_errors import X, Y
+from bothways.data.moments import Moments
+from bothways.data.points import Known
+from bothways.errors import NoAnswerError
+from bothways.methods.estimators import FromMoments
+from bothways.methods.line import Line
+from bothways.methods.method import JACKKNIFE_FIRST, Direction, Method
+from bothways.methods.principal_axis import principal_slope, principal_slope_se
+from bothways.methods.problem import Problem
+from bothways.methods.uncertainty import Normal
+
+NO_ERRORS = "The errors in X and Y are both zero, so there is nothing to weigh one against the other."
+
+
+def direction(problem: Problem, line: Line | None = None) -> Direction:
+    return problem.points.x_error.typical, problem.points.y_error.typical, 0.0
+
+
+def slope(m: Moments, problem: Problem) -> Value:
+    """b = (Syy − δSxx + √((Syy − δSxx)² + 4δSxy²)) / 2Sxy, with δ = (y_sd / x_sd)²."""
+    x_sd, y_sd, _ = direction(problem)
+    if not np.any(x_sd + y_sd):
+        raise NoAnswerError(NO_ERRORS)
+    return principal_slope(m, x_sd, y_sd)
+
+
+def analytic(problem: Problem, line: Line, level: float) -> Normal:
+    """se(b) = |b| √((1 − r²) / (r²(n − 2))), and se(a) = se(b) √(Σx²/n) (Strike 1991)."""
+    points = problem.points
+    se = principal_slope_se(points, line.slope)
+    height_se = se * points.moments.sx / np.sqrt(len(points)) * (not points.through_origin)
+    return Normal(line, level, f"analytic, t on {points.df:,} degrees of freedom", se, height_se, points.df)
+
+
+def remarks(problem: Problem, line: Line) -> list[str]:
+    said = []
+    for variable, error in ((X, problem.points.x_error), (Y, problem.points.y_error)):
+        name = variable.letter.upper()
+        if error.constant is not None and problem.settings[variable.log]:
+            said.append(f"It takes the SD of {name} to be in log₁₀ units. For the original units, give a CV.")
+        elif error.constant is None and np.ptp(error.sd) > 1e-9 * error.rms:
+            said.append(
+                f"It uses one SD for {name}: {error.rms:.3g}, the root mean square of the points' errors."
+            )
+    if np.any(problem.points.correlation):
+        said.append("It does not use the correlation between the errors; York does.")
+    return said
+
+
+METHOD = Method(
+    id="deming",
+    name="Deming",
+    definition="minimises the squared distances measured in each variable's error SD",
+    assumes="Each variable has one error SD all along the line, and error is the only cause of scatter.",
+    use_when="You compare two methods over a narrow range, and know how precise each is.",
+    reference="Linnet K (1993). Evaluation of regression procedures for methods comparison studies. "
+    "Clinical Chemistry 39, 424–432.",
+    estimator=FromMoments(slope),
+    direction=direction,
+    analytic=analytic,
+    intervals=JACKKNIFE_FIRST,
+    needs=Known.BOTH,
+    minimises_distances=True,
+    remarks=remarks,
+)

@@ -1,0 +1,198 @@
+"""Maximum likelihood with known errors and real scatter about the line.
+
+True x is normal (μ, τ²), true y = a + bx plus normal scatter σ, and each point adds its known errors. So each
+point is normal about (μ, a + bμ), with covariance [[τ², bτ²], [bτ², b²τ² + σ²]] plus that of its errors.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bothways.arrays import Floats, Value
+from bothways.data.points import Known
+from bothways.errors import NoAnswerError
+from bothways.methods.distributions import critical_value
+from bothways.methods.estimators import FromPoints
+from bothways.methods.line import Line
+from bothways.methods.method import Direction, Invariance, Method
+from bothways.methods.problem import Problem
+from bothways.methods.uncertainty import Normal
+
+LEAST = 1e-10
+"""The variance that stands for zero, so that an exact point has a density."""
+
+
+@dataclass(frozen=True)
+class ScatterLine(Line):
+    scatter: float
+    parameters: Floats
+
+
+class _Likelihood:
+    """Over (τ², b, σ²).
+
+    y is sheared by a first slope and scaled by what is left, so all three are of order 1.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.points, self.progress = problem.points, problem.progress
+        x, y, vx, vy, c = self.points.standardised()
+        r = self.shear = self.points.moments.r
+        vy, c = vy - 2 * r * c + r * r * vx, c - r * vx
+        self.unit = math.sqrt(max(np.var(y - r * x), np.mean(vy))) or 1.0
+        self.x, self.y = x, (y - r * x) / self.unit
+        self.vx, self.vy, self.c = (
+            np.broadcast_to(v, x.shape) for v in (vx, vy / self.unit**2, c / self.unit)
+        )
+
+    def _precision(self, parameters: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each point's inverse covariance as rows xx, xy, yy; its determinant; and the best mean."""
+        tau2, b, sigma2 = parameters
+        xx, xy, yy = tau2 + self.vx, b * tau2 + self.c, b * b * tau2 + sigma2 + self.vy
+        determinant = np.maximum(xx * yy - xy * xy, LEAST**2)
+        p = np.array([yy, -xy, xx]) / determinant
+        (sxx, sxy, syy), px, py = p.sum(axis=1), p @ self.x, p @ self.y
+        mean = np.array([[syy, -sxy], [-sxy, sxx]]) @ [px[0] + py[1], px[1] + py[2]] / (sxx * syy - sxy * sxy)
+        return p, determinant, mean
+
+    @staticmethod
+    def _jacobian(parameters: Floats) -> Floats:
+        """How the covariance's xx, xy and yy change with each parameter."""
+        tau2, b, _ = parameters
+        return np.array([[1, b, b * b], [0, tau2, 2 * b * tau2], [0, 0, 1]])
+
+    def deviance(self, parameters: Floats) -> tuple[float, Floats]:
+        """−2 log likelihood per point, and its gradient."""
+        self.progress(0.0)
+        p, determinant, mean = self._precision(parameters)
+        dx, dy = self.x - mean[0], self.y - mean[1]
+        u, v = p[0] * dx + p[1] * dy, p[1] * dx + p[2] * dy
+        by_covariance = (p.sum(axis=1) - [u @ u, u @ v, v @ v]) * [1, 2, 1]
+        n = len(dx)
+        return (np.log(determinant).sum() + u @ dx + v @ dy) / n, self._jacobian(
+            parameters
+        ) @ by_covariance / n
+
+    def maximise(self, start: Value, sigma2: float | None = None) -> Any:
+        from scipy.optimize import minimize
+
+        bounds = [(1e-6, None), (None, None), (LEAST, None) if sigma2 is None else (sigma2, sigma2)]
+        options = {"ftol": 1e-15, "gtol": 1e-10, "maxiter": 500}
+        return minimize(self.deviance, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+
+    def line(self, parameters: Floats) -> ScatterLine:
+        (ux, uy), m = self.points.units, self.points.moments
+        x, y = self._precision(parameters)[2]
+        slope = (self.shear + parameters[1] * self.unit) * uy / ux
+        height = m.y + (self.shear * x + y * self.unit) * uy
+        return ScatterLine(m.x + x * ux, height, slope, self.scatter(parameters[2]), parameters)
+
+    def scatter(self, sigma2: float) -> float:
+        return float(math.sqrt(sigma2) * self.unit * self.points.units[1]) if sigma2 > 2 * LEAST else 0.0
+
+    def standard_errors(self, parameters: Floats) -> tuple[float, float]:
+        """Of the slope and the height, from the expected information ½ Σ tr(P ∂Σ P ∂Σ)."""
+        a, c, d = self._precision(parameters)[0]
+        by_covariance = (
+            np.array(
+                [
+                    [a @ a, 2 * a @ c, c @ c],
+                    [2 * a @ c, 2 * (a @ d + c @ c), 2 * c @ d],
+                    [c @ c, 2 * c @ d, d @ d],
+                ]
+            )
+            / 2
+        )
+        jacobian = self._jacobian(parameters)
+        slope_variance = np.linalg.inv(jacobian @ by_covariance @ jacobian.T)[1, 1]
+        across = np.array([-parameters[1], 1])
+        height_variance = across @ np.linalg.inv([[a.sum(), c.sum()], [c.sum(), d.sum()]]) @ across
+        ux, uy = self.points.units
+        return np.sqrt(slope_variance) * self.unit * uy / ux, np.sqrt(height_variance) * self.unit * uy
+
+
+def fit(problem: Problem) -> Line:
+    if problem.points.moments.sx == 0:
+        raise NoAnswerError("X does not vary.")
+    likelihood = _Likelihood(problem)
+    tau2 = max(1 - float(np.median(likelihood.vx)), 0.1)
+    found = likelihood.maximise([tau2, 0.0, 0.5])
+    if found.x[2] <= 2 * LEAST or not found.success:
+        # With uneven errors the likelihood can peak both at σ = 0 and beyond it.
+        found = min(found, likelihood.maximise([*found.x[:2], 1.0]), key=lambda each: each.fun)
+    if found.x[0] < 1e-4:
+        raise NoAnswerError("The declared errors in X are as large as its whole spread.")
+    if not found.success and np.abs(found.jac * [found.x[0], 1, found.x[2]]).max() > 1e-5:
+        raise NoAnswerError("The search for the greatest likelihood did not converge.")
+    return likelihood.line(found.x)
+
+
+def analytic(problem: Problem, line: Line, level: float) -> Normal:
+    """Variances are multiplied by n/(n − 2), which gives those of Y on X when the errors vanish."""
+    assert isinstance(line, ScatterLine)
+    df = problem.points.df
+    try:
+        errors = _Likelihood(problem).standard_errors(line.parameters)
+    except np.linalg.LinAlgError:
+        raise NoAnswerError("The likelihood has no curvature from which to take standard errors.") from None
+    slope_se, height_se = np.multiply(errors, math.sqrt(len(problem.points) / df))
+    return Normal(line, level, f"Fisher information, t on {df:,} degrees of freedom", slope_se, height_se, df)
+
+
+def details(problem: Problem, line: Line) -> dict[str, Any]:
+    """σ with its profile-likelihood interval, which starts at 0 when the data allow no scatter."""
+    from scipy.optimize import brentq
+
+    assert isinstance(line, ScatterLine)
+    if problem.level is None or problem.points.df < 1:
+        return {"scatter": line.scatter}
+    likelihood, best = _Likelihood(problem), line.parameters
+    limit = likelihood.deviance(best)[0] + critical_value(problem.level) ** 2 / len(problem.points)
+
+    def excess(sigma: float) -> float:
+        return float(likelihood.maximise([*best[:2], sigma**2], sigma**2).fun - limit)
+
+    sigma, least = math.sqrt(best[2]), math.sqrt(LEAST)
+    reach = 4 / len(problem.points) ** 0.5
+    near = max(sigma - reach, least)
+    floor = near if excess(near) > 0 else least
+    low = brentq(excess, floor, sigma, xtol=1e-7) if excess(floor) > 0 else 0.0
+    while excess(sigma + reach) < 0:
+        reach *= 3
+    high = brentq(excess, sigma, sigma + reach, xtol=1e-7)
+    return {"scatter": line.scatter, "scatter_ci": (likelihood.scatter(low**2), likelihood.scatter(high**2))}
+
+
+def scatter(problem: Problem, line: Line) -> float:
+    assert isinstance(line, ScatterLine)
+    return line.scatter
+
+
+def direction(problem: Problem, line: Line) -> Direction:
+    points = problem.points
+    sy = np.hypot(points.y_error.sd, scatter(problem, line))
+    return points.x_error.sd, sy, np.nan_to_num(points.correlation * points.y_error.sd / sy)
+
+
+METHOD = Method(
+    id="intrinsic-scatter",
+    name="Intrinsic scatter",
+    definition="is the most likely one given each point's errors and a real, normal scatter in Y",
+    assumes=(
+        "Every point's errors are known, the true X values are roughly normal, and real scatter lies in Y."
+    ),
+    use_when="The points scatter more than their error bars explain, and you want the size of that scatter.",
+    reference="Kelly BC (2007). Some aspects of measurement error in linear regression of astronomical "
+    "data. Astrophysical Journal 665, 1489–1506.",
+    estimator=FromPoints(fit),
+    direction=direction,
+    analytic=analytic,
+    needs=Known.BOTH,
+    invariance=Invariance.SHIFT | Invariance.UNITS,
+    through_origin=False,
+    one_sided=True,
+    scatter=scatter,
+    details=details,
+)

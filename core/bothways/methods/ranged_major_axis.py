@@ -1,0 +1,41 @@
+"""The major axis of variables scaled by their ranges."""
+
+import numpy as np
+
+from bothways.errors import NoAnswerError
+from bothways.methods.estimators import FromPoints
+from bothways.methods.line import Line
+from bothways.methods.method import Direction, Method
+from bothways.methods.principal_axis import principal_slope, principal_uncertainty
+from bothways.methods.problem import Problem
+from bothways.methods.uncertainty import Normal
+
+
+def ranges(problem: Problem, line: Line | None = None) -> Direction:
+    return np.ptp(problem.points.x), np.ptp(problem.points.y), 0.0
+
+
+def fit(problem: Problem) -> Line:
+    m, (x_range, y_range, _) = problem.points.moments, ranges(problem)
+    if x_range == 0 or y_range == 0:
+        raise NoAnswerError(f"{'Y' if x_range else 'X'} does not vary, so it has no range to scale by.")
+    return Line(m.x, m.y, principal_slope(m, x_range, y_range))
+
+
+def analytic(problem: Problem, line: Line, level: float) -> Normal:
+    return principal_uncertainty(problem.points, line, level, *ranges(problem)[:2])
+
+
+METHOD = Method(
+    id="ranged-major-axis",
+    name="Ranged major axis",
+    definition="is the major axis after scaling each variable by its range",
+    assumes="The errors in X and Y are in proportion to their ranges, and there are no outliers.",
+    use_when="The variables have different units and your field asks for it. One outlier changes a range.",
+    reference="Legendre P, Legendre L (2012). Numerical Ecology, 3rd edition. Elsevier.",
+    estimator=FromPoints(fit),
+    direction=ranges,
+    analytic=analytic,
+    through_origin=False,
+    minimises_distances=True,
+)

@@ -1,0 +1,23 @@
+"""The median of the pairwise slopes."""
+
+from bothways.methods import ranks
+from bothways.methods.method import Invariance, Method, vertically
+from bothways.methods.pairwise import THEIL_SEN
+
+METHOD = Method(
+    id="theil-sen",
+    name="Theil-Sen",
+    definition="has the median of the slopes between all pairs of points",
+    assumes="X is exact. The errors in Y may have any shape.",
+    use_when="You would use Y on X but for outliers. Error in X makes it too shallow in the same way.",
+    reference="Sen PK (1968). Estimates of the regression coefficient based on Kendall's tau. "
+    "Journal of the American Statistical Association 63, 1379–1389.",
+    estimator=ranks.FromRanks.by(THEIL_SEN),
+    direction=vertically,
+    analytic=ranks.analytic,
+    intervals=ranks.INTERVALS,
+    invariance=Invariance.SHIFT | Invariance.UNITS,
+    through_origin=False,
+    resists_outliers=True,
+    one_sided=True,
+)

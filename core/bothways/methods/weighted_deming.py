@@ -1,0 +1,65 @@
+"""Deming regression for errors in proportion to the value."""
+
+import math
+
+from bothways.arrays import Value
+from bothways.data.moments import measure
+from bothways.data.points import Known, Points
+from bothways.errors import NoAnswerError
+from bothways.methods.deming import NO_ERRORS
+from bothways.methods.line import Line
+from bothways.methods.method import RESAMPLED, Invariance, Method
+from bothways.methods.principal_axis import principal_slope
+from bothways.methods.problem import Problem
+from bothways.methods.reweighted import Reweighted
+
+MAX_STEPS = 500
+
+
+def _cvs(points: Points) -> tuple[float, float]:
+    return points.x_error.cv or 0.0, points.y_error.cv or 0.0
+
+
+def adjust(points: Points, line: Line, unit: float) -> tuple[Value, Value]:
+    """w = 1/(x̂ + λŷ)², with λ = (x_cv/y_cv)² and (x̂, ŷ) the point adjusted onto the line."""
+    vx, vy = (cv * cv for cv in _cvs(points))
+    x = points.x + line.residuals(points.x, points.y) * (line.slope * vx / (vy + line.slope**2 * vx))
+    return (unit * (vx + vy) / (vy * x + vx * line.y_at(x))) ** 2, x
+
+
+def fit(problem: Problem) -> Line:
+    """Deming's line on weighted sums, with the weights renewed until the line is still."""
+    points = problem.points
+    if not any(_cvs(points)):
+        raise NoAnswerError(NO_ERRORS)
+    if min(points.x.min(), points.y.min()) <= 0:
+        raise NoAnswerError("Errors in proportion to the value need every X and Y to be above zero.")
+    m = points.moments
+    line = Line(m.x, m.y, principal_slope(m, *_cvs(points)))
+    ux, uy = points.units
+    for step in range(MAX_STEPS):
+        problem.progress(step / (step + 5))
+        if not math.isfinite(line.slope):
+            return line
+        m = measure(points.x, points.y, points.through_origin, adjust(points, line, uy)[0])
+        last, line = line, Line(m.x, m.y, principal_slope(m, *_cvs(points)))
+        moved = abs(line.slope - last.slope) * ux + abs(last.residuals(line.x, line.y))
+        if moved < 1e-12 * uy + 1e-15 * (abs(m.y) + abs(line.slope * m.x)):
+            return line
+    raise NoAnswerError(f"The weights did not settle in {MAX_STEPS} steps.")
+
+
+METHOD = Method(
+    id="weighted-deming",
+    name="Weighted Deming",
+    definition="is Deming's line with each point weighted by the inverse square of its level",
+    assumes="X and Y measure the same thing, each with one coefficient of variation.",
+    use_when="You compare two methods over a wide range, and the scatter grows with the value.",
+    reference="Linnet K (1990). Estimation of the linear relationship between the measurements of two "
+    "methods with proportional errors. Statistics in Medicine 9, 1463–1473.",
+    estimator=Reweighted(fit, adjust),
+    direction=lambda problem, line: (*_cvs(problem.points), 0.0),
+    intervals=("jackknife", *RESAMPLED),
+    needs=Known.CVS,
+    invariance=Invariance(0),
+)

@@ -1,0 +1,47 @@
+"""Ordinary least squares."""
+
+import numpy as np
+
+from bothways.arrays import Value
+from bothways.data.moments import Moments
+from bothways.methods.estimators import FromMoments
+from bothways.methods.line import Line
+from bothways.methods.method import Axes, Invariance, Method, vertically
+from bothways.methods.principal_axis import about_centroid
+from bothways.methods.problem import Problem
+from bothways.methods.uncertainty import Normal
+
+
+def slope(m: Moments, problem: Problem) -> Value:
+    """b = Sxy / Sxx."""
+    return m.r * m.ratio
+
+
+def scatter(problem: Problem, line: Line) -> Value:
+    """s = √(Σ(y − a − bx)² / (n − 2))."""
+    m = problem.points.moments
+    return m.sy * np.sqrt(m.unexplained / problem.points.df)
+
+
+def analytic(problem: Problem, line: Line, level: float) -> Normal:
+    """se(b) = s / √Sxx."""
+    return about_centroid(problem.points, line, level, scatter(problem, line) / problem.points.moments.sx)
+
+
+METHOD = Method(
+    id="y-on-x",
+    name="Y on X",
+    definition="minimises the squared vertical distances (ordinary least squares)",
+    assumes="X is exact, and Y scatters by the same amount all along the line.",
+    use_when="X was set rather than measured, or you want to predict Y from a newly measured X. "
+    "Error in X makes this line too shallow as an estimate of the underlying relation.",
+    reference="Legendre AM (1805). Nouvelles méthodes pour la détermination des orbites des comètes. Paris.",
+    estimator=FromMoments(slope),
+    direction=vertically,
+    analytic=analytic,
+    invariance=Invariance.SHIFT | Invariance.UNITS,
+    one_sided=True,
+    minimises_distances=True,
+    axes=Axes(fitted=lambda b: (1.0, 0.0), information=lambda b, ratio: ratio),
+    scatter=scatter,
+)
