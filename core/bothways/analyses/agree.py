@@ -1,0 +1,99 @@
+"""Compare two methods of measurement."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from bothways.analyses.choice import chosen_methods
+from bothways.analyses.fit import FIT_OPTIONS, FitResult, fit_groups
+from bothways.analyses.fit_notes import listed
+from bothways.analyses.result import Action, AnalysisKind, Note
+from bothways.data.dataset import Dataset
+from bothways.data.declared_errors import X, Y
+from bothways.data.observations import observe
+from bothways.errors import BothwaysError
+from bothways.inference import agreement
+from bothways.inference.agreement import AGREEMENT_OPTIONS, LEVELS, BlandAltman, Cusum, LevelBias
+from bothways.methods.registry import FOR_AGREEMENT
+from bothways.options import Settings
+from bothways.progress import Progress, part, unwatched
+
+OPTIONS = (*FIT_OPTIONS, *AGREEMENT_OPTIONS)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AgreeResult(FitResult):
+    bland_altman: BlandAltman | None
+    """Over all the rows used, whatever their group."""
+    levels: list[LevelBias]
+
+    @cached_property
+    def cusums(self) -> list[Cusum | None]:
+        return [agreement.cusum(fit) for fit in self.fits]
+
+    @property
+    def cusum(self) -> Cusum | None:
+        """That of the first method. With groups, each fit has its own."""
+        return self.cusums[0] if self.fits and self.fits[0].group is None else None
+
+    def values(self) -> dict[str, Any]:
+        values = super().values()
+        for entry, cusum in zip(values["fits"], self.cusums, strict=True):
+            entry["cusum"] = cusum
+        return values | {"bland_altman": self.bland_altman, "cusum": self.cusum, "levels": self.levels}
+
+    def find_notes(self) -> list[Note]:
+        notes, seen = [], self.observations
+        if bent := [
+            fit for fit, cusum in zip(self.fits, self.cusums, strict=True) if cusum and not cusum.linear
+        ]:
+            where = listed([fit.title if fit.group is None else f"group {fit.group}" for fit in bent])
+            text = (
+                f"The CUSUM test rejects linearity ({where}), so the biases from a straight line are "
+                "doubtful."
+            )
+            notes.append(Note(text, Action("Show the differences", page="differences"), warning=True))
+        if outside := [f"{each.level:g}" for each in self.levels if each.extrapolated]:
+            notes.append(
+                Note(
+                    f"Outside the range of the data, so extrapolated: level {listed(outside)}.", warning=True
+                )
+            )
+        if tied := [f"{each.level:g}" for each in self.levels if each.bias_ci is None]:
+            notes.append(
+                Note(f"There is no interval, and so no verdict, at level {listed(tied)}.", warning=True)
+            )
+        if seen.x.unit and seen.y.unit and seen.x.unit.casefold() != seen.y.unit.casefold():
+            text = (
+                f"X is in {seen.x.unit} and Y in {seen.y.unit}. Differences mean something only in the "
+                "same unit."
+            )
+            notes.append(Note(text, warning=True))
+        if not self.settings[LEVELS]:
+            notes.append(Note("For a verdict, give decision levels and an allowable bias."))
+        elif all(each.allowable is None for each in self.levels):
+            notes.append(Note("For a verdict at each level, give an allowable bias."))
+        return sorted(notes + super().find_notes(), key=lambda note: not note.warning)
+
+
+def agree(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> AgreeResult:
+    if settings[X.log] != settings[Y.log]:
+        raise BothwaysError("To compare two methods, put both on a log scale or neither.")
+    seen = observe(dataset, settings)
+    fits = fit_groups(seen, seen.settings, chosen_methods(settings, [FOR_AGREEMENT]), part(progress, 0, 2))
+    levels = [
+        bias
+        for index, fit in enumerate(fits)
+        for bias in agreement.level_biases(fit, part(progress, len(fits) + index, 2 * len(fits)))
+    ]
+    return AgreeResult(seen, seen.settings, fits, agreement.bland_altman(seen.points, settings), levels)
+
+
+KIND = AnalysisKind(
+    "agree",
+    "Method comparison",
+    "Judge a new method of measurement (Y) against an established one (X).",
+    OPTIONS,
+    agree,
+    {"Verdict": AGREEMENT_OPTIONS},
+)

@@ -1,0 +1,35 @@
+"""Which methods an analysis uses."""
+
+from bothways.data.declared_errors import X, Y
+from bothways.data.observations import Observations
+from bothways.data.points import Known, Points
+from bothways.methods import registry
+from bothways.methods.method import STANDARDISE, Method
+from bothways.methods.registry import DIAL, METHOD, METHODS, USUAL
+from bothways.methods.yfe import YFE
+from bothways.options import Settings
+
+
+def mixes_units(seen: Observations) -> bool:
+    """Whether a distance in the plane would add unlike quantities. On log-log axes, slopes have no unit."""
+    settings, units = seen.settings, (seen.x.unit.replace(" ", ""), seen.y.unit.replace(" ", ""))
+    if settings[STANDARDISE] or (settings[X.log] and settings[Y.log]) or not all(units):
+        return False
+    return units[0].replace("l", "L") != units[1].replace("l", "L")
+
+
+def usual_methods(seen: Observations) -> list[Method]:
+    usual = [method for method in USUAL if method.standardised is None or not mixes_units(seen)]
+    return [*usual, DIAL] if YFE in seen.settings and METHOD not in seen.settings else usual
+
+
+def method_for_errors(points: Points) -> Method:
+    """The method that is defined on errors of the form declared."""
+    if None not in (points.x_error.constant, points.y_error.constant):
+        return registry.FOR_ONE_SD
+    return registry.FOR_ONE_CV if Known.CVS in points.known else registry.FOR_POINT_ERRORS
+
+
+def chosen_methods(settings: Settings, default: list[Method]) -> list[Method]:
+    named = (default if name == "default" else [METHODS[name]] for name in settings[METHOD])
+    return list(dict.fromkeys(method for methods in named for method in methods))

@@ -1,0 +1,243 @@
+"""What a user should know about the data and the lines, in plain words, each with what to do about it."""
+
+import math
+from collections.abc import Iterator
+
+from bothways.analyses.choice import method_for_errors, mixes_units
+from bothways.analyses.result import Action, Note
+from bothways.data.declared_errors import X, Y
+from bothways.data.observations import Observations
+from bothways.data.points import Known
+from bothways.inference.bootstrap import Resampled
+from bothways.inference.diagnostics import Checks
+from bothways.inference.fit import Fit
+from bothways.inference.groups import MOST_FOR_PAIRS, Comparison
+from bothways.inference.intervals import INTERVAL
+from bothways.methods import registry
+from bothways.methods.distributions import correlation_tail
+from bothways.methods.method import Method
+from bothways.methods.reweighted import Reweighted
+
+MOST_GROUPS_CHECKED = 12
+
+
+def listed(names: list[str], most: int = 6) -> str:
+    names = list(dict.fromkeys(names))
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def data_notes(seen: Observations) -> list[Note]:
+    notes = [Note(remark) for remark in seen.dataset.remarks]
+    if seen.omissions:
+        notes.append(
+            Note(f"{seen.summary}. Left out: {seen.account()}.", Action("Show the rows", page="left-out"))
+        )
+    for variable in (X, Y):
+        if len(forms := variable.forms_given(seen.settings)) > 1:
+            notes.append(
+                Note(
+                    f"The error in {variable.letter.upper()} is declared as {listed(forms)}. A method that "
+                    "needs one SD "
+                    f"or one CV takes that; the others take {forms[0]}."
+                )
+            )
+    return notes
+
+
+def fit_notes(seen: Observations, fits: list[Fit]) -> list[Note]:
+    notes = [*_about_the_choice(seen, fits), *_about_each_line(fits)]
+    by_group: dict[str | None, list[Fit]] = {}
+    for fit in fits:
+        if not fit.error:
+            by_group.setdefault(fit.group, []).append(fit)
+    weak = [group for group, lines in by_group.items() if _sign_unknown(lines)]
+    if weak:
+        where = "" if weak == [None] else f" in {listed(list(map(str, weak)))}"
+        symmetric = listed([fit.title for fit in by_group[weak[0]] if not fit.definition.one_sided])
+        notes.append(
+            Note(
+                f"The correlation{where} cannot be told from zero, so the slope's sign is unknown, whatever "
+                f"the limits say for {symmetric}.",
+                _only(registry.Y_ON_X),
+                warning=True,
+            )
+        )
+    for group, lines in by_group.items() if len(by_group) <= MOST_GROUPS_CHECKED else ():
+        prefix = "" if group is None else f"Group {group}: "
+        notes += [
+            Note(prefix + note.text, note.action, True)
+            for note in _about_assumptions(seen, lines, group in weak)
+        ]
+    return sorted(notes, key=lambda note: not note.warning)
+
+
+def group_notes(fits: list[Fit], comparisons: list[Comparison]) -> list[Note]:
+    notes = []
+    titles = {fit.method: fit.title for fit in fits}
+    differing = [
+        titles[each.method] for each in comparisons if each.common_slope.p_value < 0.05 and each.shift
+    ]
+    if differing:
+        notes.append(
+            Note(
+                f"The groups' slopes differ (p < 0.05 by {listed(differing)}). The tests of elevation and "
+                "shift assume "
+                "a common slope, so do not rely on them.",
+                Action("Show the tests", page="groups"),
+                warning=True,
+            )
+        )
+    if comparisons:
+        tested = set(comparisons[0].groups)
+        if absent := [str(fit.group) for fit in fits if fit.group not in tested]:
+            notes.append(
+                Note(
+                    "Too few points, or no scatter, to take part in the tests between groups: "
+                    f"{listed(absent)}."
+                )
+            )
+        if len(tested) > MOST_FOR_PAIRS:
+            notes.append(Note(f"Groups are compared in pairs only when there are at most {MOST_FOR_PAIRS}."))
+    return notes
+
+
+def _only(method: Method) -> Action:
+    return Action(f"Use {method.name}", {registry.METHOD.key: (method.id,)})
+
+
+def _also(method: Method, fits: list[Fit]) -> Action | None:
+    ids = list(dict.fromkeys(fit.method for fit in fits))
+    return (
+        None if method.id in ids else Action(f"Add {method.name}", {registry.METHOD.key: (*ids, method.id)})
+    )
+
+
+def _about_the_choice(seen: Observations, fits: list[Fit]) -> Iterator[Note]:
+    if mixes_units(seen):
+        units = f"X is in {seen.x.unit} and Y in {seen.y.unit}, and a distance that mixes them has no meaning"
+        if mixed := [fit.title for fit in fits if fit.definition.standardised is not None]:
+            action = Action("Standardise", {"standardise": True})
+            yield Note(f"{units}: {listed(mixed)} would change with the units.", action, warning=True)
+        elif "default" in seen.settings[registry.METHOD]:
+            absent = listed([method.name for method in registry.USUAL if method.standardised is not None])
+            yield Note(f"{absent} are left out: {units}. The geometric mean is their form for any units.")
+    if fits and Known.BOTH in seen.points.known and not any(fit.definition.needs for fit in fits):
+        yield Note(
+            "None of these lines uses the errors that you declared.",
+            _also(method_for_errors(seen.points), fits),
+        )
+
+
+def _about_each_line(fits: list[Fit]) -> Iterator[Note]:
+    """Lines that have the same thing to say, say it once."""
+    said: dict[tuple[str, bool], tuple[list[Fit], Action | None]] = {}
+    for fit in fits:
+        for note in _about_one_line(fit, fits):
+            said.setdefault((note.text, note.warning), ([], note.action))[0].append(fit)
+    for (text, warning), (about, action) in said.items():
+        groups = [fit.group for fit in about if fit.group is not None]
+        who = listed([fit.title for fit in about]) + (f" in group {listed(groups)}" if groups else "")
+        yield Note(
+            f"{who}: {text[0].lower() if text[1] != ' ' or text[0] == 'A' else text[0]}{text[1:]}",
+            action,
+            warning,
+        )
+
+
+def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
+    if fit.error:
+        yield Note(f"No line. {fit.error}", warning=True)
+        return
+    if fit.collapsed:
+        has_errors = Known.BOTH in fit.points.known
+        action = (
+            _also(registry.FOR_ONE_SD, fits) if has_errors else Action("Declare the errors", page="errors")
+        )
+        yield Note(
+            f"No interval. {fit.why_no_interval} Deming, with declared errors, does not suffer from ties.",
+            action,
+            True,
+        )
+    elif fit.why_no_interval:
+        yield Note(f"No interval. {fit.why_no_interval}")
+    if fit.slope_ci and math.isinf(fit.slope_ci[0]):
+        yield Note(
+            "The slope's interval is unbounded: the data do not rule out a vertical line.", warning=True
+        )
+    wanted = fit.problem.settings[INTERVAL]
+    if fit.interval and wanted not in ("default", fit.interval):
+        yield Note(f"The {wanted} interval is not valid here, so the {fit.interval} one is given.")
+    if isinstance(fit.uncertainty, Resampled) and fit.uncertainty.failed:
+        yield Note(
+            f"{fit.uncertainty.failed:,} resamples defined no line, and were left out of the interval."
+        )
+    if fit.details.get("p_value", 1.0) < 0.05:
+        widened = (
+            "The standard errors were multiplied by √MSWD, which does not correct the slope. "
+            * fit.details["errors_scaled"]
+        )
+        can_model = not registry.FOR_REAL_SCATTER.obstacle(fit.points.known, fit.points.through_origin)
+        yield Note(
+            f"The points scatter more than their errors explain (MSWD {fit.details['mswd']:.3g}, p < 0.05). "
+            f"{widened}If the scatter is real, the intrinsic-scatter line allows for it.",
+            _also(registry.FOR_REAL_SCATTER, fits) if can_model else _also(registry.Y_ON_X, fits),
+            warning=True,
+        )
+    yield from map(Note, fit.definition.remarks(fit.problem, fit.line))
+
+
+def _sign_unknown(fits: list[Fit]) -> bool:
+    points = fits[0].points
+    if all(fit.definition.one_sided for fit in fits) or points.df < 1 or fits[0].r is None:
+        return False
+    return correlation_tail(float(points.moments.r), points.df) > 0.05
+
+
+def _about_assumptions(seen: Observations, fits: list[Fit], sign_unknown: bool) -> Iterator[Note]:
+    lead = next((fit for fit in fits if isinstance(fit.definition.estimator, Reweighted)), fits[0])
+    points, settings, checks = lead.points, seen.settings, Checks(lead)
+    if not checks.possible:
+        return
+    r = lead.r or 0.0
+    if abs(r) < 0.5 and not sign_unknown and not all(fit.definition.one_sided for fit in fits):
+        yield Note(
+            f"The correlation is weak (r = {r:.2f}), so a symmetric line depends more on what it assumes "
+            "than on the data.",
+            Action("Which line should I use?", analysis="simulate"),
+        )
+    look = Action("Show the diagnostics", page="diagnostics")
+    logs = Action("Use log axes", {X.log.key: True, Y.log.key: True})
+    curved, fanning = checks.curved(), checks.fanning()
+    can_log = (
+        (curved or fanning)
+        and not (settings[X.log] or settings[Y.log])
+        and min(points.x.min(), points.y.min()) > 0
+    )
+    if curved:
+        yield Note(
+            "The points follow a curve, so no straight line suits the whole range.", logs if can_log else look
+        )
+    elif fanning and not all(fit.definition.needs and not fit.definition.minimises_distances for fit in fits):
+        action = logs if can_log and fanning > 0 else look
+        if Known.CVS in points.known and fanning > 0:
+            action = _also(registry.FOR_ONE_CV, fits) or action
+        trend = "grows" if fanning > 0 else "shrinks"
+        yield Note(f"The scatter {trend} with X, so intervals that take it as even are unreliable.", action)
+    if (
+        not all(fit.definition.resists_outliers for fit in fits)
+        and (point := checks.driving_point()) is not None
+    ):
+        row = seen.rows[lead.members][point : point + 1]
+        number = seen.dataset.row_numbers(row)[0]
+        yield Note(
+            f"Row {number} drives the fit. Check it, and compare the line without it.",
+            Action(f"Exclude row {number}", exclude=(int(row[0]),)),
+        )
+    if not curved and settings[INTERVAL] != "block-bootstrap" and (rho := checks.serial()) is not None:
+        yield Note(
+            f"Neighbouring rows are not independent (their residuals correlate at {rho:.2f}), so the "
+            "intervals are too narrow.",
+            Action("Use the block bootstrap", {INTERVAL.key: "block-bootstrap"}),
+        )

@@ -1,0 +1,149 @@
+"""Run a fit over an inner loop, and perhaps an outer one."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from bothways.analyses.choice import chosen_methods, method_for_errors, usual_methods
+from bothways.analyses.fit import LINE_OPTIONS, QUESTIONS, fit_groups, require_a_line
+from bothways.analyses.fit_notes import data_notes, listed
+from bothways.analyses.result import AnalysisKind, Note, Result
+from bothways.data.dataset import Dataset
+from bothways.data.editing import refreshed
+from bothways.data.generator import GENERATOR_OPTIONS, generate
+from bothways.data.observations import DATA_OPTIONS, GROUP, Observations, observe
+from bothways.errors import BothwaysError
+from bothways.inference.fit import Fit
+from bothways.methods.method import Method
+from bothways.methods.registry import METHOD, METHODS
+from bothways.options import SEED, Kind, Option, Settings
+from bothways.progress import Progress, part, unwatched
+
+MAX_RUNS = 10_000
+
+OVER: Option[tuple[str, ...]] = Option(
+    "over",
+    Kind.TEXT,
+    ("yfe=0,0.25,0.5,0.75,1",),
+    "Loops",
+    "What to vary, the inner loop first: a list, as in yfe=0,0.5,1; even steps, as in yfe=0:1:11; "
+    "or geometric steps, as in x_noise=1:100:5:log.",
+    many=True,
+)
+OPTIONS = (*LINE_OPTIONS, GROUP, *QUESTIONS, OVER)
+
+
+@dataclass(frozen=True)
+class Loop:
+    option: Option[Any]
+    values: tuple[Any, ...]
+    geometric: bool = False
+
+
+def variables(dataset: Dataset) -> dict[str, Option[Any]]:
+    """What a loop on this data set can vary."""
+    options = (*OPTIONS, *(GENERATOR_OPTIONS if dataset.generator is not None else ()))
+    return {
+        option.key: option
+        for option in options
+        if option is METHOD or option.is_numeric or option.kind is Kind.CHOICE
+    }
+
+
+def parse_loop(text: str, dataset: Dataset) -> Loop:
+    key, _, values = (piece.strip() for piece in text.partition("="))
+    offered = variables(dataset)
+    option = offered.get(key.replace("-", "_"))
+    if option is None:
+        generated = any(key.replace("-", "_") == each.key for each in GENERATOR_OPTIONS)
+        hint = "That needs a generated data set." if generated else f"It can vary: {', '.join(offered)}."
+        raise BothwaysError(f"A loop cannot vary “{key}”. {hint}")
+    if ":" not in values:
+        items = values.replace(",", " ").split()
+        if not items:
+            raise BothwaysError(f"The loop over {key} has no values. Write {key}=first,second,…")
+        return Loop(
+            option, tuple(option.parse(item)[0] if option.many else option.parse(item) for item in items)
+        )
+    steps = values.split(":")
+    geometric = steps[3:] == ["log"]
+    if not option.is_numeric or len(steps) != 3 + geometric:
+        raise BothwaysError(
+            f"Write steps of a number as first:last:count or first:last:count:log, not “{values}”."
+        )
+    first, last = option.parse(steps[0]), option.parse(steps[1])
+    count = Option("The count of steps", Kind.INTEGER, 0, "", "", 1, MAX_RUNS).parse(steps[2])
+    if geometric and first * last <= 0:
+        raise BothwaysError("Geometric steps cannot start at, end at or cross zero.")
+    spaced = (np.geomspace if geometric else np.linspace)(first, last, count)
+    rounded = (round(value) if option.kind is Kind.INTEGER else float(f"{value:.14g}") for value in spaced)
+    return Loop(option, tuple(dict.fromkeys(rounded)), geometric)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LoopResult(Result):
+    observations: Observations
+    settings: Settings
+    loops: list[Loop]
+    fits: list[Fit]
+
+    def values(self) -> dict[str, Any]:
+        return {"fits": self.fits}
+
+    def find_notes(self) -> list[Note]:
+        notes = data_notes(self.observations)
+        for reason in dict.fromkeys(fit.error for fit in self.fits if fit.error):
+            failed = [fit.title for fit in self.fits if fit.error == reason]
+            notes.append(
+                Note(f"{len(failed):,} runs of {listed(failed)} gave no line. {reason}", warning=True)
+            )
+        if len(self.fits) > 1 and any(_regenerates(loop, self.observations.dataset) for loop in self.loops):
+            notes.append(
+                Note("Each run generates its own points. The plot shows those of the stored data set.")
+            )
+        return notes
+
+    def require_answer(self) -> None:
+        require_a_line(self.observations, self.fits)
+
+
+def _regenerates(loop: Loop, dataset: Dataset) -> bool:
+    return dataset.generator is not None and loop.option in (*GENERATOR_OPTIONS, SEED)
+
+
+def default_methods(seen: Observations, loops: list[Loop]) -> list[Method]:
+    """The methods that a varied option belongs to; otherwise the usual ones."""
+    owners = [method for method in METHODS.values() if any(loop.option in method.options for loop in loops)]
+    if any(loop.option in DATA_OPTIONS for loop in loops):
+        owners.append(method_for_errors(seen.points))
+    return owners or usual_methods(seen)
+
+
+def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> LoopResult:
+    loops = [parse_loop(text, dataset) for text in settings[OVER]]
+    if len(loops) not in (1, 2) or len({each.option for each in loops}) < len(loops):
+        raise BothwaysError("Give one loop, or two that vary different things.")
+    runs = list(product(*(each.values for each in reversed(loops))))
+    if len(runs) > MAX_RUNS:
+        raise BothwaysError(f"The loops make {len(runs):,} runs. The limit is {MAX_RUNS:,}.")
+    base = observe(dataset, settings)
+    generated = [each.option for each in loops if _regenerates(each, dataset)]
+    fits: list[Fit] = []
+    for index, values in enumerate(runs):
+        varied = {each.option.key: value for each, value in zip(loops, reversed(values), strict=True)}
+        given = base.settings.updated([each.option for each in loops], varied)
+        seen = base
+        if generated and dataset.generator is not None:
+            seen = observe(refreshed(dataset, generate(dataset.generator | given.only(generated))), given)
+        elif any(each.option in DATA_OPTIONS for each in loops):
+            seen = observe(dataset, given)
+        methods = chosen_methods(given, default_methods(seen, loops))
+        fits += fit_groups(seen, given, methods, part(progress, index, len(runs)), varied=varied)
+    return LoopResult(base, base.settings, loops, fits)
+
+
+KIND = AnalysisKind(
+    "loop", "Loop", "Repeat a fit while one or two settings vary.", OPTIONS, loop, {"Loops": (OVER,)}
+)

@@ -1,0 +1,289 @@
+"""Find a line by iteration, and hold it against the closed form."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from bothways.analyses.choice import chosen_methods
+from bothways.analyses.fit import LINE_OPTIONS, require_a_line
+from bothways.analyses.fit_notes import data_notes
+from bothways.analyses.result import Action, AnalysisKind, Note, Result
+from bothways.arrays import Floats
+from bothways.data.dataset import Dataset
+from bothways.data.observations import Observations, observe
+from bothways.errors import BothwaysError
+from bothways.inference.fit import Fit, fit_line
+from bothways.inference.sum_of_squares import SumOfSquares
+from bothways.methods.line import Line
+from bothways.methods.registry import METHODS, X_ON_Y, Y_ON_X
+from bothways.options import Kind, Option, Settings
+from bothways.progress import Progress, unwatched
+
+
+def _optional(key: str, label: str, help: str, unset: str) -> Option[float | None]:
+    return Option(
+        key,
+        Kind.NUMBER,
+        None,
+        label,
+        f"{help} For X on Y, that is in x = k̄y + c̄.",
+        -1e100,
+        1e100,
+        unset=unset,
+    )
+
+
+START_SLOPE = _optional("start_slope", "Start slope", "The regression coefficient to start from.", "0")
+START_INTERCEPT = _optional(
+    "start_intercept", "Start intercept", "The intercept to start from.", "through the centroid"
+)
+SLOPE_MIN = _optional("slope_min", "Least slope", "A lower bound on the regression coefficient.", "no bound")
+SLOPE_MAX = _optional(
+    "slope_max", "Greatest slope", "An upper bound on the regression coefficient.", "no bound"
+)
+INTERCEPT_MIN = _optional("intercept_min", "Least intercept", "A lower bound on the intercept.", "no bound")
+INTERCEPT_MAX = _optional(
+    "intercept_max", "Greatest intercept", "An upper bound on the intercept.", "no bound"
+)
+MAX_STEPS = Option("max_steps", Kind.INTEGER, 500, "Most steps", "Stop after this many steps.", 1, 100_000)
+TOLERANCE = Option(
+    "tolerance",
+    Kind.NUMBER,
+    1e-9,
+    "Tolerance",
+    "Stop when the line moves by less than about this share of the data's spread.",
+    1e-15,
+    0.1,
+)
+ALGORITHM = Option(
+    "algorithm",
+    Kind.CHOICE,
+    "gradient",
+    "Algorithm",
+    "Follow the gradient (L-BFGS-B, or SLSQP with a bound on the intercept), or compare values alone "
+    "(Nelder-Mead).",
+    choices={"gradient": "Gradient", "simplex": "Simplex"},
+)
+SECTIONS = {
+    "Search": (START_SLOPE, START_INTERCEPT, ALGORITHM, MAX_STEPS, TOLERANCE),
+    "Bounds": (SLOPE_MIN, SLOPE_MAX, INTERCEPT_MIN, INTERCEPT_MAX),
+}
+OPTIONS = (*LINE_OPTIONS, *SECTIONS["Search"], *SECTIONS["Bounds"])
+
+OUTCOMES = {
+    "converged": "Converged",
+    "bound": "Stopped at a bound",
+    "step limit": "Stopped at the step limit",
+    "stalled": "Stopped short of the least sum of squares",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    line: Line
+    objective: float
+
+    def as_json(self) -> dict[str, Any]:
+        line = self.line
+        return {
+            "slope": line.slope,
+            "intercept": line.intercept,
+            "x_intercept": line.x_at(0.0),
+            "objective": self.objective,
+        }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class OptimiseResult(Result):
+    observations: Observations
+    settings: Settings
+    closed_form: Fit
+    squares: SumOfSquares
+    trace: list[Step]
+    outcome: str
+
+    @property
+    def converged(self) -> bool:
+        return self.outcome == "converged"
+
+    @property
+    def fits(self) -> list[Fit]:
+        """The line that was reached. The closed form's intervals are not its own, so it has none."""
+        return [
+            Fit(
+                self.closed_form.definition,
+                replace(self.closed_form.problem, level=None),
+                self.trace[-1].line,
+            )
+        ]
+
+    def values(self) -> dict[str, Any]:
+        found, exact = self.trace[-1].line, self.closed_form.line
+        with np.errstate(invalid="ignore"):
+            difference = {"slope": found.slope - exact.slope, "intercept": found.intercept - exact.intercept}
+        return {
+            "fits": self.fits,
+            "converged": self.converged,
+            "outcome": self.outcome,
+            "trace": self.trace,
+            "closed_form": self.closed_form,
+            "difference": difference,
+        }
+
+    def find_notes(self) -> list[Note]:
+        said = f"{OUTCOMES[self.outcome]} after {len(self.trace) - 1:,} step{'s' * (len(self.trace) != 2)}."
+        actions = {
+            "bound": Action("Remove the bounds", dict.fromkeys(option.key for option in SECTIONS["Bounds"])),
+            "step limit": Action(
+                "Allow more steps", {MAX_STEPS.key: min(10 * self.settings[MAX_STEPS], MAX_STEPS.high)}
+            ),
+            "stalled": Action("Start from the centroid", {START_SLOPE.key: None, START_INTERCEPT.key: None}),
+        }
+        first = (
+            Note(said)
+            if self.converged
+            else Note(f"{said} This is not the best line.", actions[self.outcome], True)
+        )
+        return [first, *data_notes(self.observations)]
+
+
+class _Search:
+    """Works on the standardised line, so that the steps do not depend on where the data lie."""
+
+    def __init__(self, squares: SumOfSquares, settings: Settings, progress: Progress) -> None:
+        self.squares, self.settings, self.progress = squares, settings, progress
+        self.slopes = self._range(SLOPE_MIN, SLOPE_MAX)
+        self.intercepts = self._range(INTERCEPT_MIN, INTERCEPT_MAX)
+        self.path = [squares.parameters(self._start())]
+
+    def _range(self, least: Option[float | None], greatest: Option[float | None]) -> tuple[float, float]:
+        low, high = self.settings[least], self.settings[greatest]
+        if low is not None and high is not None and low >= high:
+            raise BothwaysError(f"{least.key} must be less than {greatest.key}.")
+        return -math.inf if low is None else low, math.inf if high is None else high
+
+    def _start(self) -> Line:
+        slope, intercept, m = (
+            self.settings[START_SLOPE],
+            self.settings[START_INTERCEPT],
+            self.squares.points.moments,
+        )
+        for option, value, (low, high) in (
+            (START_SLOPE, slope, self.slopes),
+            (START_INTERCEPT, intercept, self.intercepts),
+        ):
+            if value is not None and not low <= value <= high:
+                raise BothwaysError(f"{option.key} is {value:g}, outside its bounds.")
+        line = Line(m.x, m.y, float(np.clip(slope or 0.0, *self.slopes)))
+        if self.squares.points.through_origin or (intercept is None and self.slack(line).min() >= 0):
+            return line
+        return Line(
+            0.0, np.clip(line.intercept if intercept is None else intercept, *self.intercepts), line.slope
+        )
+
+    def slack(self, line: Line) -> Floats:
+        """How far the intercept lies inside each bound, in the units of the search."""
+        (ux, uy), (low, high) = self.squares.points.units, self.intercepts
+        unit = uy * math.hypot(1, self.squares.points.moments.x / ux)
+        return np.array([(line.intercept - low) / unit, (high - line.intercept) / unit]).clip(-1e30, 1e30)
+
+    def on_a_bound(self, reach: float) -> bool:
+        ends = np.array(self.squares.bounds(*self.slopes)[0])
+        return bool(
+            min(self.slack(self.squares.line(self.path[-1])).min(), np.abs(ends - self.path[-1][0]).min())
+            < reach
+        )
+
+    def run(self) -> None:
+        """A fresh start sheds the poor curvature estimate, or the collapsed simplex, of a long descent."""
+        for _ in range(20):
+            before, left = self.path[-1], self.settings[MAX_STEPS] + 1 - len(self.path)
+            if left > 0:
+                self._descend(left)
+            if np.abs(self.path[-1] - before).max() <= self.settings[TOLERANCE]:
+                return
+
+    def _descend(self, steps: int) -> None:
+        from scipy.optimize import minimize
+
+        squares, tolerance, start = self.squares, self.settings[TOLERANCE], self.path[-1]
+        bounds, bounded = squares.bounds(*self.slopes), np.isfinite(self.intercepts).any()
+        limit = len(self.path) + steps
+
+        def record(parameters: Floats) -> None:
+            self.progress(len(self.path) / (len(self.path) + 20))
+            if len(self.path) < limit and np.isfinite(parameters).all():
+                self.path.append(np.array(parameters))
+
+        def inside(parameters: Floats) -> Floats:
+            return self.slack(squares.line(parameters))
+
+        def walled(parameters: Floats) -> float:
+            return squares.tamed(parameters) if inside(parameters).min() >= -1e-12 else 1e300
+
+        choices: dict[str, Any] = {"fun": squares.tamed, "jac": "3-point", "method": "L-BFGS-B"}
+        options: dict[str, Any] = {"gtol": tolerance, "ftol": 0.0, "maxls": 60}
+        if self.settings[ALGORITHM] == "simplex":
+            choices = {"fun": walled, "method": "Nelder-Mead"}
+            options = {
+                "xatol": tolerance,
+                "fatol": math.inf,
+                "initial_simplex": start + np.array([[0, 0], [0.2, 0], [0, 0.2]]),
+            }
+        elif bounded:
+            choices |= {"method": "SLSQP", "constraints": {"type": "ineq", "fun": inside}}
+            options = {"ftol": tolerance**2}
+        minimize(
+            x0=start,
+            bounds=bounds,
+            callback=record,
+            options=options | {"maxiter": steps + (choices["method"] == "Nelder-Mead")},
+            **choices,
+        )
+
+
+def optimise(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> OptimiseResult:
+    seen = observe(dataset, settings)
+    methods = chosen_methods(settings, [Y_ON_X])
+    if len(methods) != 1 or not methods[0].minimises_distances:
+        able = ", ".join(method.id for method in METHODS.values() if method.minimises_distances)
+        raise BothwaysError(f"The optimiser takes one method that minimises a sum of squares: {able}.")
+    exact = fit_line(methods[0], seen.points, seen.settings, progress)
+    require_a_line(seen, [exact])
+    with np.errstate(all="ignore"):
+        squares = SumOfSquares(exact)
+        search = _Search(squares, settings, progress)
+        search.run()
+        reach = max(100 * settings[TOLERANCE], 1e-6)
+        if squares.distance_to_best(search.path[-1]) <= reach:
+            outcome = "converged"
+        elif len(search.path) > settings[MAX_STEPS]:
+            outcome = "step limit"
+        else:
+            outcome = "bound" if search.on_a_bound(reach) else "stalled"
+        lines = [squares.line(parameters) for parameters in search.path]
+        trace = [Step(squares.as_plotted(line), float(squares.of(line))) for line in lines]
+    return OptimiseResult(seen, seen.settings, exact, squares, trace, outcome)
+
+
+def classic_set_ups(dataset: Dataset) -> list[Action]:
+    if dataset.generator is None:
+        return []
+    return [
+        Action("Noisy yn against exact x", {"x": "x", "y": "yn", "method": Y_ON_X.id}),
+        Action("Noisy xn against exact y", {"x": "xn", "y": "y", "method": X_ON_Y.id}),
+    ]
+
+
+KIND = AnalysisKind(
+    "optimise",
+    "Optimiser",
+    "Find a line by iteration, step by step.",
+    OPTIONS,
+    optimise,
+    SECTIONS,
+    single_method=True,
+    presets=classic_set_ups,
+)

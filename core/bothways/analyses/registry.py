@@ -1,0 +1,23 @@
+"""Every analysis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bothways.analyses import agree, fit, loop, optimise, simulate
+from bothways.analyses.batch import EVERY_DATASET, batch
+from bothways.analyses.result import AnalysisKind, Result
+from bothways.data.dataset import Dataset
+from bothways.options import Settings
+from bothways.progress import Progress, unwatched
+
+KINDS: dict[str, AnalysisKind] = {
+    kind.id: replace(kind, options=(*kind.options, EVERY_DATASET))
+    for kind in (fit.KIND, agree.KIND, loop.KIND, optimise.KIND, simulate.KIND)
+}
+
+
+def run(kind: str, datasets: Sequence[Dataset], settings: Settings, progress: Progress = unwatched) -> Result:
+    """On the first data set, or on all of them if the settings say so."""
+    if settings[EVERY_DATASET]:
+        return batch(KINDS[kind], datasets, settings, progress)
+    return KINDS[kind].run(datasets[0], settings, progress)

@@ -1,0 +1,184 @@
+"""The project file: a stored zip of one JSON manifest and one Parquet table for each data set."""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bothways.analyses.registry import KINDS
+from bothways.data.dataset import Column, Dataset, Source
+from bothways.data.generator import GENERATOR_OPTIONS
+from bothways.data.readers import READING_OPTIONS
+from bothways.data.readers.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from bothways.errors import BothwaysError
+from bothways.files import replacing
+from bothways.options import SEED, Settings
+from bothways.progress import Cancelled, Progress, unwatched
+from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
+from bothways.project.project import Analysis, Project
+from bothways.version import __version__
+
+SUFFIX = ".bothways"
+FORMAT_VERSION = 1
+MANIFEST = "project.json"
+CHUNK = 16 << 20
+
+
+def is_project(path: str | Path) -> bool:
+    return Path(path).suffix.lower() == SUFFIX
+
+
+def save_project(project: Project, path: str | Path, progress: Progress = unwatched) -> None:
+    manifest = {
+        "format": "bothways",
+        "format_version": FORMAT_VERSION,
+        "written_by": __version__,
+        "datasets": [_dataset_entry(key, dataset) for key, dataset in project.datasets.items()],
+        "analyses": [_analysis_entry(key, analysis) for key, analysis in project.analyses.items()],
+    }
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1, allow_nan=False))
+        for index, (key, dataset) in enumerate(project.datasets.items()):
+            table = _table_bytes(dataset)
+            with archive.open(f"data/{key}.parquet", "w", force_zip64=True) as member:
+                for start in range(0, len(table), CHUNK):
+                    progress((index + start / len(table)) / len(project.datasets))
+                    member.write(table[start : start + CHUNK])
+
+
+def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
+    import polars as pl
+
+    name = Path(path).name
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
+                raise ValueError("its contents have been compressed")
+            manifest = json.loads(archive.read(MANIFEST))
+            if manifest["format"] != "bothways":
+                raise ValueError("it has another format")
+            if manifest["format_version"] > FORMAT_VERSION:
+                raise _TooNew(manifest["written_by"])
+            datasets = {}
+            for index, entry in enumerate(manifest["datasets"]):
+                progress(index / len(manifest["datasets"]))
+                datasets[int(entry["id"])] = _dataset(entry, archive.read(f"data/{entry['id']}.parquet"))
+            analyses = {int(entry["id"]): _analysis(entry, datasets) for entry in manifest["analyses"]}
+    except _TooNew as newer:
+        raise BothwaysError(
+            f"{name} was saved by a newer Bothways ({newer}). Update Bothways to open it."
+        ) from None
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise BothwaysError(f"Cannot open {path}. {error.strerror}.") from error
+    except Cancelled:
+        raise
+    except (Exception, pl.exceptions.PanicException) as error:
+        raise BothwaysError(
+            f"{name} is damaged, or is not a Bothways project: {str(error).rstrip('.')}."
+        ) from error
+    return Project(datasets, analyses)
+
+
+class _TooNew(Exception):
+    pass
+
+
+def _stored_columns(dataset: Dataset) -> dict[str, Column]:
+    """By position, since users' names may clash with anything."""
+    columns = {f"c{index}": column for index, column in enumerate(dataset.columns)}
+    return columns if dataset.exclusions is None else columns | {"excluded": dataset.exclusions}
+
+
+def _table_bytes(dataset: Dataset) -> memoryview:
+    import polars as pl
+
+    series = []
+    for key, column in _stored_columns(dataset).items():
+        series.append(pl.Series(key, column.values))
+        if column.text is not None:
+            series.append(column.text.alias(f"{key}_text"))
+    if isinstance(dataset.file_rows, np.ndarray):
+        series.append(pl.Series("row", dataset.file_rows))
+    buffer = io.BytesIO()
+    pl.DataFrame(series).write_parquet(buffer, compression="uncompressed", statistics=False)
+    return buffer.getbuffer()
+
+
+def _dataset_entry(key: int, dataset: Dataset) -> dict[str, Any]:
+    source = dataset.source
+    return {
+        "id": key,
+        "name": dataset.name,
+        "rows": len(dataset),
+        "first_row": dataset.file_rows.start if isinstance(dataset.file_rows, range) else 1,
+        "columns": [
+            {"name": each.name, "unit": each.unit, "formula": each.formula} for each in dataset.columns
+        ],
+        "skipped": dataset.skipped,
+        "remarks": dataset.remarks,
+        "row_filter": dataset.row_filter,
+        "generator": dataset.generator and dataset.generator.given,
+        "source": source
+        and vars(source) | {"reading": source.reading.given, "detected": source.detected.given},
+    }
+
+
+def _dataset(entry: Mapping[str, Any], table: bytes) -> Dataset:
+    import polars as pl
+
+    rows, width = int(entry["rows"]), len(entry["columns"])
+    if rows > MAX_ROWS or width > MAX_COLUMNS or rows * width > MAX_CELLS:
+        raise ValueError(f"a data set has {rows:,} rows and {width:,} columns, which is past the limits")
+    scan = pl.scan_parquet(table)
+    if scan.select(pl.len()).collect().item() != rows or len(scan.collect_schema()) > 2 * width + 3:
+        raise ValueError("a table does not match its description")
+    frame = scan.collect()
+
+    def column(key: str, name: str, unit: str = "", formula: str = "") -> Column:
+        text = frame.get_column(f"{key}_text", default=None)
+        values = frame[key].cast(pl.Float64).to_numpy()
+        return Column(
+            str(name), values, str(unit), None if text is None else text.cast(pl.String), str(formula)
+        )
+
+    source, generator, first = entry["source"], entry["generator"], int(entry["first_row"])
+    return Dataset(
+        str(entry["name"]),
+        tuple(column(f"c{index}", **each) for index, each in enumerate(entry["columns"])),
+        frame["row"].cast(pl.Int64).to_numpy() if "row" in frame.columns else range(first, first + rows),
+        tuple((int(number), str(reason)) for number, reason in entry["skipped"]),
+        tuple(map(str, entry["remarks"])),
+        source
+        and Source(
+            **source | {key: Settings.parse(READING_OPTIONS, source[key]) for key in ("reading", "detected")}
+        ),
+        None if generator is None else Settings.parse((*GENERATOR_OPTIONS, SEED), generator),
+        column("excluded", "excluded") if "excluded" in frame.columns else None,
+        str(entry["row_filter"]),
+    )
+
+
+def _analysis_entry(key: int, analysis: Analysis) -> dict[str, Any]:
+    styles = {page: style.given for page, style in analysis.styles.items()}
+    return (
+        {"id": key}
+        | vars(analysis)
+        | {"settings": analysis.settings.given, "display": analysis.display.given, "styles": styles}
+    )
+
+
+def _analysis(entry: Mapping[str, Any], datasets: Mapping[int, Dataset]) -> Analysis:
+    if entry["dataset"] not in datasets or entry["id"] in datasets:
+        raise ValueError("an analysis has no data set")
+    return Analysis(
+        str(entry["name"]),
+        entry["kind"],
+        entry["dataset"],
+        Settings.parse(KINDS[entry["kind"]].options, entry["settings"]),
+        Settings.parse(DISPLAY_OPTIONS, entry["display"]),
+        {page: Settings.parse(STYLE_OPTIONS, style) for page, style in entry["styles"].items()},
+    )
