@@ -1,0 +1,1 @@
+"""Bothways from Python."""

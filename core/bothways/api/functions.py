@@ -1,0 +1,89 @@
+"""The functions of `bothways`. Each takes the command line's options as keywords."""
+
+from pathlib import Path
+from typing import Any
+
+from bothways.analyses.batch import EVERY_DATASET
+from bothways.analyses.registry import KINDS
+from bothways.api.answer import Answer
+from bothways.api.inputs import gather, is_whole_table
+from bothways.data import generator
+from bothways.data.dataset import Dataset
+from bothways.errors import BothwaysError
+from bothways.options import SEED, Settings
+from bothways.project.file import open_project
+from bothways.project.project import Analysis, Job
+from bothways.project.sources import SOURCE_OPTIONS, load_datasets, ready_for_analysis
+
+_SOURCE_KEYS = {option.key for option in SOURCE_OPTIONS}
+
+
+def analyse(kind: str, x: Any, y: Any, data: Any, options: dict[str, Any]) -> Answer:
+    if data is None and y is None and is_whole_table(x):
+        data, x = x, None
+    reading = Settings.parse(SOURCE_OPTIONS, {key: options.pop(key) for key in _SOURCE_KEYS & options.keys()})
+    options |= {"x": x, "y": y}
+    if data is None and (x is None or y is None):
+        raise BothwaysError("Give both x and y, or a file or table that holds them.")
+    datasets = gather(data, options, reading)
+    settings = Settings.parse(KINDS[kind].options, options)
+    datasets = ready_for_analysis(datasets, reading, settings[EVERY_DATASET])
+    result = Job(kind, tuple(datasets), settings).run()
+    result.require_answer()
+    return Answer(Analysis(KINDS[kind].title, kind, 0, settings), datasets, result)
+
+
+def fit(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
+    """Fit straight lines: by `method`, or by the usual five.
+
+    `x` and `y` are lists, arrays or data-frame columns; or the names of columns in `data`, which is a path, a
+    data frame or a mapping. `x_sd` and `y_sd` are one number each, or one for each point.
+    """
+    return analyse("fit", x, y, data, options)
+
+
+def agree(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
+    """Judge a new method of measurement, `y`, against `x`: at `levels`, against `allowable_bias` or
+    `allowable_percent`.
+    """
+    return analyse("agree", x, y, data, options)
+
+
+def loop(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
+    """Repeat a fit `over` one or two options, inner first: `{"yfe": [0, 0.5, 1]}` or `"yfe=0:1:11"`."""
+    if isinstance(options.get("over"), dict):
+        options["over"] = [f"{key}={','.join(map(str, values))}" for key, values in options["over"].items()]
+    return analyse("loop", x, y, data, options)
+
+
+def optimise(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
+    """Find a line by iteration. The result has `converged`, `trace` and `closed_form`."""
+    return analyse("optimise", x, y, data, options)
+
+
+def simulate(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
+    """Find which method suits data like these; or, with no data, like the generator's."""
+    if x is None and data is None:
+        keys = {option.key for option in (*generator.GENERATOR_OPTIONS, SEED)}
+        data = generate(**{key: value for key, value in options.items() if key in keys})
+    return analyse("simulate", x, y, data, options)
+
+
+def generate(**options: Any) -> Dataset:
+    """Noisy data about a known line, with the columns n, x, y, xn and yn."""
+    return generator.generate(Settings.parse((*generator.GENERATOR_OPTIONS, SEED), options))
+
+
+def read(path: str | Path, **options: Any) -> Dataset:
+    """A file's first data set, or the one that `dataset` names. `result["mass"]` is a column's numbers."""
+    settings = Settings.parse(SOURCE_OPTIONS, options)
+    return ready_for_analysis(load_datasets(path, settings), settings, every=False)[0]
+
+
+def run(path: str | Path) -> list[Answer]:
+    """Every analysis of a saved project."""
+    project, answers = open_project(path), []
+    for analysis in project.analyses.values():
+        job = project.job(analysis)
+        answers.append(Answer(analysis, list(job.datasets), job.run()))
+    return answers

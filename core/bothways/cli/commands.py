@@ -1,0 +1,153 @@
+"""Carrying out a subcommand."""
+
+import argparse
+import io
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from bothways.analyses.registry import KINDS
+from bothways.analyses.result import Result
+from bothways.api import functions
+from bothways.api.answer import Answer
+from bothways.cli.flags import given, parser
+from bothways.data.generator import GENERATOR_OPTIONS
+from bothways.errors import BothwaysError
+from bothways.options import SEED, Settings
+from bothways.output.table_files import dataset_table, printable, save_table, write_delimited
+from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
+from bothways.project.file import SUFFIX, is_project, open_project, save_project
+from bothways.project.project import Analysis, Project
+from bothways.project.sources import SOURCE_OPTIONS
+
+BAD_INPUT = 2
+
+
+def main(words: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        arguments = parser(words[0] if words else None).parse_args(words)
+        return {"generate": _generate, "run": _run}.get(arguments.command, _analyse)(arguments)
+    except BothwaysError as error:
+        print(f"bothways: {printable(str(error))}", file=sys.stderr)
+        return BAD_INPUT
+    except BrokenPipeError:
+        sys.stdout = io.StringIO()
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _generate(arguments: argparse.Namespace) -> int:
+    dataset = functions.generate(**given(arguments, (*GENERATOR_OPTIONS, SEED)))
+    if arguments.out is None:
+        write_delimited(dataset_table(dataset), sys.stdout.buffer)
+        return 0
+    if is_project(arguments.out):
+        save_project(
+            Project().adding_dataset(dataset).adding_analysis(Analysis("Fit", "fit", 1)), arguments.out
+        )
+    else:
+        save_table(dataset_table(dataset), arguments.out)
+    spreads = "".join(
+        f"; SD of {name} {dataset[name].std(ddof=1):.6g}" for name in ("xn", "yn") if len(dataset) > 1
+    )
+    print(f"{arguments.out}: {len(dataset):,} rows{spreads}")
+    return 0
+
+
+def _analyse(arguments: argparse.Namespace) -> int:
+    _check_outputs(arguments)
+    options = given(arguments, (*KINDS[arguments.command].options, *SOURCE_OPTIONS))
+    answer = _with_looks(getattr(functions, arguments.command)(data=arguments.file, **options), arguments)
+    printed = _json(answer.result.as_json()) if arguments.json else repr(answer)
+    _export(answer, arguments, "")
+    if arguments.report:
+        answer.report(arguments.report)
+    if arguments.save:
+        answer.save(arguments.save)
+    print(printed)
+    return 0
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    """An analysis that fails is reported, and does not stop the others."""
+    _check_outputs(arguments)
+    project = open_project(arguments.file)
+    entries: list[tuple[Analysis, Result | str]] = []
+    printed: list[Any] = []
+    for number, analysis in enumerate(project.analyses.values(), 1):
+        job, about = project.job(analysis), {"name": analysis.name, "kind": analysis.kind}
+        try:
+            answer = _with_looks(Answer(analysis, list(job.datasets), job.run()), arguments)
+            answer.result.require_answer()
+        except BothwaysError as error:
+            print(f"bothways: {printable(f'{analysis.name}: {error}')}", file=sys.stderr)
+            entries.append((analysis, str(error)))
+            printed.append(
+                about | {"error": str(error)} if arguments.json else f"{printable(analysis.name)}\nNo result."
+            )
+            continue
+        entries.append((answer.analysis, answer.result))
+        printed.append(
+            about | answer.result.as_json() if arguments.json else f"{printable(analysis.name)}\n{answer!r}"
+        )
+        _export(answer, arguments, f"-{number}" if len(project.analyses) > 1 else "")
+    if arguments.report:
+        from bothways.output.report import save_report
+
+        save_report(Path(arguments.file).stem, entries, arguments.report)
+    if arguments.save:
+        save_project(project, arguments.save)
+    print(
+        _json({"analyses": printed})
+        if arguments.json
+        else "\n\n".join(printed) or "The project has no analyses."
+    )
+    return BAD_INPUT if any(isinstance(result, str) for _, result in entries) else 0
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    if arguments.save and not is_project(arguments.save):
+        raise BothwaysError(f"A project's name ends in {SUFFIX}, unlike “{arguments.save}”.")
+    outputs = [
+        arguments.plot,
+        arguments.table,
+        arguments.report,
+        None if arguments.command == "run" else arguments.save,
+    ]
+    if arguments.file and any(
+        path and Path(path).resolve() == Path(arguments.file).resolve() for path in outputs
+    ):
+        raise BothwaysError(
+            f"That would write over {arguments.file}, which is the input. Choose another name."
+        )
+
+
+def _with_looks(answer: Answer, arguments: argparse.Namespace) -> Answer:
+    analysis, page = answer.analysis, arguments.page or "plot"
+    style = analysis.styles.get(page, Settings()).updated(STYLE_OPTIONS, given(arguments, STYLE_OPTIONS))
+    display = analysis.display.updated(DISPLAY_OPTIONS, given(arguments, DISPLAY_OPTIONS))
+    return Answer(
+        replace(analysis, display=display, styles={**analysis.styles, page: style}),
+        answer.datasets,
+        answer.result,
+    )
+
+
+def _export(answer: Answer, arguments: argparse.Namespace, ending: str) -> None:
+    def named(path: str) -> Path:
+        return Path(path).with_stem(Path(path).stem + ending) if ending else Path(path)
+
+    if arguments.plot:
+        answer.plot(named(arguments.plot), arguments.page or "plot")
+    if arguments.table:
+        answer.table(named(arguments.table), arguments.page)
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2, allow_nan=False)

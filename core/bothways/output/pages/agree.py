@@ -1,0 +1,285 @@
+"""How a method comparison is shown."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bothways.analyses.agree import AgreeResult
+from bothways.analyses.fit_notes import listed
+from bothways.data.declared_errors import X, Y
+from bothways.inference import agreement
+from bothways.inference.agreement import ALLOWABLE_BIAS, ALLOWABLE_PERCENT, DIFFERENCES, LEVELS
+from bothways.inference.intervals import LEVEL
+from bothways.methods.line import Line
+from bothways.output import numbers, palette
+from bothways.output.figure import (
+    INK,
+    Axis,
+    Band,
+    Curve,
+    Figure,
+    Mark,
+    Panel,
+    Pen,
+    Rule,
+    level,
+    segments,
+    span,
+)
+from bothways.output.pages import prose
+from bothways.output.pages.fit import FitPresentation
+from bothways.output.pages.fit_tables import naming
+from bothways.output.pages.page import Page
+from bothways.output.table import Table, counts, estimates, figures, words
+from bothways.progress import Progress
+from bothways.project import appearance as look
+
+BLAND_ALTMAN = (
+    "Bland JM, Altman DG (1999). Measuring agreement in method comparison studies. "
+    "Statistical Methods in Medical Research 8, 135–160."
+)
+
+
+class AgreePresentation(FitPresentation[AgreeResult]):
+    @property
+    def status(self) -> str:
+        """Without r, which is no evidence of agreement."""
+        return self.result.observations.summary
+
+    def summary(self) -> list[Table]:
+        fits, ci_level = self.result.fits, self.result.settings[LEVEL]
+
+        def less_one(ci: tuple[float, float] | None) -> tuple[float, float] | None:
+            return ci and (100 * (ci[0] - 1), 100 * (ci[1] - 1))
+
+        lines = super().summary()[0]
+        fields = [
+            *naming(fits),
+            *estimates("Slope", [fit.slope for fit in fits], [fit.slope_ci for fit in fits], ci_level)[:1],
+            *estimates(
+                "Proportional bias, %",
+                [None if fit.slope is None else 100 * (fit.slope - 1) for fit in fits],
+                [less_one(fit.slope_ci) for fit in fits],
+                ci_level,
+            ),
+            *estimates(
+                "Constant bias", [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], ci_level
+            ),
+        ]
+        tables = [replace(lines, title="Bias", fields=fields)]
+        return [*tables, self._levels_table()] if self.result.levels else tables
+
+    def _levels_table(self) -> Table:
+        levels, titles = self.result.levels, {fit.method: fit.title for fit in self.result.fits}
+        fields = [words("Method", [titles[each.method] for each in levels])] if len(titles) > 1 else []
+        fields += [words("Group", [each.group for each in levels])] if self.figures.grouped else []
+        fields += [
+            figures("Level", [each.level for each in levels], digits=10),
+            *estimates(
+                "Bias",
+                [each.bias for each in levels],
+                [each.bias_ci for each in levels],
+                self.result.settings[LEVEL],
+            ),
+            figures(
+                "Bias, %", [100 * each.bias / each.level if each.level else None for each in levels], [1.0]
+            ),
+            figures("Allowable, ±", [each.allowable for each in levels]),
+            words(
+                "Verdict",
+                [(each.verdict or "no verdict") + ", extrapolated" * each.extrapolated for each in levels],
+            ),
+        ]
+        return Table("Bias at the decision levels", fields)
+
+    def plot_page(self) -> Page:
+        page = super().plot_page()
+        controls = tuple(
+            each for each in page.controls if each not in (look.EQUAL_ASPECT, look.SMALL_MULTIPLES)
+        )
+        return replace(page, figure=self._against_identity, controls=controls)
+
+    def pages(self) -> list[Page]:
+        plot, *rest = super().pages()
+        if self.result.bland_altman is None:
+            return [plot, *rest]
+        return [
+            plot,
+            Page(
+                "differences",
+                "Differences",
+                self._differences,
+                lambda progress: [self._limits_table()],
+                in_terminal=True,
+            ),
+            Page(
+                "linearity",
+                "Linearity",
+                self._running_sum,
+                lambda progress: [self._cusum_table()],
+                in_terminal=True,
+            ),
+            *(replace(page, in_report=False) if page.key == "diagnostics" else page for page in rest),
+        ]
+
+    def _against_identity(self, progress: Progress) -> Figure:
+        settings, marks = (
+            self.result.settings,
+            list[Mark]([Rule(Line(0.0, 0.0, 1.0), palette.REFERENCE, "Identity, y = x")]),
+        )
+        levels = [
+            (at, limit)
+            for at in settings[LEVELS]
+            if (limit := agreement.allowable_at(at, settings)) is not None
+        ]
+        if levels:
+            at, limit = np.array(levels).T
+            with np.errstate(all="ignore"):
+                x, low, high = (
+                    np.log10(each) if settings[X.log] else each for each in (at, at - limit, at + limit)
+                )
+            marks.append(
+                Curve(
+                    *segments(x, low, x, high),
+                    Pen(palette.COLOURS[1], (), 2.5),
+                    "Allowable bias",
+                    sets_range=False,
+                )
+            )
+        panel = self.figures.main_panel(progress, marks)
+        both = (min(map(min, panel.spans)), max(map(max, panel.spans)))
+        panel = replace(
+            panel,
+            x=replace(panel.x, limits=both),
+            y=replace(panel.y, limits=both),
+            equal_aspect=True,
+            height=1.35,
+        )
+        return Figure([panel], caption=self.figures.caption())
+
+    def _differences(self, progress: Progress) -> Figure:
+        seen, found, settings = self.result.observations, self.result.bland_altman, self.result.settings
+        assert found is not None
+        means, differences, _ = agreement.differences(seen.points, settings)
+        unit = (
+            "% of the mean"
+            if settings[DIFFERENCES] == "percent"
+            else "log₁₀"
+            if settings[Y.log]
+            else seen.y.unit
+        )
+        x, marks = np.array(span([means])), list[Mark]()
+        ci_label = f"{numbers.percent(settings[LEVEL])} confidence intervals"
+        for name, value, ci, pen in (
+            ("Bias", found.bias, found.bias_ci, Pen(palette.COLOURS[0])),
+            ("Lower limit", found.lower_limit, found.lower_limit_ci, Pen(palette.COLOURS[1], (6, 2))),
+            ("Upper limit", found.upper_limit, found.upper_limit_ci, Pen(palette.COLOURS[1], (6, 2))),
+        ):
+            marks += [Band(x, np.full(2, ci[0]), np.full(2, ci[1]), pen.colour, ci_label)]
+            marks += [level(value, pen, f"{name} {numbers.rounded(value, numbers.half_width(ci))}")]
+        y_limits = span([differences, np.array([found.lower_limit_ci[0], found.upper_limit_ci[1], 0])])
+        return Figure(
+            [
+                Panel(
+                    Axis(f"Mean of {seen.x.name} and {seen.y.title}", settings[X.log]),
+                    Axis(f"{seen.y.name} − {seen.x.name}" + f" ({unit})" * bool(unit), limits=y_limits),
+                    [
+                        *marks,
+                        level(0.0, palette.REFERENCE),
+                        *self.figures.dots(means, differences, named=True),
+                    ],
+                )
+            ]
+        )
+
+    def _limits_table(self) -> Table:
+        found, settings = self.result.bland_altman, self.result.settings
+        assert found is not None
+        values = (found.bias, found.lower_limit, found.upper_limit, found.sd)
+        cis = (found.bias_ci, found.lower_limit_ci, found.upper_limit_ci, None)
+        names = (
+            "Mean difference",
+            "Lower limit of agreement",
+            "Upper limit of agreement",
+            "SD of the differences",
+        )
+        replicated = " of single measurements" if settings[X.replicates] or settings[Y.replicates] else ""
+        return Table(
+            "Bland-Altman",
+            [
+                words("Quantity", names),
+                *estimates(
+                    "Percent" if settings[DIFFERENCES] == "percent" else "Value", values, cis, settings[LEVEL]
+                ),
+            ],
+            f"The limits are the mean ± 1.96 SD, and should hold 95% of the differences{replicated}.",
+        )
+
+    def _running_sum(self, progress: Progress) -> Figure:
+        marks: list[Mark] = [level(0.0, palette.HAIRLINE)]
+        for fit, cusum in zip(self.result.fits, self.result.cusums, strict=True):
+            if cusum is not None and fit in self.figures.selected[:12]:
+                step, pen = -(-fit.n // 4000), self.figures.pen(fit)
+                sums = np.append(0.0, agreement.running_sum(fit)[0])
+                marks.append(Curve(np.arange(fit.n + 1.0)[::step], sums[::step], pen, fit.group or fit.title))
+                limit = cusum.critical_value * np.array([-1.0, 1.0])
+                limits = segments(np.zeros(2), limit, np.full(2, float(fit.n)), limit)
+                marks.append(
+                    Curve(*limits, Pen(pen.colour if fit.group else INK, (4, 3), 0.8), "Limit at about 5%")
+                )
+        return Figure(
+            [Panel(Axis("Points, in order along the line"), Axis("Running sum of signs"), marks, height=0.6)]
+        )
+
+    def _cusum_table(self) -> Table:
+        found = self.result.cusums
+        return Table(
+            "CUSUM test of linearity",
+            [
+                *naming(self.result.fits),
+                counts("Above", [each and each.n_positive for each in found]),
+                counts("Below", [each and each.n_negative for each in found]),
+                figures("Largest sum", [each and each.max_cusum for each in found]),
+                figures("Limit", [each and each.critical_value for each in found]),
+                words(
+                    "Linearity",
+                    [
+                        None if each is None else "not rejected" if each.linear else "rejected"
+                        for each in found
+                    ],
+                ),
+            ],
+            "The test's level is approximate: from 2% to 8%.",
+        )
+
+    def sentences(self) -> tuple[list[str], list[str]]:
+        said, references = super().sentences()
+        settings = self.result.settings
+        said.append(
+            "Limits of agreement are the mean difference ± 1.96 SD, in "
+            f"{settings[DIFFERENCES]}{prose.cited(BLAND_ALTMAN)}. "
+            "Linearity was checked by the CUSUM test."
+        )
+        if settings[LEVELS]:
+            bootstrapped = {
+                band.description
+                for fit in self.result.fits
+                if (band := fit.band()) and band is not fit.uncertainty
+            }
+            how = f", with intervals from the {' or '.join(bootstrapped)}" if bootstrapped else ""
+            said.append(
+                "Bias was estimated from the line at X = "
+                f"{listed([f'{each:g}' for each in settings[LEVELS]], 20)}{how}."
+            )
+            limits = [
+                f"{settings[option]:g}{unit}"
+                for option, unit in ((ALLOWABLE_BIAS, " units"), (ALLOWABLE_PERCENT, "%"))
+                if option in settings
+            ]
+            if limits:
+                said.append(
+                    f"It was judged acceptable where its interval lay wholly within ±{' or ±'.join(limits)}"
+                    f"{', whichever is greater' * (len(limits) > 1)}; not acceptable where wholly outside; "
+                    "and otherwise inconclusive."
+                )
+        return said, [*references, BLAND_ALTMAN]

@@ -1,0 +1,283 @@
+"""The tables of a fit."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from bothways.analyses.fit import FitResult
+from bothways.data.declared_errors import X, Y
+from bothways.data.observations import Observations
+from bothways.inference.fit import Fit
+from bothways.inference.prediction import Prediction
+from bothways.output import numbers, palette
+from bothways.output.figure import Pen
+from bothways.output.table import (
+    Field,
+    Table,
+    cells,
+    coded,
+    counts,
+    estimates,
+    figures,
+    intervals,
+    p_values,
+    words,
+)
+from bothways.progress import Progress
+
+
+def equation(fit: Fit) -> str:
+    """In whichever form exists; on log axes, as the power or exponential law that it is."""
+    if fit.slope is None:
+        return ""
+    log_x, log_y = fit.problem.settings[X.log], fit.problem.settings[Y.log]
+    if fit.intercept is None:
+        return f"{'log₁₀ x' if log_x else 'x'} = {numbers.rounded(fit.x_intercept, digits=6)}"
+    b = numbers.rounded(fit.slope, numbers.half_width(fit.slope_ci), 6)
+    a = numbers.rounded(abs(fit.intercept), numbers.half_width(fit.intercept_ci), 6)
+    constant = "" if fit.points.through_origin else f" {numbers.MINUS if fit.intercept < 0 else '+'} {a}"
+    if log_y and abs(fit.intercept) < 300:
+        return f"y = {numbers.rounded(10**fit.intercept)} · " + (f"x^{b}" if log_x else f"10^({b} x)")
+    return f"{'log₁₀ y' if log_y else 'y'} = {b} {'log₁₀ x' if log_x else 'x'}{constant}"
+
+
+def naming(fits: list[Fit]) -> list[Field]:
+    fields = [words("Method", [fit.title for fit in fits])]
+    if any(fit.group is not None for fit in fits):
+        fields += [words("Group", [fit.group for fit in fits]), counts("n", [fit.n for fit in fits])]
+    return fields
+
+
+def coefficients(fits: list[Fit]) -> list[Field]:
+    level = fits[0].level if fits else 0.95
+    fields = estimates("Slope", [fit.slope for fit in fits], [fit.slope_ci for fit in fits], level)
+    return fields + estimates(
+        "Intercept", [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], level
+    )
+
+
+def further_results(fits: list[Fit]) -> list[Field]:
+    """Those that only some methods, or some settings, give."""
+
+    def detail(key: str) -> list[Any]:
+        return [fit.details.get(key) for fit in fits]
+
+    fields: list[Field] = []
+    if any(value is not None for value in detail("mswd")):
+        fields += [figures("MSWD", detail("mswd"), digits=3), p_values("p (MSWD)", detail("p_value"))]
+    if any(value is not None for value in detail("scatter")):
+        fields += estimates("Scatter", detail("scatter"), detail("scatter_ci"), fits[0].level)
+    if tested := next((fit.slope_test for fit in fits if fit.slope_test), None):
+        fields.append(
+            p_values(
+                f"p (slope = {tested.test_slope:g})",
+                [fit.slope_test and fit.slope_test.p_value for fit in fits],
+            )
+        )
+    for index, first in enumerate(next((fit.derived for fit in fits if fit.derived), [])):
+        found = [fit.derived[index] if fit.derived else None for fit in fits]
+        fields += estimates(
+            first.name,
+            [each and each.value for each in found],
+            [each.ci if each else None for each in found],
+            fits[0].level,
+        )
+    return fields
+
+
+def lines_table(fits: list[Fit], pens: list[Pen] | None = None) -> Table:
+    fields = [
+        *naming(fits),
+        *coefficients(fits),
+        figures("YFE", [fit.yfe for fit in fits], [0.1]),
+        *further_results(fits),
+    ]
+    if any(fit.problem.settings[Y.log] or (fit.slope is not None and math.isinf(fit.slope)) for fit in fits):
+        fields.append(words("Equation", [equation(fit) for fit in fits]))
+    ways: dict[str, list[str]] = {}
+    for fit in fits:
+        if fit.interval:
+            ways.setdefault(fit.interval, []).append(fit.title)
+    made = [
+        kind if len(ways) == 1 else f"{kind} for {', '.join(dict.fromkeys(titles))}"
+        for kind, titles in ways.items()
+    ]
+    footnote = f"Intervals: {'; '.join(made)}." if made else ""
+    return Table(
+        "Lines",
+        fields,
+        footnote,
+        [fit.method for fit in fits],
+        pens or [palette.method_pen(fit.method) for fit in fits],
+    )
+
+
+def details_table(seen: Observations, fits: list[Fit]) -> Table:
+    def of(name: str, attribute: str, digits: int = 7) -> Field:
+        return figures(name, [getattr(fit, attribute) for fit in fits], digits=digits)
+
+    fields = naming(fits)
+    fields += [counts("n", [fit.n for fit in fits])] if len(fields) == 1 else []
+    fields += [
+        *coefficients(fits),
+        of("Slope SE", "slope_se", 4),
+        of("Intercept SE", "intercept_se", 4),
+        of("Covariance", "covariance", 4),
+        words("Equation", [equation(fit) for fit in fits]),
+        of("k̄ in x = k̄y + c̄", "inverse_slope"),
+        of("c̄ in x = k̄y + c̄", "x_intercept"),
+        of("YFE", "yfe", 4),
+        of("r", "r"),
+        of("Mean of x", "x_mean"),
+        of("Mean of y", "y_mean"),
+        of("SD of x", "x_sd"),
+        of("SD of y", "y_sd"),
+        *further_results(fits),
+        words(
+            "Interval",
+            [
+                fit.uncertainty.description if fit.uncertainty else fit.error or fit.why_no_interval
+                for fit in fits
+            ],
+        ),
+    ]
+    if seen.dataset.excluded is not None:
+        excluded = seen.dataset.row_numbers(np.flatnonzero(seen.dataset.excluded))
+        fields.append(
+            words(
+                "Excluded rows",
+                [" ".join(map(str, excluded[:1000])) + " …" * (len(excluded) > 1000)] * len(fits),
+            )
+        )
+    return Table("Results", fields, keys=[fit.method for fit in fits])
+
+
+def points_table(seen: Observations, fits: list[Fit], way: str) -> Table:
+    """Every row of the data set. `fits` are those of one method."""
+    size, settings = len(seen.dataset), seen.settings
+    found = np.full((3, size), np.nan)
+    for fit in fits:
+        projection = fit.projection(way)
+        x, y = (
+            10**values if settings[variable.log] else values
+            for variable, values in ((X, projection.x), (Y, projection.y))
+        )
+        found[:, seen.rows[fit.members]] = x, y, projection.residuals
+    status = np.zeros(size, np.uint8)
+    for code, omission in enumerate(seen.omissions, 1):
+        status[omission.rows] = code
+    rows = np.arange(size)
+    fields = [
+        counts("Row", seen.dataset.row_numbers(rows)),
+        cells(seen.x),
+        cells(seen.y),
+        figures("X on the line", found[0], digits=7),
+        figures("Y on the line", found[1], digits=7),
+        figures(f"Residual, {way}" + ", log₁₀" * (settings[X.log] or settings[Y.log]), found[2], digits=5),
+        coded("Status", status, ["used", *(omission.reason for omission in seen.omissions)]),
+    ]
+    return Table(f"Points by {fits[0].title}" if fits else "Points", fields, rows=rows)
+
+
+def left_out_tables(seen: Observations) -> list[Table]:
+    dataset, tables = seen.dataset, []
+    if seen.omissions:
+        rows = np.concatenate([omission.rows for omission in seen.omissions])
+        codes = np.repeat(np.arange(len(seen.omissions)), [len(omission.rows) for omission in seen.omissions])
+        order = np.argsort(rows)
+        rows, codes = rows[order], codes[order]
+        shown = dict.fromkeys(
+            [seen.x, seen.y, *(each.evidence for each in seen.omissions if each.evidence in dataset.columns)]
+        )
+        fields = [
+            counts("Row", dataset.row_numbers(rows)),
+            coded("Why", codes, [each.reason for each in seen.omissions]),
+        ]
+        fields += [cells(column, rows) for column in shown if column is not None]
+        if dataset.exclusions is not None and dataset.exclusions.text is not None:
+            fields.append(words("Your reason", dataset.exclusions.text.gather(rows).to_list()))
+        tables.append(Table("Rows left out", fields, rows=rows))
+    if dataset.skipped:
+        row_numbers, reasons = zip(*dataset.skipped, strict=True)
+        tables.append(
+            Table("Rows of the file that are not data", [counts("Row", row_numbers), words("Why", reasons)])
+        )
+    return tables
+
+
+def prediction_table(seen: Observations, fit: Fit, found: Prediction) -> Table:
+    given, wanted = (seen.x, seen.y) if found.wanted == "y" else (seen.y, seen.x)
+    level = numbers.percent(fit.level)
+    with np.errstate(invalid="ignore"):
+        half = (found.line_ci[1] - found.line_ci[0]) / 2
+    fields = [
+        figures(f"Given {given.title}", found.given, digits=10),
+        figures(wanted.title, found.estimate, half, 6),
+        intervals(f"{level} CI, line alone", *found.line_ci),
+    ]
+    if found.new_ci is not None:
+        fields.append(intervals(f"{level} interval, one new Y", *found.new_ci))
+    fields.append(coded("Note", found.extrapolated.view(np.uint8), ["", "outside the data"]))
+    footnote = (
+        ""
+        if found.new_ci
+        else "This method does not say how one new Y scatters. Give its SD to include that."
+    )
+    group = "" if fit.group is None else f", group {fit.group}"
+    return Table(f"{wanted.name} from {given.name} by {fit.title}{group}", fields, footnote)
+
+
+def group_tables(result: FitResult, method: str | None, progress: Progress) -> list[Table]:
+    """The tests for every method that has them, and the pairs for one."""
+    if not result.comparisons:
+        return []
+    titles = {fit.method: fit.title for fit in result.fits}
+    slopes = [each.common_slope for each in result.comparisons]
+    common = [words("Method", [titles[each.method] for each in result.comparisons])]
+    common += estimates(
+        "Common slope",
+        [each.slope for each in slopes],
+        [each.slope_ci for each in slopes],
+        result.fits[0].level,
+    )
+    tests = [
+        (titles[each.method], name, test)
+        for each in result.comparisons
+        for name, test in (
+            ("Same slope", each.common_slope),
+            ("Same elevation", each.common_elevation),
+            ("No shift along the line", each.shift),
+        )
+        if test is not None
+    ]
+    tables = [
+        Table(
+            "Tests between groups",
+            [
+                words("Method", [title for title, _, _ in tests]),
+                words("Hypothesis", [name for _, name, _ in tests]),
+                figures("χ²", [test.statistic for _, _, test in tests]),
+                counts("df", [test.df for _, _, test in tests]),
+                p_values("p", [test.p_value for _, _, test in tests]),
+            ],
+            "A likelihood-ratio test for the slope; Wald tests, which assume a common slope, for the others.",
+        ),
+        Table("Common slope", common),
+    ]
+    chosen = next((each for each in result.comparisons if each.method == method), result.comparisons[0])
+    if len(chosen.groups) > 2 and (pairs := result.pairs(chosen.method, progress)):
+        tables.append(
+            Table(
+                f"Pairs of groups by {titles[chosen.method]}",
+                [
+                    words("Group", [pair.groups[0] for pair in pairs]),
+                    words("Against", [pair.groups[1] for pair in pairs]),
+                    p_values("p, slope", [pair.slope_p_value for pair in pairs]),
+                    p_values("p, elevation", [pair.elevation_p_value for pair in pairs]),
+                    p_values("p, shift", [pair.shift_p_value for pair in pairs]),
+                ],
+                f"Corrected by Holm's method for {len(pairs):,} pairs.",
+            )
+        )
+    return tables

@@ -1,0 +1,215 @@
+"""How a loop is shown."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bothways.analyses.fit_notes import listed
+from bothways.analyses.loop import Loop, LoopResult
+from bothways.inference.fit import Fit
+from bothways.output import numbers, palette
+from bothways.output.figure import (
+    Axis,
+    Band,
+    ColourScale,
+    Curve,
+    Dots,
+    Figure,
+    Mark,
+    Panel,
+    Pen,
+    Rule,
+    segments,
+)
+from bothways.output.pages import fit_tables, prose, scatter
+from bothways.output.pages.page import Page, Presentation
+from bothways.output.table import Field, Table, figures, words
+from bothways.progress import Progress
+from bothways.project import appearance as look
+
+MOST_NAMED = 12
+MOST_ENDLESS = 100
+"""More lines than this are drawn as a few curves with ends, which is far quicker."""
+
+
+def _shown(loop: Loop, value: Any) -> str:
+    return numbers.rounded(value) if loop.option.is_numeric else loop.option.choices[value]
+
+
+class LoopPresentation(Presentation[LoopResult]):
+    @property
+    def inner(self) -> Loop:
+        return self.result.loops[0]
+
+    @cached_property
+    def series(self) -> dict[str, list[Fit]]:
+        """The runs that differ only in the inner loop, by what they share."""
+        fits, found = self.result.fits, dict[str, list[Fit]]()
+        by_method = len({fit.method for fit in fits}) > 1 and all(
+            loop.option.key != "method" for loop in self.result.loops
+        )
+        for fit in fits:
+            parts = [fit.definition.name] * by_method + [fit.group] * (fit.group is not None)
+            parts += [
+                f"{loop.option.key} = {_shown(loop, fit.varied[loop.option.key])}"
+                for loop in self.result.loops[1:]
+            ]
+            found.setdefault(", ".join(map(str, parts)), []).append(fit)
+        return found
+
+    def _place(self, fit: Fit) -> float:
+        value = fit.varied[self.inner.option.key]
+        if not self.inner.option.is_numeric:
+            return float(self.inner.values.index(value))
+        return float(np.log10(abs(value)) if self.inner.geometric else value)
+
+    @cached_property
+    def pens(self) -> dict[Fit, Pen]:
+        places = [self._place(fit) for fit in self.result.fits]
+        low, reach = min(places, default=0.0), float(np.ptp(places or [0])) or 1.0
+        return {
+            fit: palette.method_pen(fit.method)
+            if self.inner.option.key == "method" and len(self.series) == 1
+            else Pen(
+                palette.scale_colour(round((self._place(fit) - low) / reach * 32) / 32),
+                palette.nth_dash(index),
+            )
+            for index, fits in enumerate(self.series.values())
+            for fit in fits
+        }
+
+    def _varied(self) -> list[Field]:
+        fields = []
+        for loop in self.result.loops:
+            values = [fit.varied[loop.option.key] for fit in self.result.fits]
+            if loop.option.key != "method":
+                fields.append(
+                    figures(loop.option.key, values, digits=6)
+                    if loop.option.is_numeric
+                    else words(loop.option.key, values)
+                )
+        return fields
+
+    def summary(self) -> list[Table]:
+        table = fit_tables.lines_table(self.result.fits, [self.pens[fit] for fit in self.result.fits])
+        return [
+            replace(
+                table,
+                title="Runs",
+                fields=[table.fields[0], *self._varied(), *table.fields[1:]],
+                keys=(),
+                footnote="",
+            )
+        ]
+
+    def full_table(self) -> Table:
+        table = fit_tables.details_table(self.result.observations, self.result.fits)
+        return replace(table, fields=self._varied() + table.fields, keys=())
+
+    def pages(self) -> list[Page]:
+        return [
+            Page("plot", "Plot", self._family, controls=(look.EQUAL_ASPECT, look.TRUE_LINE)),
+            Page("trend", "Against the loop", self._trend, controls=(look.LOOP_RESULT,)),
+            Page("details", "Details", tables=lambda progress: [self.full_table()], in_report=False),
+            *self.left_out_pages(),
+        ]
+
+    def _family(self, progress: Progress) -> Figure:
+        seen, inner = self.result.observations, self.inner
+        panel = Panel(
+            *scatter.data_axes(seen),
+            scatter.point_marks(seen, self.display),
+            equal_aspect=self.display[look.EQUAL_ASPECT],
+        )
+        named = (
+            len(self.result.fits) <= MOST_NAMED or not inner.option.is_numeric or len(set(inner.values)) == 1
+        )
+        rules = []
+        for name, fits in self.series.items():
+            for fit in (fit for fit in fits if not fit.error):
+                value = _shown(inner, fit.varied[inner.option.key])
+                own = value if inner.option.key == "method" else f"{inner.option.key} = {value}"
+                label = (
+                    ", ".join(filter(None, (own, name)))
+                    if len(self.result.fits) <= MOST_NAMED
+                    else own
+                    if named
+                    else name
+                )
+                rules.append(Rule(fit.line, self.pens[fit], label if named or len(self.series) <= 4 else ""))
+        marks: list[Mark] = list(rules)
+        if len(rules) > MOST_ENDLESS:
+            marks = []
+            for pen in dict.fromkeys(rule.pen for rule in rules):
+                alike = [rule for rule in rules if rule.pen == pen]
+                (x0, x1), (y0, y1) = np.moveaxis(
+                    np.array([rule.across(*panel.spans) for rule in alike]), 0, -1
+                )
+                marks.append(
+                    Curve(
+                        *segments(x0, y0, x1, y1), replace(pen, width=0.6), alike[0].label, sets_range=False
+                    )
+                )
+        scale = (
+            None
+            if named
+            else ColourScale(
+                inner.option.key,
+                min(inner.values),
+                max(inner.values),
+                inner.geometric and min(inner.values) > 0,
+            )
+        )
+        return Figure([replace(panel, marks=panel.marks + marks)], scale=scale)
+
+    def _trend(self, progress: Progress) -> Figure:
+        choice, inner, marks = self.display[look.LOOP_RESULT], self.inner, list[Mark]()
+        quantity, _, width = choice.partition("-")
+        for index, (name, fits) in enumerate(self.series.items()):
+            fits = sorted(fits, key=self._place)
+            x = np.array([self._place(fit) for fit in fits])
+            low, high = np.array([getattr(fit, f"{quantity}_ci") or (np.nan, np.nan) for fit in fits]).T
+            y = np.array([getattr(fit, quantity) for fit in fits], float) if not width else high - low
+            y[~np.isfinite(y)] = np.nan
+            one_per_method = len({fit.method for fit in fits}) == 1 and len(self.series) == len(
+                {fit.method for fit in self.result.fits}
+            )
+            pen = palette.method_pen(fits[0].method) if one_per_method else palette.group_style(index)[0]
+            label = (
+                (name or fits[0].definition.name * inner.option.is_numeric)
+                if len(self.series) <= MOST_NAMED
+                else ""
+            )
+            interval = f"{numbers.percent(fits[0].level)} CI"
+            if not width and len(self.series) == 1 and np.isfinite(high).all():
+                marks.append(
+                    Curve(
+                        *segments(x, low, x, high),
+                        Pen(pen.colour, (), 0.6 * (not inner.option.is_numeric)),
+                        "" if inner.option.is_numeric else interval,
+                    )
+                )
+                marks += [Band(x, low, high, pen.colour, interval)] if inner.option.is_numeric else []
+            if inner.option.is_numeric:
+                marks.append(Curve(x, y, pen, label))
+            if len(self.result.fits) <= 200:
+                marks.append(Dots(x, y, pen.colour, label=label * (not inner.option.is_numeric), size=1.3))
+        names = () if inner.option.is_numeric else tuple(_shown(inner, value) for value in inner.values)
+        x_axis = Axis(
+            inner.option.label, inner.geometric, (-0.5, len(names) - 0.5) if names else (None, None), names
+        )
+        return Figure([Panel(x_axis, Axis(look.LOOP_RESULT.choices[choice]), marks)])
+
+    def methods_paragraph(self) -> tuple[str, list[str]]:
+        said = prose.data_sentences(self.result.observations)
+        for loop in self.result.loops:
+            values = listed([_shown(loop, value) for value in loop.values], 8)
+            said.append(f"The fit was repeated with {loop.option.key} set to {values}.")
+        methods = list({fit.method: fit.definition for fit in self.result.fits}.values())
+        said += [
+            f"The {method.name} line {method.definition}{prose.cited(method.reference)}."
+            for method in methods
+        ]
+        return " ".join([*said, prose.SOFTWARE]), prose.references(methods)

@@ -1,0 +1,153 @@
+"""How an optimiser's search is shown."""
+
+from typing import Any
+
+import numpy as np
+
+from bothways.analyses.optimise import ALGORITHM, MAX_STEPS, OUTCOMES, TOLERANCE, OptimiseResult
+from bothways.methods.line import Line
+from bothways.output import palette
+from bothways.output.figure import INK, Axis, Curve, Dots, Figure, Mark, Panel, Pen, Rule, span
+from bothways.output.pages import prose, scatter
+from bothways.output.pages.page import Page, Presentation
+from bothways.output.table import Table, counts, figures, words
+from bothways.progress import Progress
+from bothways.project import appearance as look
+
+PATH = Pen(palette.COLOURS[1])
+GRID = 81
+
+
+class OptimisePresentation(Presentation[OptimiseResult]):
+    @property
+    def last_step(self) -> int:
+        return len(self.result.trace) - 1
+
+    @property
+    def step(self) -> int:
+        chosen = self.display[look.STEP]
+        return self.last_step if chosen is None else min(chosen, self.last_step)
+
+    def summary(self) -> list[Table]:
+        result = self.result
+        found, exact = result.trace[-1], result.closed_form.line
+        with np.errstate(all="ignore"):
+            pairs = {
+                "Slope": (found.line.slope, exact.slope),
+                "Intercept": (found.line.intercept, exact.intercept),
+                "Sum of squares": (found.objective, result.squares.of(result.squares.best)),
+            }
+            fields = [
+                figures(name, [a, b, float(f"{a - b:.2g}")], digits=10) for name, (a, b) in pairs.items()
+            ]
+        names = [
+            f"{OUTCOMES[result.outcome]}, step {self.last_step:,}",
+            f"Closed form of {result.closed_form.title}",
+            "Difference",
+        ]
+        return [Table("Optimiser", [words("Line", names), *fields])]
+
+    def full_table(self) -> Table:
+        trace = self.result.trace
+        return Table(
+            "Steps",
+            [
+                counts("Step", range(len(trace))),
+                figures("Slope", [step.line.slope for step in trace], digits=10),
+                figures("Intercept", [step.line.intercept for step in trace], digits=10),
+                figures("Sum of squares", [step.objective for step in trace], digits=12),
+            ],
+        )
+
+    def pages(self) -> list[Page]:
+        return [
+            Page("plot", "Plot", self._search, controls=(look.STEP,)),
+            Page("details", "Steps", tables=lambda progress: [self.full_table()], in_report=False),
+            *self.left_out_pages(),
+        ]
+
+    def _search(self, progress: Progress) -> Figure:
+        result, seen, step = self.result, self.result.observations, self.step
+        exact = result.closed_form
+        lines: list[Mark] = [
+            Rule(exact.line, palette.method_pen(exact.method), f"Closed form of {exact.title}"),
+            Rule(result.trace[step].line, Pen(PATH.colour, (3, 2), 1.3), f"The line at step {step:,}"),
+        ]
+        objectives = np.array([each.objective for each in result.trace])
+        log = bool(objectives.min() > 0 and objectives.max() > 20 * objectives.min())
+        heights, steps = np.log10(objectives) if log else objectives, np.arange(len(objectives), dtype=float)
+        descent: list[Mark] = [
+            Curve(steps, heights, PATH),
+            Dots(steps[[step]], heights[[step]], PATH.colour, size=1.8),
+        ]
+        return Figure(
+            [
+                Panel(
+                    *scatter.data_axes(seen),
+                    scatter.point_marks(seen, self.display) + lines,
+                    "The line",
+                    height=1.5,
+                ),
+                self._landscape(progress),
+                Panel(Axis("Step"), Axis("Sum of squares", log), descent, "The objective"),
+            ],
+            columns=3,
+        )
+
+    @np.errstate(all="ignore")
+    def _landscape(self, progress: Progress) -> Panel:
+        from contourpy import contour_generator
+
+        squares = self.result.squares
+        m, (ux, uy) = squares.points.moments, squares.points.units
+        # Far from the origin, the valley in slope and intercept is too thin to draw.
+        at = m.x if abs(m.x) > 5 * ux else 0.0
+        lines = [squares.as_plotted(step.line) for step in self.result.trace] + [squares.best]
+        slopes, heights = np.array([(line.slope, line.y_at(at)) for line in lines]).T
+        best = np.nan_to_num([slopes[-1], heights[-1]], posinf=0, neginf=0)
+        x = span([slopes, best[0] + 0.3 * uy / ux * np.array([-1, 1])])
+        y = span([heights, best[1] + 0.6 * uy * np.array([-1, 1])])
+        xs, ys = np.linspace(*x, GRID), np.linspace(*y, GRID)
+        surface = np.empty((GRID, GRID))
+        for index, slope in enumerate(xs):
+            progress(index / GRID)
+            surface[:, index] = squares.of(Line(at, ys, slope))
+        contours = contour_generator(xs, ys, surface, line_type="ChunkCombinedNan")
+        marks: list[Mark] = []
+        for share in np.linspace(0.1, 0.95, 9):
+            points: Any = contours.lines(np.nanquantile(surface, share**2.2))[0][0]
+            if points is not None:
+                marks.append(
+                    Curve(
+                        points[:, 0],
+                        points[:, 1],
+                        Pen(palette.scale_colour(share), (), 0.5),
+                        sets_range=False,
+                    )
+                )
+        marks += [
+            Curve(slopes[:-1], heights[:-1], PATH, "Path"),
+            Dots(slopes[:-1], heights[:-1], PATH.colour, size=0.8),
+            Dots(slopes[-1:], heights[-1:], INK, label="Least sum of squares", hollow=True, size=2.4),
+            Dots(slopes[[self.step]], heights[[self.step]], PATH.colour, size=1.8),
+        ]
+        slope_name, other = (
+            ("k̄ in x = k̄y + c̄", "X at the mean of Y")
+            if squares.exchanged
+            else ("Slope", "Y at the mean of X")
+        )
+        height_name = other if at else "c̄" if squares.exchanged else "Intercept"
+        return Panel(
+            Axis(slope_name, limits=x), Axis(height_name, limits=y), marks, "The path over the sum of squares"
+        )
+
+    def methods_paragraph(self) -> tuple[str, list[str]]:
+        result, method = self.result, self.result.closed_form.definition
+        said = [
+            *prose.data_sentences(result.observations),
+            f"The {result.closed_form.title} line{prose.cited(method.reference)} was sought with SciPy's "
+            f"{result.settings[ALGORITHM]} optimiser, to a tolerance of {result.settings[TOLERANCE]:g} in "
+            "at most "
+            f"{result.settings[MAX_STEPS]:,} steps. {OUTCOMES[result.outcome]}.",
+        ]
+        return " ".join([*said, prose.SOFTWARE]), prose.references([method])

@@ -1,0 +1,63 @@
+"""What a result looks like, to any view."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from bothways.analyses.result import Result
+from bothways.options import Option, Settings
+from bothways.output.figure import Figure
+from bothways.output.pages.fit_tables import left_out_tables
+from bothways.output.table import Table
+from bothways.progress import Progress
+
+R = TypeVar("R", bound=Result, covariant=True)
+
+
+@dataclass(frozen=True)
+class Page:
+    """Its figure and tables are worked out only when it is shown."""
+
+    key: str
+    title: str
+    figure: Callable[[Progress], Figure] | None = None
+    tables: Callable[[Progress], list[Table]] | None = None
+    controls: tuple[Option[Any], ...] = ()
+    """The display options that bear on it."""
+    in_report: bool = True
+    in_terminal: bool = False
+    when_empty: str = ""
+    """What to do if it has nothing to show."""
+
+
+@dataclass(frozen=True, eq=False)
+class Presentation(ABC, Generic[R]):
+    result: R
+    display: Settings
+
+    @abstractmethod
+    def summary(self) -> list[Table]:
+        """The answer in brief."""
+
+    @abstractmethod
+    def pages(self) -> list[Page]:
+        """The first holds the main figure."""
+
+    @abstractmethod
+    def methods_paragraph(self) -> tuple[str, list[str]]:
+        """What was done, ready for a paper, and its references."""
+
+    def full_table(self) -> Table:
+        """The results as they are exported."""
+        return self.summary()[0]
+
+    def left_out_pages(self) -> list[Page]:
+        seen = self.result.observations
+        if not (seen.omissions or seen.dataset.skipped):
+            return []
+        return [Page("left-out", "Left out", tables=lambda progress: left_out_tables(seen))]
+
+    @property
+    def status(self) -> str:
+        return self.result.observations.summary

@@ -1,0 +1,93 @@
+"""From any result to its presentation. That of a batch is made of its members'."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from bothways.analyses.agree import AgreeResult
+from bothways.analyses.batch import BatchResult
+from bothways.analyses.fit import FitResult
+from bothways.analyses.loop import LoopResult
+from bothways.analyses.optimise import OptimiseResult
+from bothways.analyses.result import Result
+from bothways.analyses.simulate import SimulationResult
+from bothways.options import Settings
+from bothways.output.figure import Dots, Figure
+from bothways.output.pages.agree import AgreePresentation
+from bothways.output.pages.fit import FitPresentation
+from bothways.output.pages.fit_figures import MOST_PANELS, grid_columns
+from bothways.output.pages.loop import LoopPresentation
+from bothways.output.pages.optimise import OptimisePresentation
+from bothways.output.pages.page import Page, Presentation
+from bothways.output.pages.simulate import SimulationPresentation
+from bothways.output.table import Table, stacked
+from bothways.progress import Progress, part
+
+
+class BatchPresentation(Presentation[BatchResult]):
+    @cached_property
+    def members(self) -> dict[str, Presentation[Result]]:
+        return {name: present(result, self.display) for name, result in self.result.results.items()}
+
+    @property
+    def status(self) -> str:
+        rows = self.result.rows
+        return (
+            f"{len(self.members):,} of {len(self.members) + len(self.result.failures):,} data sets · "
+            f"{rows['used']:,} of {rows['read']:,} rows used"
+        )
+
+    def summary(self) -> list[Table]:
+        by_title: dict[str, dict[str, Table]] = {}
+        for name, member in self.members.items():
+            for table in member.summary():
+                by_title.setdefault(table.title, {})[name] = table
+        return [stacked("Data set", tables) for tables in by_title.values()]
+
+    def full_table(self) -> Table:
+        return stacked("Data set", {name: member.full_table() for name, member in self.members.items()})
+
+    def pages(self) -> list[Page]:
+        return [
+            Page("plot", "Plot", self._overview, in_report=False),
+            Page("details", "Details", tables=lambda progress: [self.full_table()], in_report=False),
+        ]
+
+    def _overview(self, progress: Progress) -> Figure:
+        panels, shown = [], list(self.members.items())[:MOST_PANELS]
+        for index, (name, member) in enumerate(shown):
+            draw = member.pages()[0].figure
+            assert draw is not None
+            panel = draw(part(progress, index, len(shown))).panels[0]
+            # The rows are those of other data sets, so they take no part in the selection.
+            marks = [replace(mark, rows=None) if isinstance(mark, Dots) else mark for mark in panel.marks]
+            panels.append(replace(panel, marks=marks, title=name, key="", height=1.0))
+        cut = (
+            f"The first {MOST_PANELS} of {len(self.members):,} data sets"
+            if len(self.members) > MOST_PANELS
+            else ""
+        )
+        return Figure(panels, grid_columns(len(panels)), caption=cut)
+
+    def methods_paragraph(self) -> tuple[str, list[str]]:
+        name, first = next(iter(self.members.items()))
+        paragraph, references = first.methods_paragraph()
+        return (
+            f"Each of {len(self.members):,} data sets was analysed in the same way as {name}. {paragraph}",
+            references,
+        )
+
+
+_PRESENTATIONS: dict[type[Result], Any] = {
+    FitResult: FitPresentation,
+    AgreeResult: AgreePresentation,
+    LoopResult: LoopPresentation,
+    OptimiseResult: OptimisePresentation,
+    SimulationResult: SimulationPresentation,
+    BatchResult: BatchPresentation,
+}
+
+
+def present(result: Result, display: Settings | None = None) -> Presentation[Result]:
+    presentation: Presentation[Result] = _PRESENTATIONS[type(result)](result, display or Settings())
+    return presentation

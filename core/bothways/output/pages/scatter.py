@@ -1,0 +1,83 @@
+"""The marks that show the points themselves."""
+
+import math
+
+import numpy as np
+
+from bothways.analyses.fit_notes import listed
+from bothways.arrays import Floats
+from bothways.data.declared_errors import X, Y
+from bothways.data.generator import INTERCEPT, true_slope
+from bothways.data.observations import Observations
+from bothways.data.points import Known, Points
+from bothways.methods.line import Line
+from bothways.options import Settings
+from bothways.output import palette
+from bothways.output.figure import INK, Axis, Curve, Dots, Mark, Rule, segments
+from bothways.project.appearance import ERROR_BARS, TRUE_LINE
+
+MOST_MARKED = 2000
+"""Error bars and segments are drawn on at most this many points, evenly spread."""
+
+ELLIPSE_95 = math.sqrt(-2 * math.log(0.05))
+
+
+def data_axes(seen: Observations) -> tuple[Axis, Axis]:
+    return Axis(seen.x.title, seen.settings[X.log]), Axis(seen.y.title, seen.settings[Y.log])
+
+
+def thinned(count: int) -> slice:
+    return slice(None, None, -(-max(count, 1) // MOST_MARKED))
+
+
+def error_marks(points: Points, display: Settings) -> list[Mark]:
+    if points.known is Known.NOTHING or not display[ERROR_BARS]:
+        return []
+    some = points.take(thinned(len(points)))
+    x, y, sx, sy, rho = np.broadcast_arrays(
+        some.x, some.y, some.x_error.sd, some.y_error.sd, some.correlation
+    )
+    of_some = f", on {len(some):,} of the points" if len(some) < len(points) else ""
+    if np.any(rho):
+        angles = np.append(np.linspace(0, 2 * np.pi, 49), np.nan)
+        across = ELLIPSE_95 * sx[:, None] * np.cos(angles)
+        up = ELLIPSE_95 * sy[:, None] * np.cos(angles - np.arccos(rho)[:, None])
+        return [
+            Curve(
+                (x[:, None] + across).ravel(),
+                (y[:, None] + up).ravel(),
+                palette.HAIRLINE,
+                f"95% error ellipses{of_some}",
+            )
+        ]
+    bars: tuple[Floats, Floats] = segments(
+        *map(np.concatenate, ((x - sx, x), (y, y - sy), (x + sx, x), (y, y + sy)))
+    )
+    return [Curve(*bars, palette.HAIRLINE, f"Errors, ±1σ{of_some}")]
+
+
+def excluded_marks(seen: Observations) -> list[Mark]:
+    if seen.dataset.excluded is None:
+        return []
+    rows, points = seen.excluded()
+    every = np.flatnonzero(seen.dataset.excluded)
+    numbers = [str(number) for number in seen.dataset.row_numbers(every[:12])]
+    which = (
+        f"row{'s' * (len(every) > 1)} {listed(numbers, 12)}" if len(every) <= 12 else f"{len(every):,} rows"
+    )
+    return [Dots(points.x, points.y, INK, rows, f"Excluded: {which}", hollow=True)]
+
+
+def true_line(seen: Observations, display: Settings) -> list[Mark]:
+    generator, settings = seen.dataset.generator, seen.settings
+    as_generated = (
+        seen.x.name in ("x", "xn") and seen.y.name in ("y", "yn") and not (settings[X.log] or settings[Y.log])
+    )
+    if generator is None or not as_generated or not display[TRUE_LINE] or math.isnan(true_slope(generator)):
+        return []
+    return [Rule(Line(0.0, generator[INTERCEPT], true_slope(generator)), palette.TRUTH, "True line")]
+
+
+def point_marks(seen: Observations, display: Settings) -> list[Mark]:
+    dots = Dots(seen.points.x, seen.points.y, rows=seen.rows)
+    return [*error_marks(seen.points, display), dots, *excluded_marks(seen), *true_line(seen, display)]

@@ -1,0 +1,202 @@
+"""How a simulation is shown."""
+
+import math
+
+import numpy as np
+
+from bothways.analyses.simulate import REPLICATES, SHARES, SWEEP_REPLICATES, SimulationResult
+from bothways.inference.intervals import LEVEL
+from bothways.inference.truth import PLACES
+from bothways.methods.yfe import YFE, declared_yfe
+from bothways.options import SEED
+from bothways.output import numbers, palette
+from bothways.output.figure import Axis, Band, Curve, Dots, Figure, Mark, Panel, Pen, level, span, upright
+from bothways.output.pages import prose
+from bothways.output.pages.page import Page, Presentation
+from bothways.output.table import Field, Table, counts, figures, words
+from bothways.progress import Progress
+
+
+def _scenario(place: str) -> str:
+    return f"Scatter {PLACES[place]}" if place in PLACES else ""
+
+
+class SimulationPresentation(Presentation[SimulationResult]):
+    @property
+    def titles(self) -> list[str]:
+        return [method.title(self.result.settings) for method in self.result.definitions]
+
+    @property
+    def status(self) -> str:
+        size = len(next(iter(self.result.populations.values())).exact)
+        return f"{self.result.settings[REPLICATES]:,} simulated data sets of {size:,} points"
+
+    def summary(self) -> list[Table]:
+        result = self.result
+        scores = [score for scores in result.scores.values() for score in scores]
+
+        def with_error(name: str, key: str, scale: float = 1.0) -> Field:
+            values, errors = (
+                [scale * getattr(score, each) for score in scores] for each in (key, f"{key}_se")
+            )
+            value, error = figures(name, values, errors), figures(f"{name}, Monte Carlo SE", errors, errors)
+            return Field(
+                name,
+                len(scores),
+                lambda row: (
+                    value.shown(row) + (f" ± {error.shown(row)}" if 0 < errors[row] < math.inf else "")
+                ),
+                lambda: value.exported() + error.exported(),
+            )
+
+        fields = [words("Method", self.titles * len(result.scores))]
+        if len(result.scores) > 1:
+            fields.append(
+                words("Scatter", [PLACES[place] for place in result.scores for _ in result.definitions])
+            )
+        fields += [
+            with_error("Median bias", "median_bias"),
+            with_error("Median |error|", "median_absolute_error"),
+            with_error("Coverage, %", "coverage", 100),
+            with_error("Prediction error", "prediction_error"),
+            with_error("Failures", "failures"),
+        ]
+        footnote = (
+            "Each ± is one Monte Carlo standard error. Coverage is of the slope's "
+            f"{numbers.percent(result.settings[LEVEL])} interval."
+        )
+        return [
+            Table("Simulation", fields, footnote, pens=[palette.method_pen(score.method) for score in scores])
+        ]
+
+    def pages(self) -> list[Page]:
+        return [
+            Page("plot", "Slopes", self._distributions),
+            Page("bias", "Bias by share of error", self._bias_by_share),
+            Page("truth", "Assumed truth", tables=lambda progress: [self._truth_table()], in_terminal=True),
+            *self.left_out_pages(),
+        ]
+
+    def _truth_table(self) -> Table:
+        truths = list(self.result.populations.values())
+        exact = [truth.exact for truth in truths]
+        source = (
+            "the generator's settings" if self.result.from_generator else "the data and the declared errors"
+        )
+        return Table(
+            "Assumed truth",
+            [
+                words("Case", [_scenario(place) or "As given" for place in self.result.populations]),
+                counts("Points", [len(each) for each in exact]),
+                figures("Slope", [truth.slope for truth in truths]),
+                figures(
+                    "Intercept",
+                    [truth.exact.moments.y - truth.slope * truth.exact.moments.x for truth in truths],
+                ),
+                figures("SD of true X", [each.moments.sx / math.sqrt(each.df + 1) for each in exact]),
+                figures("X error", [each.x_error.rms for each in exact]),
+                figures("Y error", [each.y_error.rms for each in exact]),
+                figures("X scatter", [truth.x_scatter for truth in truths]),
+                figures("Y scatter", [truth.y_scatter for truth in truths]),
+            ],
+            f"From {source}. Errors and scatter are SDs; uneven errors are given by their root mean square.",
+        )
+
+    def _distributions(self, progress: Progress) -> Figure:
+        result, panels = self.result, list[Panel]()
+        finite = {
+            place: [score.slopes[np.isfinite(score.slopes)] for score in scores]
+            for place, scores in result.scores.items()
+        }
+        ends = [
+            np.quantile(slopes, [0.005, 0.995]) for some in finite.values() for slopes in some if len(slopes)
+        ]
+        limits = span([*ends, np.array([truth.slope for truth in result.populations.values()])])
+        count = len(result.definitions)
+        for index, (place, all_slopes) in enumerate(finite.items()):
+            marks: list[Mark] = []
+            for row, (method, slopes) in enumerate(zip(result.definitions, all_slopes, strict=True)):
+                if len(slopes) == 0:
+                    continue
+                colour, base = palette.method_pen(method.id).colour, count - 1.0 - row
+                low, q1, median, q3, high = np.quantile(slopes, [0.001, 0.25, 0.5, 0.75, 0.999])
+                if high - low > 1e-12 * abs(high):
+                    heights, edges = np.histogram(
+                        slopes,
+                        30,
+                        (max(low, median - 6 * (q3 - q1)), min(high, median + 6 * (q3 - q1)))
+                        if q3 > q1
+                        else (low, high),
+                    )
+                    x, y = np.repeat(edges, 2), base + 0.75 * np.pad(np.repeat(heights, 2), 1) / heights.max()
+                    marks += [Band(x, np.full(len(x), base), y, colour), Curve(x, y, Pen(colour, (), 0.6))]
+                marks += [
+                    Curve(np.array([q1, q3]), np.full(2, base), Pen(colour, (), 2.0)),
+                    Dots(np.array([median]), np.array([base]), colour, size=1.8),
+                ]
+            marks.append(upright(result.populations[place].slope, palette.TRUTH, "True slope"))
+            names = tuple(reversed(self.titles)) if index == 0 else ("",) * count
+            y_axis = Axis(limits=(-0.4, count - 0.1), names=names)
+            panels.append(
+                Panel(
+                    Axis("Fitted slope", limits=limits),
+                    y_axis,
+                    marks,
+                    _scenario(place),
+                    height=max(1.0, count / 8) * len(finite) ** 0.8,
+                )
+            )
+        return Figure(
+            panels, len(panels), caption="Each dot is the median slope, and each bar the middle half."
+        )
+
+    def _bias_by_share(self, progress: Progress) -> Figure:
+        result, biases = self.result, self.result.bias_by_share(progress)
+        marks: list[Mark] = [level(0.0, palette.HAIRLINE)]
+        for method, title, bias in zip(
+            result.definitions, self.titles, () if biases is None else biases, strict=False
+        ):
+            marks.append(
+                Curve(SHARES, 100 * bias / abs(result.true_slope), palette.method_pen(method.id), title)
+            )
+        truth = next(iter(result.populations.values()))
+        here = declared_yfe(truth.draw(np.random.default_rng(0), 1).sample(0))
+        if here is not None:
+            marks.append(upright(here, palette.REFERENCE, "The assumed errors"))
+        replicates = min(result.settings[REPLICATES], SWEEP_REPLICATES)
+        caption = (
+            f"All scatter taken as even error, at the same correlation; {replicates:,} data sets at each "
+            "share."
+        )
+        panel = Panel(
+            Axis(f"{YFE.label}: 0 is all in X, 1 is all in Y"),
+            Axis("Median bias, % of the true slope"),
+            marks,
+        )
+        return Figure(
+            [panel], caption="The true slope is 0, so the error has no share." if biases is None else caption
+        )
+
+    def methods_paragraph(self) -> tuple[str, list[str]]:
+        result = self.result
+        source = (
+            "a known line with generated noise"
+            if result.from_generator
+            else "a line, spread and errors like those of the data"
+        )
+        places = [PLACES[place] for place in result.populations if place in PLACES]
+        scatter = (
+            f" Scatter that the errors did not explain was placed {', then '.join(places)}." if places else ""
+        )
+        lines = [
+            f"{title}{prose.cited(method.reference)}"
+            for title, method in zip(self.titles, result.definitions, strict=True)
+        ]
+        return (
+            f"We drew {self.status} from {source} (seed {result.settings[SEED]}).{scatter} Each was fitted "
+            f"by {'; '.join(lines)}. "
+            "Methods were compared by the median bias and median absolute error of the slope, the "
+            "coverage of its "
+            f"{numbers.percent(result.settings[LEVEL])} interval, and the error in predicting Y. "
+            f"{prose.SOFTWARE}"
+        ), prose.references(result.definitions)

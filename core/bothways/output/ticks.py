@@ -1,0 +1,40 @@
+"""Where an axis has its ticks, and what they say. Both renderers use these."""
+
+import math
+
+from bothways.output.numbers import rounded, to_place
+
+
+def ticks(low: float, high: float, log: bool, room: float) -> list[tuple[float, str]]:
+    """`room` is the axis's length in widths of a digit.
+
+    A log axis runs in log₁₀ units and is labelled in the original ones.
+    """
+    if not (math.isfinite(high - low) and high - low > 1e-14 * max(abs(low), abs(high), 1e-290)):
+        return []
+    found: list[tuple[float, str]] = []
+    for most in range(9, 1, -1):
+        found = _logarithmic(low, high, most) if log and max(-low, high) < 300 else _linear(low, high, most)
+        if len(found) * (max((len(label) for _, label in found), default=0) + 3) <= room:
+            break
+    return found
+
+
+def _linear(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    place = math.floor(math.log10((high - low) / most))
+    multiple = next(each for each in (1, 2, 5, 10) if (high - low) / (each * 10.0**place) <= most * 1.0001)
+    step, place = multiple * 10.0**place, place + (multiple == 10)
+    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return [(value, to_place(value, place)) for value in values]
+
+
+def _logarithmic(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    if high - low < 0.9:
+        return [(math.log10(value), label) for value, label in _linear(10**low, 10**high, most) if value > 0]
+    multiples = (
+        (1, 2, 5) if 3 * (high - low) <= most + 1 else (1, 3) if 2 * (high - low) <= most + 1 else (1,)
+    )
+    stride = math.ceil((high - low) / most)
+    decades = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
+    values = [multiple * 10.0**decade for decade in decades for multiple in multiples]
+    return [(math.log10(value), rounded(value)) for value in values if low <= math.log10(value) <= high]
