@@ -54,3 +54,7 @@ def test_header_row_can_be_given(load):
     assert len(load("x,y\n1,2\n3,4\n", header_row=0)) == 3
     with pytest.raises(BothwaysError, match="Row 9 is empty"):
         load(text, header_row=9)
+
+
+def test_a_second_table_is_remarked_on(load):
+    assert "Row 5 looks like another header" in load("x,y\n1,2\n3,5\n\na,b\n7,8\n9,9\n").remarks[0]

@@ -88,3 +88,7 @@ def test_mixed_marks_in_a_column_are_remarked_on(load):
     assert load(text)["x"].tolist() == [1.5, 2.5, 3.5]
     assert "“2.5” (line 3)" in load(text).remarks[0]
     assert load(text, decimal="comma").column("x").text.to_list() == [None, "2.5", None]
+
+
+def test_thousands_inferred_against_custom_are_remarked_on(load):
+    assert "“1,234” in line 2" in load("section;x\n1.1;1,234\n1.2;2,345\n").remarks[0]

@@ -39,6 +39,7 @@ FORMS = {
     "comments": "# made by 3, 4\n" + CLEAN.replace("-2.5", "# checked\n#9,9\n-2.5"),
     "commented header": "# x y\n" + BODY.replace(",", " "),
     "units row": "x,y\ng,mm\n" + BODY,
+    "units row of dashes": "x,y\n-,-\n" + BODY,
     "ruled header": "x,y\n---,---\n" + BODY,
     "blank rows": "\n" + CLEAN.replace("\n", "\n\n").replace("10\n", "10\n,\n"),
     "trailing separator": CLEAN.replace("\n", ",\n"),

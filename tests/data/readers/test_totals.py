@@ -23,7 +23,8 @@ def test_summaries_that_add_up_are_left_out_without_remark(load, rows):
 
 
 @pytest.mark.parametrize(
-    "row", ["Total protein,6,70", "Max,7,12", "SD,3,3", "N,5,9", "Summer,2,2", "f,,", "f,n/a,n/a", "\nf,2,9"]
+    "row",
+    ["Total protein,6,70", "Max,7,12", "SD,3,3", "N,5,9", "Summer,2,2", "Ann Lee,,", "f,n/a,n/a", "\nf,2,9"],
 )
 def test_a_sample_stays(load, row):
     data = load(NAMED + row)
@@ -53,6 +54,10 @@ def test_an_even_series_that_ends_in_its_sum_is_data(load):
 def test_total_as_a_kind_of_sample_is_data(load):
     data = load("kind,x,y\nFree,1,2\nTotal,5,7\nFree,2,3\nTotal,6,9\n")
     assert (len(data), data.remarks) == (4, ())
+
+
+def test_a_replicate_that_equals_the_sums_stays(load):
+    assert len(load("x,y\n-2,-4\n-1,-2\n1,2\n2,4\n3,6\n3,6\n")) == 6
 
 
 def test_subtotals(load):

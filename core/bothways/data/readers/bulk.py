@@ -1,5 +1,7 @@
 """The fast way through a long text file: polars reads each block whose rows are all regular."""
 
+import math
+
 import numpy as np
 import polars as pl
 
@@ -57,8 +59,7 @@ def _parse(data: bytes, character: str, types: list[type[pl.DataType]], commas: 
         )
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return None
-    for series in frame:
-        # `inf` and `nan` must keep their text.
-        if series.dtype == pl.Float64 and np.count_nonzero(np.isfinite(series.to_numpy())) < series.count():
-            return None
-    return frame
+    # `inf` and `nan` must keep their text.
+    return (
+        frame if all(math.isfinite(series.sum()) for series in frame if series.dtype == pl.Float64) else None
+    )

@@ -11,7 +11,7 @@ from bothways.data.readers.totals import Verdict, judge_last_row, subtotals
 from bothways.progress import Progress
 
 _LONGEST_FOOTER = 200
-_PROSE = re.compile(r"\w[\s:=]+\S|^\W*(?:end|eof)\W*$|^[-=_*`]{3}|^\x1a", re.IGNORECASE)
+_NOTE = re.compile(r"[^\W\d] ?[:=]|^\W*(?:end|eof)\W*$|^[-=_*`]{3}|^\x1a", re.IGNORECASE)
 
 
 def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
@@ -35,9 +35,8 @@ def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
         if not (verdict and verdict.reason):
             break
         dropped[row], end = verdict.reason, row
-        footer_start = (
-            max((gap for gap in gaps if gap < end), default=end) if row == footer_start else footer_start
-        )
+        if row == footer_start and len(gaps) < len(numbers) / 2:
+            footer_start = max((gap for gap in gaps if gap < end), default=end)
     for row, verdict in subtotals(data, end, progress):
         if verdict.reason:
             dropped[row] = verdict.reason
@@ -61,10 +60,12 @@ def _judge_note(data: Dataset, row: int, width: int, set_apart: bool) -> Verdict
     among_numbers = not all(np.isnan(column.values[max(row - 20, 0) : row]))
     if has_numbers:
         overlong = filled[-1][0] >= width and len(words) > 1
-        is_note = text.endswith((":", "=")) or (among_numbers and (set_apart or overlong))
-        return Verdict("footer", "holds numbers, but was left out as a footer.") if is_note else None
-    is_prose = bool(_PROSE.search(text)) and (len(filled) == 1 or among_numbers or ":" in text)
-    return Verdict("footer") if set_apart or is_prose else None
+        is_footer = text.endswith((":", "=")) or (among_numbers and (set_apart or overlong))
+        return Verdict("footer", "holds numbers, but was left out as a footer.") if is_footer else None
+    # "Ann Lee" and "not detected" are cells; a sentence is longer than those, and than the names above it.
+    is_sentence = len(text.split()) > max(2, *(len(cell.split()) for cell in above))
+    is_note = _NOTE.search(text) or (is_sentence and (len(filled) == 1 or among_numbers))
+    return Verdict("footer") if set_apart or is_note else None
 
 
 def _outline(text: str) -> str:

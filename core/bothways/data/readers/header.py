@@ -41,6 +41,12 @@ def is_comment(cells: list[Cell], first_is_numeric: bool) -> bool:
     return first_is_numeric or first[1:2] == " " or not any(map(is_number, cells))
 
 
+def has_only_names(row: Row, header: Header) -> bool:
+    """Whether a row among the data could be a second header."""
+    cells = _within(row, header.numeric)
+    return len(cells) == len(header.numeric) > 1 and all(map(is_word, cells))
+
+
 def find_header(top: Sequence[Row], given: int | None) -> Header:
     rows = [row for row in top if not is_blank(row.cells)]
     numeric, usual_count, width = _survey([row for row in rows if row.number > (given or 0)])
@@ -161,13 +167,14 @@ def _take(header: Header, row: Row, below: Sequence[Row]) -> None:
     # numpy and gnuplot write the header as a comment.
     header.titles[0] = re.sub(r"^# +(?!of )", "", header.titles[0])
     # R leaves out the name of its column of row names.
-    if len(row.cells) == header.width - 1 and below and (0 not in header.numeric or below[0].cells[0] == "1"):
+    is_counter = [other.cells[0] for other in below[:2]] == ["1", "2"]
+    if len(row.cells) == header.width - 1 and (is_counter or 0 not in header.numeric):
         header.titles.insert(0, "")
     header.width = max(len(header.titles), min(header.width, len(row.cells)))
     for other in below:
         if all(_RULE.fullmatch(_text(cell)) for cell in other.cells if cell != ""):
             header.skipped[other.number] = "ruled line"
-        elif not header.units and _is_units(other, header.numeric):
+        elif not header.units and (_is_units(other, header.numeric) or set(other.cells) - {""} == {"-"}):
             header.skipped[other.number] = "units"
             header.units = [
                 bare_unit(_text(c)) if i in header.numeric else "" for i, c in enumerate(other.cells)

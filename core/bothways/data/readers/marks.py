@@ -7,6 +7,8 @@ from bothways.data.readers.columns import ColumnBuilder
 from bothways.data.readers.options import DECIMAL
 from bothways.errors import AmbiguousFileError
 
+_CUSTOMARY: dict[str | None, str] = {"comma": "point", "semicolon": "comma"}
+
 
 def shared_mark(columns: Sequence[ColumnBuilder]) -> str | None:
     """The decimal mark of the columns that show one, if they agree."""
@@ -30,7 +32,7 @@ def settle(
     shared, assumed = shared_mark(columns), assumed_mark(columns, separator)
     marks = [column.own_mark or shared or assumed or "point" for column in columns]
     numeric = [column for column in columns if column.is_numeric]
-    remarks = list(_mixtures(numeric, place))[:1]
+    remarks = [*_mixtures(numeric, place), *_against_custom(numeric, shared, separator)][:1]
     open_cells = [
         column.examples[form]
         for column in numeric
@@ -49,6 +51,22 @@ def settle(
         if separator in ("tab", None):
             remarks.append(f"{doubt}. It was read as a decimal point; {DECIMAL.flag} comma changes that.")
     return marks, remarks
+
+
+def _against_custom(
+    columns: Sequence[ColumnBuilder], shared: str | None, separator: str | None
+) -> Iterator[str]:
+    """A column of section numbers such as 1.1 should not quietly turn 1,234 into a thousand."""
+    customary = _CUSTOMARY.get(separator)
+    if customary is None or shared in (None, customary):
+        return
+    for column in columns:
+        if not column.own_mark and DOUBTFUL[customary] in column.examples:
+            row, cell = column.examples[DOUBTFUL[customary]]
+            yield (
+                f"“{cell}” in line {row} was read as thousands, as another column has decimal {shared}s. "
+                f"{DECIMAL.flag} {customary} changes that."
+            )
 
 
 def _mixtures(columns: Sequence[ColumnBuilder], place: str) -> Iterator[str]:

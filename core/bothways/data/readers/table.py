@@ -14,7 +14,7 @@ from bothways.data.readers import limits, marks
 from bothways.data.readers.cells import Row, is_blank
 from bothways.data.readers.columns import ColumnBuilder
 from bothways.data.readers.footer import without_footer
-from bothways.data.readers.header import COMMENT_SIGNS, find_header, is_comment
+from bothways.data.readers.header import COMMENT_SIGNS, find_header, has_only_names, is_comment
 from bothways.data.readers.names import name_columns
 from bothways.data.readers.options import DECIMAL, HEADER_ROW
 from bothways.errors import BothwaysError
@@ -44,6 +44,7 @@ class Table:
         self._separator = separator
         self._numbers: list[Indices | range] = []
         self._count = 0
+        self._rival_headers: list[int] = []
         self._skipped: list[tuple[int, str]] = []
 
     def add_rows(self, rows: Iterable[Row], report: Progress) -> None:
@@ -56,12 +57,17 @@ class Table:
                 limits.check(len(self._skipped), limits.MAX_SKIPPED_ROWS, "rows that are not data")
             elif row.number != self.header.row:
                 batch.append(row)
+                if self._starts_a_part(row) and has_only_names(row, self.header):
+                    self._rival_headers.append(row.number)
             width = max(width, len(row.cells), len(self.columns), 2)
             if seen % max(_BATCH_CELLS // width, 20) == 0:
                 self._add_batch(batch)
                 batch = []
                 report(row.number)
         self._add_batch(batch)
+
+    def _starts_a_part(self, row: Row) -> bool:
+        return row.number - 1 in (self.header.row, self._skipped[-1][0] if self._skipped else 0)
 
     def _reason_to_skip(self, row: Row) -> str | None:
         if is_blank(row.cells):
@@ -108,7 +114,9 @@ class Table:
             if series.dtype == pl.String:
                 column.add_series(series, first_row, mark)
             else:
-                column.add_numbers(np.asarray(series.to_numpy(), np.float64))
+                # Each of a long series' chunks can be had without copying.
+                for chunk in series.get_chunks() if len(series) > _BATCH_CELLS else [series]:
+                    column.add_numbers(np.asarray(chunk.to_numpy(), np.float64))
         return True
 
     def _grow(self, numbers: Indices | range, width: int) -> None:
@@ -139,6 +147,12 @@ class Table:
         extra = [column for index, column in kept.items() if index >= header.width]
         if extra and header.row and self._separator:
             remarks.append(_overflow(data, extra[0]))
+        last_row = data.row_numbers(np.array([len(data) - 1]))[0]
+        if self._rival_headers and self._rival_headers[0] < last_row:
+            remarks.append(
+                f"Row {self._rival_headers[0]} looks like another header, but the rows on both sides of it "
+                f"were read as one table. {HEADER_ROW.flag} starts the table there."
+            )
         usual_mark = Counter(chosen).most_common(1)[0][0]
         return replace(
             data,

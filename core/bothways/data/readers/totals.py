@@ -60,7 +60,8 @@ def judge_last_row(data: Dataset, row: int, set_apart: bool) -> Verdict | None:
     if any(np.allclose(np.diff(column.values[row - 2 : row + 1], 2), 0) for column in filled):
         return None
     lacks_name = any(column.cell(row - 1) and not column.cell(row) for column in data.columns)
-    beyond_chance = len(filled) > 1 and row >= _FEWEST_FOR_UNLABELLED
+    stands_out = any(abs(column.values[row]) > np.nanmax(np.abs(column.values[:row])) for column in filled)
+    beyond_chance = stands_out and len(filled) > 1 and row >= _FEWEST_FOR_UNLABELLED
     if not labels and (set_apart or beyond_chance or (lacks_name and len(filled) > 1)):
         return Verdict("totals", "has no label but equals the sums of the columns, and was left out.")
     return Verdict("", "equals the sums of the columns, but was kept. Exclude it if it is a totals row.")
@@ -82,7 +83,9 @@ def _judge_labelled(data: Dataset, row: int, labels: list[str]) -> Verdict | Non
         spans += [slice(earlier[-1] + 1, end), np.delete(np.arange(end), earlier)]
     statistics = (np.sum, np.mean, len) if reason == "totals" else _STATISTICS
     if any(_agreeing(data, span, row, statistics) >= (1 if is_plain else 2) for span in spans):
-        return Verdict(reason)
+        return Verdict(
+            reason, "" if is_plain else f"(“{labels[0]}”) summarises the rows above, and was left out."
+        )
     # A label that recurs names a kind of sample, as "total" does beside "free".
     recurs = any(
         _rows_labelled(data, f"^{re.escape(label)}$", end)
