@@ -1,5 +1,9 @@
 """Delimited text. The top of the file is read row by row, and so is any block that polars cannot take."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from bothways.data.dataset import Dataset
 from bothways.data.readers.cells import is_number
 from bothways.data.readers.decoding import Lines
@@ -38,7 +42,8 @@ def read_delimited(text: Lines, name: str, settings: Settings, progress: Progres
         count = 0
         # Loading polars takes longer than reading a small file without it.
         if len(block) > _SMALL_BLOCK:
-            from bothways.data.readers.bulk import add_in_bulk
+            with _collector_paused():
+                from bothways.data.readers.bulk import add_in_bulk
 
             count = add_in_bulk(table, block, line, separator)
         if not count:
@@ -47,6 +52,18 @@ def read_delimited(text: Lines, name: str, settings: Settings, progress: Progres
             count = len(lines)
         line += count
     return table.finish(name, settings.setting(SEPARATOR, separator).setting(ENCODING, text.encoding), report)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Importing polars makes many objects and no garbage; looking for some takes a sixth of the import."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _lines(block: bytes) -> list[str]:

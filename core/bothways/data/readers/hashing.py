@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 # The thread waits for the GIL after each block, so blocks are large.
-_BLOCK = 1 << 23
+_BLOCK = 1 << 21
 
 
 @contextmanager
