@@ -1,0 +1,1 @@
+"""Icons, examples and the template of the report."""

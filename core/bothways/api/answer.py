@@ -91,7 +91,7 @@ class Answer:
         return None
 
     def table(self, path: str | Path, page: str | None = None) -> None:
-        """Save the results, or the first table of a page such as `points`, as CSV, xlsx, Markdown or LaTeX."""
+        """Save the results, or a page's first table, as CSV, xlsx, Markdown or LaTeX."""
         from bothways.output.table_files import save_table
 
         tables = None if page is None else self._page(page, "tables", Settings()).tables
@@ -139,4 +139,5 @@ class Answer:
         notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
         tables = "".join(as_html(table, 200) for table in presentation.summary())
         # Without this class, a notebook would typeset a column called $x$.
-        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(headline(presentation))}</p>{tables}<ul>{notes}</ul></div>'
+        body = f"<p>{html.escape(headline(presentation))}</p>{tables}<ul>{notes}</ul>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'

@@ -43,6 +43,17 @@ def set_cells(
     return recomputed(_edited(replace(dataset, columns=tuple(columns))), touched)
 
 
+def clear_cells(dataset: Dataset, blocks: Sequence[tuple[Indices, range]]) -> Dataset:
+    """Blank each block of rows and column positions. Formula columns are passed over."""
+    columns = list(dataset.columns)
+    for rows, positions in blocks:
+        for index in positions:
+            if not columns[index].formula:
+                columns[index] = _overwritten(columns[index], rows, Column("", np.full(len(rows), np.nan)))
+    touched = {new.name for new, old in zip(columns, dataset.columns, strict=True) if new is not old}
+    return recomputed(_edited(replace(dataset, columns=tuple(columns))), touched) if touched else dataset
+
+
 def insert_rows(dataset: Dataset, before: int, count: int) -> Dataset:
     """Blank rows. They take new numbers, so that the others keep theirs."""
     size = len(dataset)
@@ -61,8 +72,14 @@ def insert_rows(dataset: Dataset, before: int, count: int) -> Dataset:
 
 
 def delete_rows(dataset: Dataset, rows: Indices) -> Dataset:
-    kept = np.delete(np.arange(len(dataset)), rows)
+    return _keeping(dataset, np.delete(np.arange(len(dataset)), rows))
 
+
+def first_rows(dataset: Dataset, count: int) -> Dataset:
+    return _keeping(dataset, np.arange(min(count, len(dataset))))
+
+
+def _keeping(dataset: Dataset, kept: Indices) -> Dataset:
     def narrow(column: Column) -> Column:
         return replace(
             column, values=column.values[kept], text=None if column.text is None else column.text.gather(kept)
@@ -125,7 +142,7 @@ def set_excluded(dataset: Dataset, rows: Indices, excluded: bool, reason: str = 
 
 
 def refreshed(old: Dataset, new: Dataset) -> Dataset:
-    """Newly read data, with the formulas and filter of the old, and its exclusions on rows that are the same."""
+    """Newly read data, with the old formulas and filter, and the old exclusions on unchanged rows."""
     formulas = tuple(
         replace(column, values=np.full(len(new), np.nan))
         for column in old.columns

@@ -205,10 +205,10 @@ def _set_ranges(axes: Axes, panel: Panel, x: Span, y: Span, size: float) -> None
     digit = 0.62 * size * axes.figure.dpi / 72
     for drawn, axis, span, room in (
         (axes.xaxis, panel.x, x, axes.bbox.width / digit),
-        (axes.yaxis, panel.y, y, 1.6 * axes.bbox.height / digit),
+        (axes.yaxis, panel.y, y, axes.bbox.height / digit),
     ):
         marks = [(float(i), textwrap.fill(name, 22)) for i, name in enumerate(axis.names)] or ticks(
-            *span, axis.log, room
+            *span, axis.log, room, upright=drawn is axes.yaxis
         )
         drawn.set_ticks([place for place, _ in marks], [label for _, label in marks])
     if len(panel.x.names) > 3:

@@ -128,7 +128,7 @@ def estimates(name: str, values: Any, cis: Sequence[tuple[float, float] | None],
     with np.errstate(invalid="ignore"):
         halves = (high - low) / 2
     return [
-        figures(name, values, halves, digits=6),
+        figures(name, values, halves, digits=5),
         intervals(f"{numbers.percent(level)} CI", low, high, name),
     ]
 

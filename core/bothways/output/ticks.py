@@ -5,7 +5,7 @@ import math
 from bothways.output.numbers import rounded, to_place
 
 
-def ticks(low: float, high: float, log: bool, room: float) -> list[tuple[float, str]]:
+def ticks(low: float, high: float, log: bool, room: float, upright: bool = False) -> list[tuple[float, str]]:
     """`room` is the axis's length in widths of a digit.
 
     A log axis runs in log₁₀ units and is labelled in the original ones.
@@ -15,7 +15,8 @@ def ticks(low: float, high: float, log: bool, room: float) -> list[tuple[float, 
     found: list[tuple[float, str]] = []
     for most in range(9, 1, -1):
         found = _logarithmic(low, high, most) if log and max(-low, high) < 300 else _linear(low, high, most)
-        if len(found) * (max((len(label) for _, label in found), default=0) + 3) <= room:
+        each = 3 if upright else max((len(label) for _, label in found), default=0) + 3
+        if len(found) * each <= room:
             break
     return found
 

@@ -98,17 +98,15 @@ class Project:
             raise BothwaysError(f"There is already a data set called “{name}”.")
         return self.with_dataset(key, replace(self.datasets[key], name=name))
 
-    def following_column(self, dataset: int, old: str, new: str | None) -> "Project":
-        """With the data set's analyses pointed at a column's new name; or, if it is gone, at nothing."""
+    def following_column(self, dataset: int, old: str, new: str) -> "Project":
+        """With the data set's analyses pointed at a column's new name."""
         project = self
         for key, analysis in self.analyses_of(dataset).items():
             options, changes = KINDS[analysis.kind].options, dict[str, object]()
             for option in options:
                 value = analysis.settings[option]
                 if option.kind is Kind.COLUMN and option.many and old in value:
-                    changes[option.key] = [
-                        new if name == old else name for name in value if name != old or new
-                    ]
+                    changes[option.key] = [new if name == old else name for name in value]
                 elif option.kind is Kind.COLUMN and value == old:
                     changes[option.key] = new
             project = project.with_analysis(

@@ -94,6 +94,8 @@ class FitPresentation(Presentation[F]):
                     when_empty="Type values, or choose a column, under Predict on the right.",
                 ),
             ]
+        if selected and not self.figures.grouped and selected[0].r:
+            pages.append(Page("dial", "Slope against YFE", self.figures.dial, in_report=False, in_tabs=False))
         pages.append(Page("details", "Details", tables=lambda progress: [self.full_table()], in_report=False))
         return pages + self.left_out_pages()
 

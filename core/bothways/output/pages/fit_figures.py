@@ -16,6 +16,8 @@ from bothways.inference.jackknife import influence
 from bothways.methods.line import Line
 from bothways.methods.problem import Problem
 from bothways.methods.projection import project
+from bothways.methods.registry import DIAL
+from bothways.methods.yfe import YFE, declared_yfe, slope_at
 from bothways.options import Settings
 from bothways.output import numbers, palette
 from bothways.output.figure import (
@@ -32,6 +34,7 @@ from bothways.output.figure import (
     level,
     segments,
     span,
+    upright,
 )
 from bothways.output.pages import scatter
 from bothways.output.pages.fit_tables import equation
@@ -249,6 +252,30 @@ class FitFigures:
             else ""
         )
         return Figure(panels, grid_columns(len(panels)), caption=cut or self.caption())
+
+    def dial(self, progress: Progress) -> Figure:
+        """Every line between X on Y and Y on X, with each named one in its place."""
+        points, places = self.result.observations.points, np.linspace(0, 1, 101)
+        marks: list[Mark] = [Curve(places, slope_at(points.moments, places), Pen(FAINT))]
+        if (declared := declared_yfe(points)) is not None:
+            marks.append(upright(declared, palette.REFERENCE, "Declared errors"))
+        for index, fit in enumerate(self.result.fits):
+            if fit.yfe is not None:
+                ring = fit.method == DIAL.id
+                x, y, colour = np.array([fit.yfe]), np.array([fit.slope]), self.pen(fit).colour
+                marks.append(
+                    Dots(
+                        x,
+                        y,
+                        colour,
+                        None,
+                        fit.title,
+                        ring,
+                        0 if ring else index % palette.SHAPES,
+                        2.0 if ring else 1.3,
+                    )
+                )
+        return Figure([Panel(Axis(YFE.label), Axis("Slope"), marks)])
 
     def diagnostics(self, progress: Progress) -> Figure:
         from scipy.special import ndtri

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from bothways.analyses.fit import FitResult
+from bothways.analyses.fit_notes import listed
 from bothways.data.declared_errors import X, Y
 from bothways.data.observations import Observations
 from bothways.inference.fit import Fit
@@ -99,11 +100,9 @@ def lines_table(fits: list[Fit], pens: list[Pen] | None = None) -> Table:
     for fit in fits:
         if fit.interval:
             ways.setdefault(fit.interval, []).append(fit.title)
-    made = [
-        kind if len(ways) == 1 else f"{kind} for {', '.join(dict.fromkeys(titles))}"
-        for kind, titles in ways.items()
-    ]
-    footnote = f"Intervals: {'; '.join(made)}." if made else ""
+    usual, *others = sorted(ways, key=lambda kind: -len(ways[kind])) or [""]
+    exceptions = "".join(f"; {kind} for {listed(ways[kind], 20)}" for kind in others)
+    footnote = f"Intervals: {usual}{exceptions}." if usual else ""
     return Table(
         "Lines",
         fields,

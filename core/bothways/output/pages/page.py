@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from bothways.analyses.result import Result
 from bothways.options import Option, Settings
@@ -27,6 +27,7 @@ class Page:
     """The display options that bear on it."""
     in_report: bool = True
     in_terminal: bool = False
+    in_tabs: bool = True
     when_empty: str = ""
     """What to do if it has nothing to show."""
 
@@ -35,6 +36,8 @@ class Page:
 class Presentation(ABC, Generic[R]):
     result: R
     display: Settings
+    leads_with_notes: ClassVar[bool] = False
+    """Whether the answer is in the notes, with the tables as evidence."""
 
     @abstractmethod
     def summary(self) -> list[Table]:
@@ -51,6 +54,10 @@ class Presentation(ABC, Generic[R]):
     def full_table(self) -> Table:
         """The results as they are exported."""
         return self.summary()[0]
+
+    def method_ids(self) -> list[str]:
+        """The methods that were used."""
+        return list(dict.fromkeys(fit.method for fit in getattr(self.result, "fits", [])))
 
     def left_out_pages(self) -> list[Page]:
         seen = self.result.observations

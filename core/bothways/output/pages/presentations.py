@@ -37,6 +37,9 @@ class BatchPresentation(Presentation[BatchResult]):
             f"{rows['used']:,} of {rows['read']:,} rows used"
         )
 
+    def method_ids(self) -> list[str]:
+        return next(iter(self.members.values())).method_ids()
+
     def summary(self) -> list[Table]:
         by_title: dict[str, dict[str, Table]] = {}
         for name, member in self.members.items():

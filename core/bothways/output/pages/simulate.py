@@ -22,6 +22,11 @@ def _scenario(place: str) -> str:
 
 
 class SimulationPresentation(Presentation[SimulationResult]):
+    leads_with_notes = True
+
+    def method_ids(self) -> list[str]:
+        return [method.id for method in self.result.definitions]
+
     @property
     def titles(self) -> list[str]:
         return [method.title(self.result.settings) for method in self.result.definitions]

@@ -1,0 +1,38 @@
+"""The bundled examples. All are generated."""
+
+import json
+from dataclasses import replace
+from importlib.resources import files
+from typing import Any
+
+from bothways.analyses.registry import KINDS
+from bothways.data.generator import generate
+from bothways.data.readers import read
+from bothways.options import Settings
+from bothways.project.appearance import DISPLAY_OPTIONS
+from bothways.project.project import Analysis, Project
+
+_FOLDER = files("bothways_resources") / "examples"
+
+
+def _catalogue() -> dict[str, Any]:
+    return {entry["title"]: entry for entry in json.loads((_FOLDER / "examples.json").read_bytes())}
+
+
+def example_titles() -> list[str]:
+    return list(_catalogue())
+
+
+def example(title: str) -> Project:
+    entry = _catalogue()[title]
+    dataset = (
+        read(str(_FOLDER / entry["file"]))[0] if "file" in entry else generate(Settings(entry["generator"]))
+    )
+    project = Project().adding_dataset(replace(dataset, name=entry["name"]))
+    for each in entry["analyses"]:
+        settings = Settings.parse(KINDS[each["kind"]].options, each.get("settings", {}))
+        display = Settings.parse(DISPLAY_OPTIONS, each.get("display", {}))
+        project = project.adding_analysis(
+            Analysis(each["name"], each["kind"], min(project.datasets), settings, display)
+        )
+    return project

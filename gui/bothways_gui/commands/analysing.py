@@ -1,0 +1,79 @@
+"""Adding, naming and removing analyses and data sets, and acting on notes."""
+
+import numpy as np
+
+from bothways.analyses.registry import KINDS
+from bothways.analyses.result import Action
+from bothways.data import editing
+from bothways.data.observations import DATA_OPTIONS, GROUP
+from bothways.methods.registry import DIAL, METHOD
+from bothways.options import Settings
+from bothways.project.project import Analysis
+from bothways_gui.commands.base import Commands
+
+
+def first_fit(dataset: int) -> Analysis:
+    """In the window, the dial has its line from the start."""
+    return Analysis(KINDS["fit"].title, "fit", dataset, Settings().setting(METHOD, ("default", DIAL.id)))
+
+
+class Analysing(Commands):
+    def add(self, kind: str) -> None:
+        """The new analysis starts from the columns and errors of the current one."""
+        dataset, current = self.session.dataset_id, self.session.analysis
+        if dataset is None:
+            return
+        new = first_fit(dataset) if kind == "fit" else Analysis(KINDS[kind].title, kind, dataset)
+        carried = [option for option in (*DATA_OPTIONS, GROUP) if option in KINDS[kind].options]
+        settings = new.settings | current.settings.only(carried) if current else new.settings
+        if (
+            kind == "simulate"
+            and current
+            and current.kind == "fit"
+            and "default" not in current.settings[METHOD]
+        ):
+            settings = settings.setting(
+                METHOD, ("default", *(key for key in current.settings[METHOD] if key != DIAL.id))
+            )
+        project = self.session.project
+        self.session.edit(
+            f"Add {new.name}",
+            project.adding_analysis(Analysis(new.name, kind, dataset, settings)),
+            project.next_id,
+        )
+
+    def act(self, action: Action) -> None:
+        session = self.session
+        if action.analysis:
+            analyses = session.project.analyses_of(session.dataset_id or 0)
+            existing = next((key for key, each in analyses.items() if each.kind == action.analysis), None)
+            session.go_to(existing) if existing and action.changes else self.add(action.analysis)
+        if action.changes:
+            session.change_settings(action.changes, action.label)
+        if action.exclude:
+            session.change_dataset(
+                action.label, lambda dataset: editing.set_excluded(dataset, np.array(action.exclude), True)
+            )
+        if action.page:
+            session.page_requested.emit(action.page)
+
+    def rename(self) -> None:
+        key, item = self.session.current, self.session.analysis or self.session.dataset
+        if (
+            key is not None
+            and item is not None
+            and (name := self.prompts.text("Rename", "Name:", item.name)) is not None
+        ):
+            self.session.edit(f"Rename {item.name}", self.session.project.renaming(key, name))
+
+    def duplicate(self) -> None:
+        project, key, analysis = self.session.project, self.session.current, self.session.analysis
+        if key is not None:
+            copied = project.adding_analysis(analysis) if analysis else project.adding_from(project, key)
+            self.session.edit("Duplicate", copied, project.next_id)
+
+    def delete(self) -> None:
+        key, item = self.session.current, self.session.analysis or self.session.dataset
+        if key is not None and item is not None:
+            self.session.edit(f"Delete {item.name}", self.session.project.without(key))
+            self.session.told.emit(f"Deleted {item.name}. Undo brings it back.")

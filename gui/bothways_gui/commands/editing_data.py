@@ -1,0 +1,64 @@
+"""Editing the rows and columns of the current data set."""
+
+from bothways.data import editing
+from bothways.data.dataset import Column
+from bothways_gui.commands.base import Commands
+from bothways_gui.dialogs.column import ColumnDialog
+from bothways_gui.dialogs.prompts import answered
+from bothways_gui.session import NO_ROWS
+
+
+class EditingData(Commands):
+    def exclude(self, excluded: bool = True, ask_why: bool = False) -> None:
+        rows = self.session.selection
+        reason = self.prompts.text("Exclude", "Reason, for the record:") if ask_why else ""
+        if reason is not None and len(rows):
+            name = f"{'Exclude' if excluded else 'Restore'} {len(rows):,} row{'s' * (len(rows) > 1)}"
+            self.session.change_dataset(
+                name, lambda dataset: editing.set_excluded(dataset, rows, excluded, reason)
+            )
+            self.session.select(NO_ROWS)
+
+    def insert_rows(self) -> None:
+        rows = self.session.selection
+        self.session.change_dataset(
+            "Insert rows",
+            lambda dataset: editing.insert_rows(
+                dataset, int(rows[0]) if len(rows) else len(dataset), max(len(rows), 1)
+            ),
+        )
+
+    def delete_rows(self) -> None:
+        rows = self.session.selection
+        self.session.select(NO_ROWS)
+        self.session.change_dataset("Delete rows", lambda dataset: editing.delete_rows(dataset, rows))
+
+    def add_column(self) -> None:
+        if (dataset := self.session.dataset) is not None and answered(
+            dialog := ColumnDialog(self.window, dataset, None)
+        ):
+            definition = dialog.definition
+            self.session.change_dataset(
+                f"Add {definition[0]}", lambda dataset: editing.add_column(dataset, *definition)
+            )
+
+    def edit_column(self, column: Column | None) -> None:
+        dataset, key = self.session.dataset, self.session.dataset_id or 0
+        if (
+            dataset is not None
+            and column is not None
+            and answered(dialog := ColumnDialog(self.window, dataset, column))
+        ):
+            definition = dialog.definition
+            self.session.change_dataset(
+                f"Edit {column.name}",
+                lambda dataset: editing.redefine_column(dataset, column.name, *definition),
+                lambda project: project.following_column(key, column.name, definition[0]),
+            )
+
+    def delete_column(self, column: Column | None) -> None:
+        """An analysis that used it says that it is missing, rather than quietly taking another."""
+        if column is not None:
+            self.session.change_dataset(
+                f"Delete {column.name}", lambda dataset: editing.delete_column(dataset, column.name)
+            )

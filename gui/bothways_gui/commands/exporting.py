@@ -1,0 +1,185 @@
+"""Getting results out: figures, tables, reports and text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from bothways.analyses.result import Result
+from bothways.errors import BothwaysError
+from bothways.options import Settings
+from bothways.output import reproduce, table_files
+from bothways.output.pages.page import Page
+from bothways.output.report import save_report
+from bothways.output.table import Table
+from bothways.progress import Progress, part
+from bothways.project.project import Analysis
+from bothways_gui.commands.base import Commands
+from bothways_gui.dialogs.export_figure import ExportFigure, drawn
+from bothways_gui.dialogs.prompts import answered
+from bothways_gui.widgets.basics import decimal_mark
+
+FIGURE_KINDS = {"PDF": (".pdf",), "SVG": (".svg",), "PNG": (".png",), "TIFF": (".tif", ".tiff")}
+TABLE_KINDS = {name: (suffix,) for suffix, (name, _) in table_files.TABLE_FORMATS.items()}
+
+TableMaker = Callable[[Progress], Table]
+
+
+class Exporting(Commands):
+    def figure(self) -> None:
+        analysis, pages = self.session.analysis, self._figure_pages()
+        if analysis is None or not pages:
+            return
+        dialog = ExportFigure(
+            self.window, self.runner, pages, self.results.page, dict(analysis.styles), self._copy_figure
+        )
+        saving, page, style = answered(dialog), dialog.page, dialog.page_style
+        if current := self.session.analysis:
+            self.session.change_analysis("Style the figure", replace(current, styles=dialog.styles))
+
+        def work(path: Path, progress: Progress) -> None:
+            from bothways.output.figure_files import save_figure
+
+            assert page.figure is not None
+            save_figure(page.figure(progress), style, path)
+
+        if saving:
+            self._save("Export Figure", page.title, FIGURE_KINDS, work)
+
+    def copy_figure(self) -> None:
+        analysis, pages = self.session.analysis, self._figure_pages()
+        if analysis is not None and pages:
+            page = next((each for each in pages if each.key == self.results.page), pages[0])
+            self._copy_figure(page, analysis.styles.get(page.key, Settings()))
+
+    def results_table(self) -> TableMaker:
+        presentation = self.results.content.presentation
+        assert presentation is not None
+        return lambda progress: presentation.full_table()
+
+    def points_table(self) -> TableMaker:
+        tables = next(page.tables for page in self.results.content.pages if page.key == "points")
+        assert tables is not None
+        return lambda progress: tables(progress)[0]
+
+    def data_table(self) -> TableMaker:
+        dataset = self.session.dataset
+        assert dataset is not None
+        return lambda progress: table_files.dataset_table(dataset)
+
+    def table(self, make: TableMaker, name: str) -> None:
+        self._save(
+            "Export Table",
+            name,
+            TABLE_KINDS,
+            lambda path, progress: table_files.save_table(make(progress), path, progress),
+        )
+
+    def copy_table(self, make: TableMaker, header: bool = True) -> None:
+        def put(forms: tuple[str, str]) -> None:
+            content = QMimeData()
+            content.setText(forms[0] if header else forms[0].partition("\n")[2])
+            if header:
+                content.setHtml(forms[1])
+            QApplication.clipboard().setMimeData(content)
+            self.session.told.emit("Copied, at full precision.")
+
+        mark = decimal_mark()
+        self.runner.start(
+            "clipboard",
+            lambda progress: table_files.for_clipboard(make(progress), mark),
+            put,
+            label="Copying",
+        )
+
+    def report(self) -> None:
+        analysis, presentation = self.session.analysis, self.results.content.presentation
+        if analysis is not None and presentation is not None:
+            entries = [(analysis, presentation.result)]
+            self._save(
+                "Save Report",
+                "report",
+                {"PDF": (".pdf",)},
+                lambda path, progress: save_report(path.stem, entries, path, progress),
+            )
+
+    def project_report(self) -> None:
+        project = self.session.project
+
+        def work(path: Path, progress: Progress) -> None:
+            entries: list[tuple[Analysis, Result | str]] = []
+            for index, analysis in enumerate(project.analyses.values()):
+                try:
+                    entries.append(
+                        (
+                            analysis,
+                            project.job(analysis).run(part(progress, index, 2 * len(project.analyses))),
+                        )
+                    )
+                except BothwaysError as error:
+                    entries.append((analysis, str(error)))
+            save_report(path.stem, entries, path, part(progress, 1, 2))
+
+        self._save("Save Report", "project report", {"PDF": (".pdf",)}, work)
+
+    def copy_methods(self) -> None:
+        def put(found: tuple[str, list[str]]) -> None:
+            self._copy_text("\n\n".join([found[0], *found[1]]), "the methods paragraph")
+
+        if presentation := self.results.content.presentation:
+            self.runner.start(
+                "clipboard", lambda progress: presentation.methods_paragraph(), put, label="Copying"
+            )
+
+    def copy_as(self, python: bool) -> None:
+        session, analysis, dataset = self.session, self.session.analysis, self.session.dataset
+        if analysis is not None and dataset is not None:
+            saved = (
+                session.store.saved is not None and session.store.saved.datasets == session.project.datasets
+            )
+            spell = reproduce.as_python if python else reproduce.as_command
+            self._copy_text(
+                spell(analysis, dataset, session.path if saved else None),
+                "Python" if python else "the command",
+            )
+
+    def _copy_text(self, text: str, what: str) -> None:
+        QApplication.clipboard().setText(text)
+        self.session.told.emit(f"Copied {what}.")
+
+    def _figure_pages(self) -> list[Page]:
+        presentation = self.results.content.presentation
+        return [page for page in presentation.pages() if page.figure] if presentation else []
+
+    def _copy_figure(self, page: Page, style: Settings) -> None:
+        def work(progress: Progress) -> QImage:
+            assert page.figure is not None
+            return QImage.fromData(drawn(page.figure(progress), style))
+
+        def put(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            self.session.told.emit("Copied the figure.")
+
+        self.runner.start("clipboard", work, put, label="Copying")
+
+    def _save(
+        self,
+        title: str,
+        what: str,
+        kinds: Mapping[str, Sequence[str]],
+        write: Callable[[Path, Progress], None],
+    ) -> None:
+        dataset = self.session.dataset
+        if path := self.prompts.file_to_save(
+            title, f"{'' if dataset is None else dataset.name} {what.lower()}".strip(), kinds
+        ):
+            self.runner.start(
+                ("export", path),
+                lambda progress: write(path, progress),
+                lambda _: self.session.told.emit(f"Saved {path.name}."),
+                label=f"Writing {path.name}",
+                must_finish=True,
+            )

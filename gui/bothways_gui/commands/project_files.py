@@ -1,0 +1,179 @@
+"""Opening and saving projects, and never losing one."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+
+from bothways.errors import BothwaysError
+from bothways.progress import Progress
+from bothways.project.file import SUFFIX, open_project, save_project
+from bothways.project.project import Project
+from bothways.project.recovery import Recovery
+from bothways.project.store import Store
+from bothways_gui.commands.base import Commands
+from bothways_gui.dialogs.prompts import Prompts
+from bothways_gui.preferences import Preferences
+from bothways_gui.results import Results
+
+PROJECT_KIND = {"Bothways project": (SUFFIX,)}
+RECOVERY_MILLISECONDS = 1500
+
+Stamp = tuple[int, int, int] | None
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+class ProjectFiles(Commands):
+    def __init__(
+        self, results: Results, prompts: Prompts, preferences: Preferences, recovery_root: Path
+    ) -> None:
+        super().__init__(results, prompts)
+        self._preferences, self._root = preferences, recovery_root
+        self._stamps: dict[Path, Stamp] = {}
+        """Each file as this program last read or wrote it."""
+        self._recovery: Recovery | None = None
+        self._kept: Project | None = None
+        self._keeping = False
+        self._clock = QTimer(self.window, singleShot=True, interval=RECOVERY_MILLISECONDS)
+        self._clock.timeout.connect(self._keep)
+        self.session.changed.connect(self._keep_soon)
+
+    def new(self) -> None:
+        self.when_safe(lambda: self.session.open(Store(), None))
+
+    def open(self, path: Path) -> None:
+        """The open project is given up only once the other has been read."""
+
+        def work(progress: Progress) -> tuple[Stamp, Project]:
+            return _stamp(path), open_project(path, progress)
+
+        def take(stamp: Stamp, project: Project) -> None:
+            self._stamps = {path: stamp}
+            self._preferences.add_recent(path)
+            self.session.open(Store(project), path)
+
+        def arrived(found: tuple[Stamp, Project]) -> None:
+            self.when_safe(lambda: take(*found) if _stamp(path) == found[0] else self.open(path))
+
+        path = path.resolve()
+        self.runner.start("open", work, arrived, label=f"Opening {path.name}")
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        path = self.session.path
+        if path is not None and _stamp(path) not in (None, self._stamps.get(path)):
+            said = (
+                f"{path.name} has changed on disk since it was opened here. Saving over it would lose "
+                "those changes."
+            )
+            answer = self.prompts.choose(said, ["Save As…", "Save Over It", "Cancel"], problem=True)
+            if answer == "Cancel":
+                return
+            path = path if answer == "Save Over It" else None
+        if path is None:
+            self.save_as(then)
+        else:
+            self._write(path, then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        dataset = self.session.dataset
+        name = self.session.path.stem if self.session.path else "Project" if dataset is None else dataset.name
+        if path := self.prompts.file_to_save("Save Project", name, PROJECT_KIND):
+            self._write(path.resolve(), then)
+
+    def when_safe(self, go_on: Callable[[], object]) -> None:
+        """Go on once any unsaved work has been saved, or given up by the user."""
+        if self.session.store.modified or self.session.editing:
+            answer = self.prompts.choose("Save the changes to this project?", ["Save", "Discard", "Cancel"])
+            if answer == "Save":
+                self.save(lambda: self.when_safe(go_on))
+            if answer != "Discard":
+                return
+        go_on()
+
+    def offer_recovery(self) -> None:
+        for found in Recovery.abandoned(self._root):
+            origin = found.origin
+            said = (
+                "Bothways did not close properly, and has unsaved work on "
+                f"{origin.name if origin else 'a new project'}."
+            )
+            answer = self.prompts.choose(said, ["Recover", "Discard", "Ask Me Later"])
+            if answer == "Recover":
+                self._recover(found, origin)
+                return
+            found.discard() if answer == "Discard" else found.release()
+
+    def close(self) -> None:
+        """Call once the runner has stopped."""
+        self._clock.stop()
+        if self._recovery is not None:
+            self._recovery.discard()
+
+    def _write(self, path: Path, then: Callable[[], object]) -> None:
+        store, project = self.session.store, self.session.project
+
+        def work(progress: Progress) -> None:
+            save_project(project, path, progress)
+            # Noted here, so that a save which a newer one overtakes is not taken for someone else's.
+            self._stamps[path] = _stamp(path)
+
+        def saved(_: None) -> None:
+            store.saved = project
+            self._preferences.add_recent(path)
+            if store is self.session.store:
+                self.session.path = path
+                self.session.changed.emit()
+                self.session.told.emit(f"Saved {path.name}.")
+                then()
+
+        self.runner.start(("save", path), work, saved, label=f"Saving {path.name}", must_finish=True)
+
+    def _recover(self, found: Recovery, origin: Path | None) -> None:
+        def take(project: Project) -> None:
+            if self._recovery is not None:
+                self._recovery.discard()
+            self._recovery, self._kept = found, project
+            self.session.open(Store(project, unsaved=True), origin)
+
+        def give_up(error: BothwaysError) -> None:
+            found.release()
+            self.prompts.refuse(str(error))
+
+        self.runner.start(
+            "recover",
+            lambda progress: open_project(found.file),
+            lambda project: self.when_safe(lambda: take(project)),
+            give_up,
+        )
+
+    def _keep_soon(self) -> None:
+        if not self._clock.isActive():
+            self._clock.start()
+
+    def _keep(self) -> None:
+        project, origin = self.session.project if self.session.store.modified else None, self.session.path
+        if self._keeping or project is self._kept:
+            return
+
+        def work(progress: Progress) -> None:
+            try:
+                self._recovery = self._recovery or Recovery.start(self._root)
+                self._recovery.clear() if project is None else self._recovery.keep(project, origin, progress)
+            except OSError as error:
+                raise BothwaysError(f"Cannot write to {self._root}. {error.strerror}.") from error
+
+        def ended(error: BothwaysError | None) -> None:
+            self._keeping, self._kept = False, project
+            self._keep_soon()
+            if error is not None:
+                self.session.told.emit(f"No recovery copy is being kept, so save often. {error}")
+
+        self._keeping = True
+        self.runner.start("recovery", work, ended, ended)

@@ -1,0 +1,46 @@
+"""Saying what to do when no window can open. Left alone, Qt would abort."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+NO_DISPLAY = (
+    "There is no display to open a window on. Start it on a desktop, or over `ssh -X`. "
+    "The subcommands need no display: see `bothways --help`."
+)
+INSTALL = (
+    "Install Qt's system libraries.\n"
+    "  Debian or Ubuntu: sudo apt install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 "
+    "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0\n"
+    "  Fedora: sudo dnf install libglvnd-egl libglvnd-glx libxkbcommon-x11 xcb-util-cursor xcb-util-wm "
+    "xcb-util-keysyms"
+)
+
+
+def missing_for_a_window(files: list[str]) -> str:
+    for name in files:
+        if not Path(name).exists():
+            return f"There is no file or command called “{name}”. See `bothways --help`."
+    if sys.platform == "linux" and not any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    ):
+        return NO_DISPLAY
+    try:
+        import PySide6.QtWidgets  # noqa: F401
+    except ImportError as error:
+        return f"Qt cannot load: {error}. {INSTALL}"
+    return ""
+
+
+def why_qt_cannot_start(plugins: str) -> str:
+    """Qt's own message blames one library whichever is missing, so the loader is asked."""
+    plugin = Path(plugins, "platforms", "libqxcb.so")
+    try:
+        if plugin.exists():
+            ctypes.CDLL(str(plugin))
+    except OSError as error:
+        return f"Qt cannot load: {error}. {INSTALL}"
+    names = ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY")
+    tried = ", ".join(f"{name}={os.environ[name]}" for name in names if os.environ.get(name))
+    return f"Cannot reach the display ({tried}). {NO_DISPLAY}"

@@ -1,0 +1,51 @@
+"""What the dialogs have in common."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QPushButton, QWidget
+
+from bothways_gui import theme
+from bothways_gui.runner import Runner
+from bothways_gui.widgets.basics import button, column, label, row
+
+
+class Dialog(QDialog):
+    """With a line for problems, a button that accepts, and one that does not.
+
+    Its background work ends with it.
+    """
+
+    def __init__(self, parent: QWidget, title: str, runner: Runner | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.problem = label()
+        self.problem.setStyleSheet(f"color: {theme.SELECTION}")
+        if runner is not None:
+            self.finished.connect(lambda: runner.cancel(self))
+
+    def lay_out(
+        self, body: QLayout, accept: str, help: str, *others: QPushButton, dismiss: str = "Cancel"
+    ) -> None:
+        self.accept_button = button(accept, help, self.accept)
+        self.accept_button.setDefault(True)
+        buttons = row(
+            self.problem, *others, button(dismiss, "Close this dialog.", self.reject), self.accept_button
+        )
+        buttons.setStretch(0, 1)
+        layout = column(body, buttons, margin=12, spacing=10)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def show_problem(self, problem: object) -> None:
+        self.problem.setText(str(problem))
+        self.accept_button.setEnabled(not problem)
+
+
+class PreviewDialog(Dialog):
+    """Enter in a field brings the preview up to date, and does not close the dialog."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (
+            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.focusWidget(), QLineEdit)
+        ):
+            super().keyPressEvent(event)

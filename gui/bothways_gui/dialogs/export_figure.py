@@ -1,0 +1,125 @@
+"""Sizing and labelling a figure for a journal, with a preview of the very file."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap, QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from bothways.options import Settings
+from bothways.output.figure import Figure
+from bothways.output.pages.page import Page
+from bothways.progress import Progress
+from bothways.project import appearance as look
+from bothways_gui.dialogs.base import PreviewDialog
+from bothways_gui.runner import Runner
+from bothways_gui.widgets.basics import ComboBox, button, column, described, holding, label, row
+from bothways_gui.widgets.form import Form
+
+PREVIEW_PIXELS = 1300
+OTHER_WIDTH = "Other width"
+
+
+def drawn(figure: Figure, style: Settings) -> bytes:
+    from bothways.output.figure_files import render
+
+    return render(figure, style, "png")
+
+
+class ExportFigure(PreviewDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        runner: Runner,
+        pages: list[Page],
+        first: str,
+        styles: dict[str, Settings],
+        copy: Callable[[Page, Settings], None],
+    ) -> None:
+        super().__init__(parent, "Export Figure", runner)
+        self._runner, self._pages, self.styles = runner, pages, styles
+        self._figures: dict[str, Figure] = {}
+        self._picture = QPixmap()
+        self.which = described(ComboBox(), "Figure", "Which of this analysis's figures to export.")
+        self.which.addItems([page.title for page in pages])
+        self.which.setCurrentIndex(next((index for index, page in enumerate(pages) if page.key == first), 0))
+        self.which.activated.connect(lambda: self._change({}))
+        self.preset = described(ComboBox(), "Size", "The usual widths of a journal's columns.")
+        self.preset.addItems([*look.WIDTH_PRESETS, OTHER_WIDTH])
+        self.preset.textActivated.connect(
+            lambda name: self._change(
+                {look.WIDTH.key: look.WIDTH_PRESETS.get(name, self.page_style[look.WIDTH])}
+            )
+        )
+        self._form = Form(look.STYLE_OPTIONS, self._change)
+        self.preview = described(QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter), "Preview", "")
+        self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        left = holding(
+            column(
+                row(self.which, self.preset),
+                self._form,
+                label("PDF and SVG are vector files. These choices are saved with the project.", faint=True),
+                None,
+            )
+        )
+        left.setFixedWidth(20 * self.fontMetrics().height())
+        copying = button(
+            "Copy", "Copy the figure to the clipboard as an image.", lambda: copy(self.page, self.page_style)
+        )
+        body = row(left, self.preview, spacing=14)
+        body.setStretch(1, 1)
+        self.lay_out(
+            body, "Save…", "Choose a name and a format: PDF, SVG, PNG or TIFF.", copying, dismiss="Close"
+        )
+        self.resize(960, 600)
+        self._change({})
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self.which.currentIndex()]
+
+    @property
+    def page_style(self) -> Settings:
+        return self.styles.get(self.page.key, Settings())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if not self._picture.isNull():
+            ratio = self.devicePixelRatio()
+            scaled = self._picture.scaled(
+                self.preview.size() * ratio,
+                Qt.AspectRatioMode.KeepAspectRatio,
+                Qt.TransformationMode.SmoothTransformation,
+            )
+            scaled.setDevicePixelRatio(ratio)
+            self.preview.setPixmap(scaled)
+
+    def _change(self, changes: dict[str, Any]) -> None:
+        page, style = self.page, self.page_style.updated(look.STYLE_OPTIONS, changes)
+        if changes:
+            self.styles[page.key] = style
+        self.preset.setCurrentText(
+            next(
+                (name for name, width in look.WIDTH_PRESETS.items() if width == style[look.WIDTH]),
+                OTHER_WIDTH,
+            )
+        )
+        self._form.display(style)
+        longest = max(style[look.WIDTH], style[look.HEIGHT] or 0)
+        coarse = style | Settings({look.DPI.key: round(PREVIEW_PIXELS * 25.4 / longest)})
+
+        def work(progress: Progress) -> bytes:
+            if page.key not in self._figures and page.figure is not None:
+                self._figures[page.key] = page.figure(progress)
+            return drawn(self._figures[page.key], coarse)
+
+        self._runner.start(self, work, self._show, self.show_problem)
+
+    def _show(self, png: bytes) -> None:
+        self.show_problem("")
+        first = self._figures[self.page.key].panels[0]
+        self._form.display(
+            self.page_style, (), Settings({look.X_LABEL.key: first.x.label, look.Y_LABEL.key: first.y.label})
+        )
+        self._picture.loadFromData(png)
+        self.resizeEvent(QResizeEvent(self.size(), self.size()))

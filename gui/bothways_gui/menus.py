@@ -1,0 +1,107 @@
+"""Where the commands stand in the menus and the toolbar."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QCheckBox, QMenu, QToolButton
+
+from bothways.analyses.registry import KINDS
+from bothways.project.examples import example_titles
+from bothways_gui import theme
+from bothways_gui.widgets.basics import ToolButton, described, menu_text
+
+if TYPE_CHECKING:
+    from bothways_gui.window import MainWindow
+
+GAP = ""
+NEW_ANALYSES = tuple(f"new_{kind}" for kind in KINDS)
+EXPORTS = (
+    "export_figure", "report", "project_report", GAP, "export_results", "export_points", "export_data", GAP,
+    "copy_figure", "copy_results", "copy_points", "copy_methods", "copy_python", "copy_command",
+)  # fmt: skip
+MENUS = {
+    "&File": (
+        "new", "open", "Open &Recent", "Open E&xample", GAP, "import", "import_preview", GAP,
+        "save", "save_as", "&Export", GAP, "quit",
+    ),
+    "&Edit": ("undo", "redo", GAP, "copy", "paste", GAP, "rename", "duplicate", "delete"),
+    "&Data": (
+        "type", "generate", "load", "reload", GAP, "exclude", "exclude_why", "restore", GAP,
+        "insert_rows", "delete_rows", GAP, "add_column", "edit_column", "delete_column",
+    ),
+    "&Analysis": (*NEW_ANALYSES, GAP, "which", GAP, "run", "live", "cancel"),
+    "&View": ("next_page", "previous_page", GAP, "selecting", "reset", GAP, "&Theme"),
+    "&Help": ("help", "about"),
+}  # fmt: skip
+
+
+def build_menus(window: "MainWindow") -> None:
+    actions = window.commands
+    submenus: dict[str, QMenu] = {}
+
+    def fill(menu: QMenu, keys: Sequence[str]) -> QMenu:
+        menu.setToolTipsVisible(True)
+        for key in keys:
+            if key == GAP:
+                menu.addSeparator()
+            elif key in actions:
+                menu.addAction(actions[key])
+            else:
+                submenus[key] = QMenu(key, menu)
+                menu.addMenu(submenus[key])
+        return menu
+
+    for title, keys in MENUS.items():
+        window.menuBar().addMenu(fill(QMenu(title, window), keys))
+    fill(submenus["&Export"], EXPORTS)
+    for title in example_titles():
+        submenus["Open E&xample"].addAction(title, partial(window.bringing_in.open_example, title))
+    submenus["Open &Recent"].aboutToShow.connect(partial(_list_recent, window, submenus["Open &Recent"]))
+    themes = QActionGroup(window)
+    for choice, text in theme.THEMES.items():
+        entry = themes.addAction(submenus["&Theme"].addAction(text, partial(window.set_theme, choice)))
+        entry.setCheckable(True)
+        entry.setChecked(choice == window.preferences.text("theme", "system"))
+    _build_toolbar(window, fill(QMenu(window), NEW_ANALYSES), fill(QMenu(window), EXPORTS))
+
+
+def _list_recent(window: "MainWindow", menu: QMenu) -> None:
+    menu.clear()
+    for path in window.preferences.recent():
+        menu.addAction(menu_text(path.name), partial(window.files.open, path))
+    if menu.isEmpty():
+        menu.addAction("None yet").setEnabled(False)
+
+
+def _build_toolbar(window: "MainWindow", analyses: QMenu, exports: QMenu) -> None:
+    actions, bar = window.commands, window.addToolBar("Tools")
+    bar.setObjectName("tools")
+    bar.setMovable(False)
+    bar.setIconSize(QSize(18, 18))
+    bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    bar.toggleViewAction().setVisible(False)
+
+    def add(*keys: str) -> None:
+        for key in keys:
+            bar.addSeparator() if key == GAP else bar.addAction(actions[key])
+
+    def add_menu(text: str, help: str, icon: str, menu: QMenu) -> None:
+        made = ToolButton(text, help, icon=icon)
+        made.setIconSize(bar.iconSize())
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        made.setMenu(menu)
+        bar.addWidget(made)
+
+    add("open", "import", "generate", "save", GAP, "undo", "redo", GAP, "run")
+    live = described(QCheckBox("Live"), "Live", actions["live"].whatsThis())
+    live.setChecked(actions["live"].isChecked())
+    live.clicked.connect(actions["live"].trigger)
+    actions["live"].toggled.connect(live.setChecked)
+    bar.addWidget(live)
+    add(GAP)
+    add_menu("New analysis", "Add an analysis of the current data set.", "add", analyses)
+    add("which", GAP, "report")
+    add_menu("Export", "Export or copy figures, tables, reports and text.", "export", exports)

@@ -1,0 +1,125 @@
+"""A data set as the table view sees it: in any order, with one blank row to type into."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtGui import QFont
+
+from bothways.arrays import Indices
+from bothways.data.dataset import Dataset
+from bothways.output.figure import FAINT
+from bothways_gui import theme
+from bothways_gui.session import NO_ROWS
+from bothways_gui.widgets.basics import decimal_mark, tip
+from bothways_gui.widgets.tables import LEFT, RIGHT, ROOT, Index, Role
+
+
+class DataModel(QAbstractTableModel):
+    typed = Signal(int, int, str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.dataset = Dataset("", ())
+        self.order: Indices | None = None
+        self.selection = NO_ROWS
+        self._rows = self._columns = 0
+
+    def display(self, dataset: Dataset, order: Indices | None) -> None:
+        """Rows and columns come and go at the end, so that the view keeps its place."""
+        rows, columns = len(dataset) + 1, len(dataset.columns)
+        if columns != self._columns or abs(rows - self._rows) > 10_000:
+            self.beginResetModel()
+            self.dataset, self.order, self._rows, self._columns = dataset, order, rows, columns
+            self.endResetModel()
+            return
+        grows, shrinks = rows > self._rows, rows < self._rows
+        if grows:
+            self.beginInsertRows(ROOT, self._rows, rows - 1)
+        if shrinks:
+            self.beginRemoveRows(ROOT, rows, self._rows - 1)
+        self.dataset, self.order, self._rows = dataset, order, rows
+        if grows:
+            self.endInsertRows()
+        if shrinks:
+            self.endRemoveRows()
+
+    def rows_at(self, places: Indices) -> Indices:
+        """The data set's rows at these places in the view. Places past the end are new rows."""
+        if self.order is None:
+            return places
+        return np.where(places < len(self.order), self.order[np.minimum(places, len(self.order) - 1)], places)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self._rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self._columns
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return (
+            flags
+            if not index.isValid() or self.dataset.columns[index.column()].formula
+            else flags | Qt.ItemFlag.ItemIsEditable
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        place = index.row()
+        if place >= self._rows - 1:
+            return None
+        row, column = (
+            place if self.order is None else int(self.order[place]),
+            self.dataset.columns[index.column()],
+        )
+        if role in (Role.DisplayRole, Role.EditRole):
+            text, value = column.cell(row), column.values[row]
+            if value != value:
+                return text
+            return (
+                f"{value:.10g}" if role == Role.DisplayRole and len(text) > 14 and "." in text else text
+            ).replace(".", decimal_mark())
+        if role == Role.TextAlignmentRole:
+            return RIGHT if column.is_numeric else LEFT
+        if role == Role.BackgroundRole and len(self.selection):
+            at = min(
+                int(self.selection.searchsorted(self.selection.dtype.type(row))), len(self.selection) - 1
+            )
+            return theme.colour(theme.SELECTION, 0.18) if self.selection[at] == row else None
+        marks = self.dataset.exclusions
+        excluded = marks is not None and marks.values[row] == 1
+        if role == Role.ForegroundRole and (excluded or column.formula):
+            return theme.colour(FAINT)
+        if role == Role.FontRole and excluded:
+            struck = QFont()
+            struck.setStrikeOut(True)
+            return struck
+        if role == Role.ToolTipRole and marks is not None and excluded:
+            return tip(
+                "Excluded" if marks.text is None or not marks.text[row] else f"Excluded: {marks.text[row]}"
+            )
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if value != (self.data(index, Role.EditRole) or ""):
+            self.typed.emit(index.row(), index.column(), str(value))
+        return True
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            if role != Role.DisplayRole:
+                return RIGHT if role == Role.TextAlignmentRole else None
+            return (
+                "+"
+                if section >= self._rows - 1
+                else str(self.dataset.row_numbers(self.rows_at(np.array([section])))[0])
+            )
+        if section >= self._columns:
+            return None
+        column = self.dataset.columns[section]
+        if role == Role.ToolTipRole:
+            return tip(
+                f"{column.title}{' = ' + column.formula if column.formula else ''}\nClick to sort. "
+                "Right-click for more."
+            )
+        return ("ƒ " * bool(column.formula) + column.title) if role == Role.DisplayRole else None

@@ -1,0 +1,248 @@
+"""The editable table of the current data set."""
+
+import csv
+import io
+from collections.abc import Mapping
+from itertools import zip_longest
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QMenu, QWidget
+
+from bothways.arrays import Indices
+from bothways.data import editing
+from bothways.data.dataset import Column, Dataset
+from bothways.data.preparation import FILTER
+from bothways.output.table import Table, cells
+from bothways_gui.panels.data_model import DataModel
+from bothways_gui.panels.page_bar import action_button
+from bothways_gui.session import Session
+from bothways_gui.widgets.basics import column, decimal_mark, described, label, row
+from bothways_gui.widgets.tables import Grid
+
+MOST_COLUMNS_MEASURED = 40
+
+
+class _Sheet(Grid):
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter moves down, as in a spreadsheet."""
+        super().closeEditor(editor, hint)
+        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+            self.setCurrentIndex(below)
+
+
+def _order(by: Column, falling: bool) -> Indices:
+    """Blanks come last either way."""
+    if by.is_numeric or by.text is None:
+        return np.argsort(-by.values if falling else by.values, kind="stable")
+    return by.texts().arg_sort(descending=falling, nulls_last=True).to_numpy().astype(int)
+
+
+class DataTable(QWidget):
+    def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.session, self._actions = session, actions
+        self.model = DataModel()
+        self.grid = _Sheet(self.model)
+        self.grid.setAccessibleName("Data")
+        self._shown: tuple[object, ...] = ()
+        self._selecting = False
+        header = self.grid.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sectionPressed.disconnect()
+        header.sectionEntered.disconnect()
+        header.sortIndicatorChanged.connect(self._sort)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._offer_column_menu)
+        self.grid.verticalHeader().setResizeContentsPrecision(0)
+        self.grid.customContextMenuRequested.connect(self._offer_menu)
+        self.grid.selectionModel().selectionChanged.connect(self._select)
+        self.model.typed.connect(self._type)
+        self.filter = described(
+            QLineEdit(placeholderText="All rows. For example: mass > 2 and site = 'A'"),
+            FILTER.label,
+            FILTER.help,
+        )
+        self.filter.editingFinished.connect(self._set_filter)
+        self._hint = label("Type into the first row, or paste from a spreadsheet.", faint=True)
+        tools = [action_button(actions[key], text=True) for key in ("add_column", "exclude", "restore")]
+        self.setLayout(
+            column(
+                row(*tools, label(FILTER.label, wrap=False), self.filter, margin=3),
+                self._hint,
+                self.grid,
+                spacing=0,
+            )
+        )
+        self._hint.setContentsMargins(8, 2, 8, 6)
+        session.changed.connect(self._refresh)
+        session.selection_changed.connect(self._show_selection)
+        self._refresh()
+
+    @property
+    def current_column(self) -> Column | None:
+        columns = self.model.dataset.columns
+        return columns[max(self.grid.currentIndex().column(), 0)] if columns else None
+
+    def selected_block(self) -> Table:
+        rows, columns = self._block()
+        return Table("Data", [cells(self.model.dataset.columns[index], rows) for index in columns])
+
+    def paste(self, text: str) -> None:
+        lines = list(csv.reader(io.StringIO(text.rstrip("\r\n"), newline=""), delimiter="\t"))
+        corner = self.grid.selected_blocks()
+        top, left = (corner[0].top(), corner[0].left()) if len(corner) else (len(self.model.dataset), 0)
+        if lines:
+            self._write(
+                "Paste", np.arange(top, top + len(lines)), left, list(zip_longest(*lines, fillvalue=""))
+            )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.clear_cells()
+        else:
+            super().keyPressEvent(event)
+
+    def clear_cells(self) -> None:
+        blocks = [
+            (
+                self.model.rows_at(np.arange(each.top(), min(each.bottom() + 1, len(self.model.dataset)))),
+                range(each.left(), each.right() + 1),
+            )
+            for each in self.grid.selected_blocks()
+        ]
+        if blocks := [block for block in blocks if len(block[0])]:
+            self.session.change_dataset("Clear cells", lambda dataset: editing.clear_cells(dataset, blocks))
+
+    def _block(self) -> tuple[Indices, list[int]]:
+        places = self.grid.selected_rows()
+        columns = {
+            index for each in self.grid.selected_blocks() for index in range(each.left(), each.right() + 1)
+        }
+        return self.model.rows_at(places[places < len(self.model.dataset)]), sorted(columns)
+
+    def _write(self, name: str, places: Indices, first_column: int, block: list[tuple[str, ...]]) -> None:
+        rows = self.model.rows_at(places)
+        decimal: Literal["point", "comma"] = "comma" if decimal_mark() == "," else "point"
+        self.session.change_dataset(
+            name, lambda dataset: editing.set_cells(dataset, rows, first_column, block, decimal)
+        )
+
+    def _type(self, place: int, column: int, text: str) -> None:
+        self._write("Edit cell", np.array([place]), column, [(text,)])
+
+    def _set_filter(self) -> None:
+        condition = self.filter.text()
+        if self.filter.isModified():
+            self.filter.setModified(False)
+            self.session.change_dataset(
+                "Change the row filter", lambda dataset: editing.set_filter(dataset, condition)
+            )
+
+    def _refresh(self) -> None:
+        dataset, old = self.session.dataset, self.model.dataset
+        dataset = Dataset("", ()) if dataset is None else dataset
+        if dataset is old:
+            return
+        layout = (self.session.dataset_id, *(each.title for each in dataset.columns))
+        header, same_rows = self.grid.horizontalHeader(), len(dataset) == len(old) and layout == self._shown
+        self._selecting = True
+        self.model.display(dataset, self.model.order if same_rows else None)
+        if layout != self._shown:
+            self._shown = layout
+            self.grid.clearSelection()
+            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            measured = dataset.columns[:MOST_COLUMNS_MEASURED]
+            sample = [
+                [each.cell(row)[: 14 if each.is_numeric else 60] for each in measured]
+                for row in range(min(len(dataset), 12))
+            ]
+            self.grid.fit_columns([f"ƒ {each.title}".center(10) for each in measured], sample, 26)
+        self._selecting = False
+        if not same_rows:
+            self._sort()
+        self.grid.verticalHeader().setFixedWidth(
+            self.fontMetrics().horizontalAdvance(f"0{len(dataset) + len(dataset.skipped)}") + 18
+        )
+        self.filter.setText(dataset.row_filter)
+        self._hint.setVisible(len(dataset) == 0)
+        self._repaint()
+
+    def _repaint(self) -> None:
+        for part in (self.grid, self.grid.horizontalHeader(), self.grid.verticalHeader()):
+            part.viewport().update()
+
+    def _sort(self) -> None:
+        header, dataset = self.grid.horizontalHeader(), self.model.dataset
+        index, falling = (
+            header.sortIndicatorSection(),
+            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+        )
+
+        def show(order: Indices | None) -> None:
+            if order is None or len(order) == len(self.model.dataset):
+                self.model.order = order
+                self._repaint()
+
+        self.session.runner.cancel("sort")
+        if 0 <= index < len(dataset.columns) and len(dataset):
+            self.grid.clearSelection()
+            self.session.runner.start(
+                "sort", lambda progress: _order(dataset.columns[index], falling), show, label="Sorting"
+            )
+        else:
+            show(None)
+
+    def _select(self) -> None:
+        if not self._selecting:
+            self._selecting = True
+            rows = self._block()[0]
+            self.session.select(rows if self.model.order is None else np.sort(rows))
+            self._selecting = False
+
+    def _show_selection(self) -> None:
+        rows = self.model.selection = self.session.selection
+        if not self._selecting:
+            self._selecting = True
+            self.grid.clearSelection()
+            if len(rows):
+                place = rows[0] if self.model.order is None else (self.model.order == rows[0]).argmax()
+                self.grid.scrollTo(self.model.index(int(place), 0))
+            self._selecting = False
+        self._repaint()
+
+    def _offer(self, keys: tuple[str, ...], place: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for key in keys:
+            menu.addAction(self._actions[key]) if key else menu.addSeparator()
+        menu.popup(place)
+
+    def _offer_menu(self, place: QPoint) -> None:
+        keys = (
+            "copy",
+            "paste",
+            "",
+            "exclude",
+            "exclude_why",
+            "restore",
+            "",
+            "insert_rows",
+            "delete_rows",
+            "",
+            "add_column",
+            "edit_column",
+            "delete_column",
+        )
+        self._offer(keys, self.grid.viewport().mapToGlobal(place))
+
+    def _offer_column_menu(self, place: QPoint) -> None:
+        header = self.grid.horizontalHeader()
+        if (index := header.logicalIndexAt(place)) >= 0:
+            self.grid.setCurrentIndex(self.model.index(max(self.grid.rowAt(0), 0), index))
+        self._offer(("edit_column", "add_column", "delete_column"), header.mapToGlobal(place))

@@ -1,0 +1,128 @@
+"""Setting up an inner and an outer loop."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from bothways.analyses.loop import OVER, variables
+from bothways.data.dataset import Dataset, number_text
+from bothways.methods.registry import USUAL
+from bothways.options import Kind, Option
+from bothways_gui.session import Session
+from bothways_gui.widgets.basics import ComboBox, column, decimal_mark, described, label, row
+
+SPACINGS = ("A list", "Even steps", "Geometric steps")
+
+
+def _first_values(option: Option[object]) -> str:
+    if option.many:
+        return ",".join(method.id for method in USUAL)
+    if option.kind is Kind.CHOICE:
+        return ",".join(option.choices)
+    centre = option.default if isinstance(option.default, int | float) and option.default else 1
+    values = (centre * factor for factor in ((1, 2, 4) if option.kind is Kind.INTEGER else (0.5, 1, 2)))
+    return ",".join(dict.fromkeys(number_text(min(max(value, option.low), option.high)) for value in values))
+
+
+class _OneLoop(QWidget):
+    def __init__(self, title: str, optional: bool, changed: Callable[[], None]) -> None:
+        super().__init__()
+        self._optional, self._changed = optional, changed
+        self._options: dict[str, Option[object]] = {}
+        self._text: str | None = None
+        self.what = described(ComboBox(), title, "The setting that this loop varies.")
+        self.spacing = described(ComboBox(), f"{title}: values", "How the values are given.")
+        self.spacing.addItems(SPACINGS)
+        self.values = described(QLineEdit(), f"{title}: list", "The values, with spaces between them.")
+        names = {"from": "The first value.", "to": "The last value.", "steps": "How many values."}
+        self.steps = [
+            described(QLineEdit(placeholderText=name), f"{title}: {name}", help)
+            for name, help in names.items()
+        ]
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setSpacing(4)
+        self._form.addRow(label(title, wrap=False), self.what)
+        self._form.addRow("Values", self.spacing)
+        self._form.addRow(self.values)
+        self._steps = row(
+            self.steps[0], label("to", wrap=False), self.steps[1], label("in", wrap=False), self.steps[2]
+        )
+        self._form.addRow(self._steps)
+        self.what.activated.connect(self._choose)
+        self.spacing.activated.connect(self._respace)
+        for field in (self.values, *self.steps):
+            field.editingFinished.connect(changed)
+
+    @property
+    def text(self) -> str:
+        key, spacing = self.what.currentData(), self.spacing.currentIndex()
+        if not key:
+            return ""
+        if spacing == 0:
+            return f"{key}={','.join(self._plain(self.values).replace(';', ' ').replace(',', ' ').split())}"
+        return f"{key}={':'.join(map(self._plain, self.steps))}{':log' * (spacing == 2)}"
+
+    def display(self, text: str, dataset: Dataset) -> None:
+        options = variables(dataset)
+        if text == self._text and options == self._options:
+            return
+        self._text, self._options = text, options
+        self.what.clear()
+        if self._optional:
+            self.what.addItem("None", "")
+        for key, option in options.items():
+            self.what.addItem(option.label, key)
+        key, _, values = text.partition("=")
+        self.what.setCurrentIndex(self.what.findData(key.strip().replace("-", "_")))
+        steps = values.split(":")
+        self.spacing.setCurrentIndex(0 if len(steps) == 1 else 2 if steps[-1] == "log" else 1)
+        self.values.setText(values.replace(",", "  ").replace(".", decimal_mark()) if len(steps) == 1 else "")
+        for field, value in zip(self.steps, steps if len(steps) > 1 else ("",) * 3, strict=False):
+            field.setText(value.replace(".", decimal_mark()))
+        numeric = key in options and options[key].is_numeric
+        self._form.setRowVisible(self.spacing, numeric)
+        self._form.setRowVisible(self.values, bool(key) and len(steps) == 1)
+        self._form.setRowVisible(self._steps, len(steps) > 1)
+
+    @staticmethod
+    def _plain(field: QLineEdit) -> str:
+        return field.text().strip().replace(decimal_mark(), ".")
+
+    def _choose(self) -> None:
+        if key := self.what.currentData():
+            self.spacing.setCurrentIndex(0)
+            self.values.setText(
+                _first_values(self._options[key]).replace(",", " ").replace(".", decimal_mark())
+            )
+        self._changed()
+
+    def _respace(self) -> None:
+        """The ends carry over between a list and steps."""
+        listed = self.values.text().replace(";", " ").split()
+        if listed:
+            for field, value in zip(self.steps, (listed[0], listed[-1], "11"), strict=True):
+                field.setText(value)
+        else:
+            self.values.setText(f"{self.steps[0].text()} {self.steps[1].text()}")
+        self._changed()
+
+
+class LoopEditor(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.loops = [_OneLoop("Inner loop", False, self._commit), _OneLoop("Outer loop", True, self._commit)]
+        self.setLayout(column(*self.loops, spacing=8))
+
+    def display(self) -> None:
+        analysis, dataset = self.session.analysis, self.session.dataset
+        if analysis is not None and dataset is not None:
+            for loop, text in zip(self.loops, (*analysis.settings[OVER], "", ""), strict=False):
+                loop.display(text, dataset)
+
+    def _commit(self) -> None:
+        analysis = self.session.analysis
+        texts = tuple(loop.text for loop in self.loops if loop.text)
+        if analysis is not None and analysis.kind == "loop" and texts != analysis.settings[OVER]:
+            self.session.change_settings({OVER.key: texts})

@@ -1,0 +1,105 @@
+"""The methods, to tick."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+
+from bothways.analyses.registry import KINDS
+from bothways.data.declared_errors import known_errors
+from bothways.data.observations import THROUGH_ORIGIN
+from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS, METHODS, USUAL
+from bothways.output.palette import method_pen
+from bothways_gui import theme
+from bothways_gui.session import Session
+from bothways_gui.widgets.basics import ToolButton, column, described, label, row
+from bothways_gui.widgets.form import Form
+
+
+class MethodList(QWidget):
+    """Methods that are seldom used are folded away, unless they are ticked or the declared errors call for
+    them.
+    """
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.ticked: list[str] = []
+        self._all_shown = False
+        self.boxes = {key: QCheckBox() for key in METHODS}
+        for key, box in self.boxes.items():
+            box.setObjectName(key)
+            box.setIconSize(QSize(28, 12))
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            box.clicked.connect(partial(self._tick, key))
+        self.more = ToolButton("Show all", "Show or hide the other methods.", self._fold)
+        self._options = Form(
+            [each for each in METHOD_OPTIONS if each not in DIAL.options], session.change_settings, 104
+        )
+        self.setLayout(
+            column(
+                row(label("Methods", bold=True), None, self.more),
+                *self.boxes.values(),
+                self._options,
+                spacing=1,
+            )
+        )
+        self._draw_keys()
+
+    def display(self, used: list[str]) -> None:
+        """`used` stands for the analysis's own choice, where the user has made none."""
+        analysis = self.session.analysis
+        if analysis is None:
+            return
+        settings, single = analysis.settings, KINDS[analysis.kind].single_method
+        self.ticked = list(
+            dict.fromkeys(
+                key for named in settings[METHOD] for key in (used if named == "default" else [named])
+            )
+        )
+        known = known_errors(settings)
+        for key, method in METHODS.items():
+            box, ticked = self.boxes[key], key in self.ticked
+            obstacle = method.obstacle(known, settings[THROUGH_ORIGIN])
+            if single and not method.under(settings).minimises_distances:
+                obstacle = "It has no sum of squares for the optimiser to minimise."
+            hint = (
+                ""
+                if not obstacle or single
+                else " (needs errors)"
+                if method.needs not in known
+                else " (needs an intercept)"
+            )
+            box.setText((method.name if method is DIAL or obstacle else method.title(settings)) + hint)
+            described(box, method.name, f"{obstacle} The line {method.definition}. {method.use_when}".strip())
+            box.setChecked(ticked)
+            box.setEnabled(ticked or not obstacle)
+            offered = not obstacle and (method in (*USUAL, DIAL) or bool(method.needs))
+            box.setVisible(ticked or offered or self._all_shown)
+        self._options.display(
+            settings, only=[option for key in self.ticked for option in METHODS[key].options]
+        )
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "boxes"):
+            self._draw_keys()
+
+    def _draw_keys(self) -> None:
+        for key, box in self.boxes.items():
+            box.setIcon(theme.pen_icon(method_pen(key)))
+
+    def _fold(self) -> None:
+        self._all_shown = not self._all_shown
+        self.more.setText("Show fewer" if self._all_shown else "Show all")
+        self.display(self.ticked)
+
+    def _tick(self, key: str, _: bool = False) -> None:
+        on, analysis = self.boxes[key].isChecked(), self.session.analysis
+        if analysis is None:
+            return
+        chosen = [each for each in METHODS if (on if each == key else each in self.ticked)]
+        single = KINDS[analysis.kind].single_method
+        self.session.change_settings(
+            {METHOD.key: [key] if single else chosen}, f"{'Add' if on else 'Remove'} {METHODS[key].name}"
+        )
+        self.display(self.ticked)

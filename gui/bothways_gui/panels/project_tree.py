@@ -1,0 +1,72 @@
+"""The project's data sets, each with its analyses."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from bothways.output.figure import FAINT
+from bothways_gui import theme
+from bothways_gui.session import Session
+from bothways_gui.widgets.basics import described, tip
+
+KEY = Qt.ItemDataRole.UserRole
+
+
+class ProjectTree(QTreeWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(columnCount=2)
+        self.setHeaderHidden(True)
+        self.setIndentation(12)
+        self.session = session
+        self.items: dict[int, QTreeWidgetItem] = {}
+        self._outline: object = None
+        described(
+            self,
+            "Project",
+            "The project's data sets and their analyses. Right-click for what can be done with one.",
+        )
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.setFrameShape(QTreeWidget.Shape.NoFrame)
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.currentItemChanged.connect(self._go)
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_outline"):
+            self._outline = None
+            self._refresh()
+        super().changeEvent(event)
+
+    def _go(self, item: QTreeWidgetItem | None) -> None:
+        if item is not None:
+            self.session.go_to(item.data(0, KEY))
+
+    def _refresh(self) -> None:
+        project = self.session.project
+        outline = [
+            (key, None, each.name, f"{len(each):,}", "table") for key, each in project.datasets.items()
+        ] + [(key, each.dataset, each.name, "", each.kind) for key, each in project.analyses.items()]
+        self.blockSignals(True)
+        if outline != self._outline:
+            self._outline, self.items = outline, {}
+            self.clear()
+            for key, parent, name, rows, icon in outline:
+                item = self.items[key] = QTreeWidgetItem(
+                    self.invisibleRootItem() if parent is None else self.items[parent], [name, rows]
+                )
+                item.setData(0, KEY, key)
+                item.setIcon(0, theme.icon(icon))
+                item.setToolTip(0, tip(name))
+                item.setFirstColumnSpanned(parent is not None)
+                item.setForeground(1, theme.colour(FAINT))
+                item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            self.expandAll()
+            self.setColumnWidth(
+                1, 10 + max((self.fontMetrics().horizontalAdvance(entry[3]) for entry in outline), default=0)
+            )
+        if self.session.current in self.items:
+            self.setCurrentItem(self.items[self.session.current])
+        self.blockSignals(False)

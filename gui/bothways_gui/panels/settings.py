@@ -1,0 +1,192 @@
+"""The current analysis's settings."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from bothways.analyses.batch import EVERY_DATASET, BatchResult
+from bothways.analyses.loop import OVER
+from bothways.analyses.registry import KINDS
+from bothways.analyses.simulate import TRUTH, uses_generator
+from bothways.data.declared_errors import X, Y
+from bothways.data.generator import GENERATOR_OPTIONS
+from bothways.data.observations import GROUP, THROUGH_ORIGIN
+from bothways.inference.intervals import INTERVAL_OPTIONS
+from bothways.inference.truth import TRUTH_OPTIONS
+from bothways.methods.registry import DIAL, METHOD
+from bothways.options import Option, Settings
+from bothways_gui.panels.dial import Dial
+from bothways_gui.panels.errors import ErrorsBox
+from bothways_gui.panels.loop_editor import LoopEditor
+from bothways_gui.panels.method_list import MethodList
+from bothways_gui.results import Results
+from bothways_gui.widgets.basics import Fold, ToolButton, button, clear, column, label, row, scrolling
+from bothways_gui.widgets.controls import control_for
+from bothways_gui.widgets.form import Form
+
+LABEL_WIDTH = 104
+SHARED_SECTIONS = {"Intervals": INTERVAL_OPTIONS, "More": (THROUGH_ORIGIN, EVERY_DATASET)}
+
+
+class SettingsPanel(QWidget):
+    def __init__(self, results: Results) -> None:
+        super().__init__()
+        self.results, self.session = results, results.session
+        change = self.session.change_settings
+        self._axes = {
+            option: control_for(option, partial(self._change_one, option))
+            for option in (X.column, Y.column, X.log, Y.log)
+        }
+        axes = QGridLayout()
+        axes.setSpacing(4)
+        for line, variable in enumerate((X, Y)):
+            axes.addWidget(label(variable.column.label, bold=True, wrap=False), line, 0)
+            axes.addWidget(self._axes[variable.column].widget, line, 1)
+            axes.addWidget(self._axes[variable.log].widget, line, 3)
+        axes.addWidget(
+            ToolButton(
+                "Swap X and Y", "Swap X and Y, with their errors.", self._swap, "swap", show_text=False
+            ),
+            0,
+            2,
+            2,
+            1,
+        )
+        axes.setColumnStretch(1, 1)
+        self._group = Form([GROUP], change, LABEL_WIDTH)
+        self.errors, self.methods = ErrorsBox(self.session, LABEL_WIDTH), MethodList(self.session)
+        self.dial, self._loops = Dial(results), LoopEditor(self.session)
+        self._presets, self._preset_labels = column(spacing=3), list[str]()
+        self.folds: dict[str, Fold] = {}
+        self._first, self._last = column(), column()
+        self._used: list[str] = []
+        self._fallbacks = Settings()
+        body = column(
+            axes,
+            self._group,
+            self.errors,
+            self._presets,
+            self._loops,
+            self._first,
+            self.methods,
+            self.dial,
+            self._last,
+            None,
+            margin=8,
+            spacing=7,
+        )
+        self._scroll = scrolling(body)
+        self.setLayout(row(self._scroll))
+        self.setMinimumWidth(18 * self.fontMetrics().height())
+        self.session.changed.connect(self._refresh)
+        results.content_changed.connect(self._take_content)
+        self._refresh()
+
+    def reveal(self, key: str) -> None:
+        """Bring forward the controls that go with a page, or with a note's action."""
+        if key == "errors":
+            self._scroll.ensureWidgetVisible(self.errors)
+            self.errors.way.setFocus()
+            self.errors.way.showPopup()
+        elif fold := self.folds.get({"predict": "Predict", "truth": "Assumed truth"}.get(key, "")):
+            fold.set_open(True)
+            self._scroll.widget().adjustSize()  # type: ignore[union-attr]
+            self._scroll.ensureWidgetVisible(fold)
+
+    def _change_one(self, option: Option[Any], value: Any) -> None:
+        # Naming one column fixes the other too, or the guess at it could move.
+        columns = self._fallbacks.only((X.column, Y.column)).given if option in (X.column, Y.column) else {}
+        self.session.change_settings({**columns, option.key: value}, f"Change {option.label}")
+
+    def _swap(self) -> None:
+        if analysis := self.session.analysis:
+            given, changes = (self._fallbacks | analysis.settings).given, dict[str, Any]()
+            for name in ("column", "log", "sd", "cv", "sd_column", "replicates"):
+                x, y = getattr(X, name).key, getattr(Y, name).key
+                changes |= {x: given.get(y), y: given.get(x)}
+            self.session.change_settings(changes, "Swap X and Y")
+
+    def _take_content(self) -> None:
+        content, analysis = self.results.content, self.session.analysis
+        if content.presentation is not None:
+            result = content.presentation.result
+            member = next(iter(result.results.values())) if isinstance(result, BatchResult) else result
+            self._fallbacks = member.settings.only((X.column, Y.column))
+            named = [key for key in result.settings[METHOD] if key != "default"]
+            self._used = [key for key in content.presentation.method_ids() if key not in named]
+        elif not content.error:
+            self._fallbacks, self._used = Settings(), []
+        if analysis is not None:
+            self.dial.show_chart(content.dial)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        analysis, dataset = self.session.analysis, self.session.dataset
+        if analysis is None or dataset is None or self.dial.slider.isSliderDown():
+            return
+        kind, settings, names = KINDS[analysis.kind], analysis.settings, dataset.names
+        for option, control in self._axes.items():
+            control.show(settings.given.get(option.key), names, self._fallbacks.given.get(option.key))
+        self._group.setVisible(GROUP in kind.options)
+        self._group.display(settings, names)
+        self.errors.display()
+        self.methods.display(self._used)
+        self.dial.setVisible(
+            analysis.kind == "fit" or (DIAL.id in self.methods.ticked and OVER not in kind.options)
+        )
+        self.dial.show_value()
+        self._loops.setVisible(OVER in kind.options)
+        if OVER in kind.options:
+            self._loops.display()
+        self._show_presets()
+        self._show_sections()
+
+    def _show_presets(self) -> None:
+        analysis, dataset = self.session.analysis, self.session.dataset
+        presets = [] if analysis is None or dataset is None else KINDS[analysis.kind].presets(dataset)
+        if (labels := [preset.label for preset in presets]) != self._preset_labels:
+            self._preset_labels = labels
+            clear(self._presets)
+            for preset in presets:
+                apply = partial(self.session.change_settings, preset.changes, preset.label)
+                self._presets.addWidget(
+                    button(preset.label, "Set the columns and the method for this classic case.", apply)
+                )
+
+    def _show_sections(self) -> None:
+        """An analysis's first section stands open above the methods, unless it is a plain fit."""
+        analysis, dataset = self.session.analysis, self.session.dataset
+        assert analysis is not None and dataset is not None
+        kind, settings = KINDS[analysis.kind], analysis.settings
+        inherited = KINDS["fit"].sections
+        own = {
+            title: options
+            for title, options in kind.sections.items()
+            if title not in inherited and OVER not in options
+        }
+        wanted = {
+            title: options
+            for title, options in (own | {**inherited} | SHARED_SECTIONS).items()
+            if any(option in kind.options for option in options)
+        }
+        unused = TRUTH_OPTIONS if uses_generator(dataset, settings) else GENERATOR_OPTIONS
+        hidden = (*unused, *([TRUTH] if dataset.generator is None else []))
+        for title, options in wanted.items():
+            if title not in self.folds:
+                first = title == next(iter(own), None)
+                self.folds[title] = Fold(
+                    title, Form(options, self.session.change_settings, LABEL_WIDTH), opened=first
+                )
+                (self._first if title in own else self._last).addWidget(self.folds[title])
+            form = self.folds[title].body
+            assert isinstance(form, Form)
+            generator = dataset.generator.only(GENERATOR_OPTIONS) if dataset.generator else None
+            form.display(
+                settings,
+                dataset.names,
+                generator,
+                [each for each in options if each in kind.options and each not in hidden],
+            )
+        for title, fold in self.folds.items():
+            fold.setVisible(title in wanted)

@@ -1,0 +1,193 @@
+"""The window's centre and right side, while a data set or an analysis is open."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction, QColor
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar
+
+from bothways.analyses.registry import KINDS
+from bothways.analyses.result import Action
+from bothways.arrays import Indices
+from bothways.output.figure import Figure
+from bothways.project.appearance import SELECTED
+from bothways_gui import theme
+from bothways_gui.panels.answer import AnswerPanel
+from bothways_gui.panels.data_table import DataTable
+from bothways_gui.panels.page_bar import PageBar, action_button
+from bothways_gui.panels.settings import SettingsPanel
+from bothways_gui.plots.figure_view import FigureView
+from bothways_gui.results import DATA_PAGE, Results, State
+from bothways_gui.widgets.basics import column, described, holding, label, row, scrolling
+from bothways_gui.widgets.tables import TableStack
+
+PATIENCE_MILLISECONDS = 250
+"""A result that is being replaced is marked as old only after this long, so that quick ones do not flicker.
+"""
+MOST_COLUMNS_ON_HOVER = 8
+
+
+class Workspace(QSplitter):
+    def __init__(
+        self, results: Results, actions: Mapping[str, QAction], act: Callable[[Action], None]
+    ) -> None:
+        super().__init__(childrenCollapsible=False)
+        self.results, self.session, self._actions = results, results.session, actions
+        self.tabs = described(QTabBar(expanding=False, drawBase=True, documentMode=True), "Pages", "")
+        self.tabs.currentChanged.connect(self._choose_tab)
+        self.bar, self.data = PageBar(results, actions), DataTable(self.session, actions)
+        self.plot, self.tables, self.answer = FigureView(results.runner), TableStack(), AnswerPanel(act)
+        self.message = label(faint=True, scale=1.1)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setMargin(40)
+        self._table_area = scrolling(column(self.tables, margin=6))
+        self.banner_text = label()
+        self.banner = holding(row(self.banner_text, action_button(actions["run"], text=True), margin=4))
+        self.banner.setObjectName("banner")
+        self.banner.setStyleSheet(
+            f"#banner {{ background: {theme.colour(theme.CAUTION, 0.22).name(QColor.NameFormat.HexArgb)}; }}"
+        )
+        self._page = column(self.bar, self.message, self.plot, self._table_area, spacing=0)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(holding(self._page))
+        self._pages.addWidget(self.data)
+        self.centre = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self.centre.addWidget(self._pages)
+        self.centre.addWidget(self.answer)
+        self.centre.setStretchFactor(0, 1)
+        self.centre.setMinimumWidth(34 * self.fontMetrics().height())
+        self.answer_sized_by_user = False
+        self.centre.splitterMoved.connect(lambda: setattr(self, "answer_sized_by_user", True))
+        self.settings = SettingsPanel(results)
+        starts = [action_button(actions[f"new_{kind}"], text=True) for kind in KINDS]
+        self._side = QStackedWidget()
+        self._side.addWidget(self.settings)
+        self._side.addWidget(
+            holding(column(label("Analyse this data set", bold=True), *starts, None, margin=10))
+        )
+        self.addWidget(holding(column(self.tabs, self.banner, self.centre, spacing=0)))
+        self.addWidget(self._side)
+        self.setStretchFactor(0, 1)
+        self.setSizes([1000, 1])
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
+        self._patience.timeout.connect(self._mark_if_old)
+        self._connect()
+        self._show_content()
+        self._mark_if_old()
+
+    def _connect(self) -> None:
+        session, results = self.session, self.results
+        self.plot.describe_row = self._describe_row
+        self.plot.picked.connect(self._pick)
+        self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.plot.addActions(
+            [
+                self._actions[key]
+                for key in ("exclude", "exclude_why", "restore", "reset", "copy_figure", "export_figure")
+            ]
+        )
+        self.settings.dial.dragged.connect(lambda: self.settings.dial.preview(self.plot))
+        for stack in (self.tables, self.answer.tables):
+            stack.chosen.connect(lambda method: session.change_display({SELECTED.key: method}))
+            stack.rows_chosen.connect(lambda rows: session.select(np.sort(rows)))
+        session.selection_changed.connect(lambda: self.plot.highlight(session.selection))
+        session.page_requested.connect(self.show_page)
+        results.content_changed.connect(self._show_content)
+        results.state_changed.connect(self._show_state)
+
+    def show_page(self, key: str) -> None:
+        if key != "errors":
+            self.results.show_page(key)
+            self._show_tabs()
+        self.settings.reveal(key)
+
+    def turn_page(self, by: int) -> None:
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + by) % self.tabs.count())
+
+    def _choose_tab(self, index: int) -> None:
+        self.show_page(self.tabs.tabData(index))
+
+    def _show_tabs(self) -> None:
+        content, analysing = self.results.content, self.session.analysis is not None
+        first, *rest = [(page.key, page.title) for page in content.pages] or [("plot", "Plot")]
+        wanted = [first, (DATA_PAGE, "Data"), *rest] if analysing else [(DATA_PAGE, "Data")]
+        self.tabs.blockSignals(True)
+        if wanted != [
+            (self.tabs.tabData(index), self.tabs.tabText(index)) for index in range(self.tabs.count())
+        ]:
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for key, title in wanted:
+                self.tabs.setTabData(self.tabs.addTab(title), key)
+        keys = [key for key, _ in wanted]
+        self.tabs.setCurrentIndex(keys.index(self.results.page) if self.results.page in keys else 0)
+        self.tabs.blockSignals(False)
+        self._pages.setCurrentIndex(int(keys[self.tabs.currentIndex()] == DATA_PAGE))
+        self._side.setCurrentIndex(int(not analysing))
+
+    def _show_content(self) -> None:
+        content, figure = self.results.content, self.results.content.figure
+        self._show_tabs()
+        self.bar.display(content)
+        self.plot.setVisible(figure is not None)
+        if figure is not None or content.presentation is None:
+            self.plot.display(figure or Figure([]))
+        if self.settings.dial.slider.isSliderDown():
+            self.settings.dial.preview(self.plot)
+        self.tables.display(content.tables, fill=figure is None)
+        self._table_area.setVisible(bool(content.tables))
+        self._table_area.setMaximumHeight(
+            1 << 20 if figure is None else min(170, self.tables.sizeHint().height() + 30)
+        )
+        self.message.setText(content.error or (content.page.when_empty if content.page else ""))
+        self.message.setVisible(figure is None and not content.tables)
+        self.answer.display(content)
+        self.answer.setVisible(bool(content.summary))
+        if not self.answer_sized_by_user and not self.settings.dial.slider.isSliderDown():
+            QTimer.singleShot(0, self, self._size_answer)
+
+    def _size_answer(self) -> None:
+        total = self.centre.height()
+        wanted = min(self.answer.height_wanted() + 2, int(0.36 * total))
+        self.centre.setSizes([total - wanted - self.centre.handleWidth(), wanted])
+
+    def _show_state(self) -> None:
+        if self.results.state is State.RUNNING and self.banner.isHidden():
+            if not self._patience.isActive():
+                self._patience.start()
+        else:
+            self._patience.stop()
+            self._mark_if_old()
+
+    def _mark_if_old(self) -> None:
+        state, content = self.results.state, self.results.content
+        old = state in (State.STALE, State.RUNNING)
+        if state is State.RUNNING and self.settings.dial.slider.isSliderDown():
+            return
+        shown = content.presentation is not None or bool(content.error)
+        if state is State.RUNNING:
+            self.banner_text.setText("Working. What is shown is out of date." if shown else "Working…")
+        else:
+            self.banner_text.setText(
+                "Out of date. Run to bring the results up to date."
+                if shown
+                else "Stopped. Run to start again."
+            )
+        self.banner.setVisible(old)
+        for part in (self.answer, self.tables):
+            part.setEnabled(not old)
+
+    def _pick(self, rows: Indices, adding: bool) -> None:
+        if self.results.state is State.CURRENT:
+            toggle = np.setxor1d if len(rows) == 1 else np.union1d
+            self.session.select(toggle(self.session.selection, rows) if adding else rows)
+
+    def _describe_row(self, row: int) -> str:
+        presentation = self.results.content.presentation
+        if presentation is None:
+            return ""
+        seen = presentation.result.observations
+        columns = dict.fromkeys((seen.x, seen.y, *seen.dataset.columns))
+        lines = [f"{each.title}: {each.cell(row)[:60]}" for each in list(columns)[:MOST_COLUMNS_ON_HOVER]]
+        return "\n".join([f"Row {seen.dataset.row_numbers(np.array([row]))[0]}", *lines])

@@ -1,0 +1,212 @@
+"""Points on screen: singly while they are few, and otherwise as density that sharpens when the view rests."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPixmap, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPixmapItem
+
+from bothways.arrays import Indices
+from bothways.output.density import MOST_DOTS, density
+from bothways.output.figure import FAINT, INK, Dots, Span
+from bothways.progress import Progress
+from bothways_gui import theme
+from bothways_gui.plots.frame import Scale
+from bothways_gui.runner import Runner
+
+CELL_PIXELS = 3
+REACH_PIXELS = 8
+SYMBOLS = ("o", "s", "t1", "d")
+Box = tuple[Span, Span]
+Rgb = tuple[int, int, int]
+
+
+def some_of(dots: Dots, which: Indices) -> Dots:
+    return replace(
+        dots, x=dots.x[which], y=dots.y[which], rows=None if dots.rows is None else dots.rows[which]
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _Picture:
+    box: Box
+    single: list[Dots]
+    """Drawn one by one."""
+    image: NDArray[np.uint8] | None = None
+    crowded: tuple[tuple[Dots, Indices], ...] = ()
+    """Those in the image, each with a point of its own for every cell."""
+
+
+def _picture(
+    marks: list[Dots], colours: dict[str, Rgb], box: Box, cells: tuple[int, int], progress: Progress
+) -> _Picture:
+    found = [density(mark, *box, *cells, progress) for mark in marks]
+    few = sum(MOST_DOTS + 1 if each.few is None else len(each.few) for each in found) <= MOST_DOTS
+    single, crowded, image = [], [], None
+    for mark, each in zip(marks, found, strict=True):
+        if each.few is not None and (few or mark.hollow):
+            single.append(some_of(mark, each.few))
+            continue
+        layer = each.image(
+            colours[mark.colour], colours[INK if mark.colour != theme.SELECTION else mark.colour]
+        )
+        image = layer if image is None else np.where(layer[..., 3:] > 0, layer, image)
+        crowded.append((mark, each.owners))
+    return _Picture(box, single, image, tuple(crowded))
+
+
+class DotLayer(pg.ItemGroup):  # type: ignore[misc]
+    def __init__(self, view: pg.ViewBox, runner: Runner) -> None:
+        super().__init__()
+        self._view, self._runner = view, runner
+        self._scales = (Scale(), Scale())
+        self._source: Callable[[], list[Dots]] | None = None
+        self._whole: _Picture | None = None
+        self._shown: _Picture | None = None
+        self._scatters: list[pg.ScatterPlotItem] = []
+        self._image = QGraphicsPixmapItem(self)
+        self._image.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
+        view.addItem(self, ignoreBounds=True)
+
+    def display(self, source: Callable[[], list[Dots]], count: int, scales: tuple[Scale, Scale]) -> None:
+        """`source` is called off the window's thread if the points that it must go through are many."""
+        self.stop()
+        if count <= MOST_DOTS:
+            self._scales = scales
+            self._draw(_Picture(self._box(), source()))
+            return
+        self._source, self._scales = source, scales
+        if self._shown is not None and self.transform().isIdentity():
+            self._draw(self._shown)
+        self.sharpen()
+
+    def stop(self) -> None:
+        self._runner.cancel(self)
+        self._source = self._whole = None
+
+    def follow_view(self) -> None:
+        """Fall back on the picture of all the points once the view leaves the sharp one."""
+        if self._whole is None or self._shown is None or self._shown is self._whole:
+            return
+        (x0, x1), (y0, y1) = self._box()
+        (left, right), (bottom, top) = self._shown.box
+        if min(x0 - left, right - x1) < -0.25 * (x1 - x0) or min(y0 - bottom, top - y1) < -0.25 * (y1 - y0):
+            self._draw(self._whole)
+
+    def sharpen(self) -> None:
+        source, box, whole = self._source, self._box(), self._whole
+        if source is None or not all(high > low for low, high in box):
+            return
+        cells = (
+            max(8, int(self._view.width() / CELL_PIXELS)),
+            max(8, int(self._view.height() / CELL_PIXELS)),
+        )
+        everything = (
+            (self._scales[0].low, self._scales[0].high),
+            (self._scales[1].low, self._scales[1].high),
+        )
+        ink, faint = (_rgb(name) for name in (INK, FAINT))
+
+        def work(progress: Progress) -> tuple[list[Dots], _Picture, _Picture]:
+            marks = source()
+            colours = {
+                mark.colour: _hex_rgb(mark.colour) for mark in marks if mark.colour.startswith("#")
+            } | {INK: ink, FAINT: faint}
+            sharp = _picture(marks, colours, box, cells, progress)
+            is_everything = np.allclose(
+                np.subtract(box, everything) / np.ptp(everything, axis=1)[:, None], 0, atol=1e-6
+            )
+            return (
+                marks,
+                sharp,
+                whole or (sharp if is_everything else _picture(marks, colours, everything, cells, progress)),
+            )
+
+        def done(found: tuple[list[Dots], _Picture, _Picture]) -> None:
+            marks, sharp, self._whole = found
+            self._source = lambda: marks
+            self._draw(sharp)
+
+        self._runner.start(self, work, done)
+
+    def nearest(self, x: float, y: float) -> tuple[Dots, int] | None:
+        """The point within reach of this place in the data's units, if there is one."""
+        if self._shown is None:
+            return None
+        (x0, x1), (y0, y1) = self._box()
+        candidates: list[tuple[Dots, Indices]] = [
+            (mark, np.arange(len(mark.x))) for mark in self._shown.single
+        ]
+        (left, right), (bottom, top) = self._shown.box
+        for mark, owners in self._shown.crowded:
+            row, column = (
+                int((y - bottom) / (top - bottom) * owners.shape[0]),
+                int((x - left) / (right - left) * owners.shape[1]),
+            )
+            near = owners[max(row - 3, 0) : max(row + 4, 0), max(column - 3, 0) : max(column + 4, 0)]
+            candidates.append((mark, near[near >= 0]))
+        best, reach = None, float(REACH_PIXELS)
+        for mark, which in candidates:
+            across, up = (
+                (mark.x[which] - x) / (x1 - x0) * self._view.width(),
+                (mark.y[which] - y) / (y1 - y0) * self._view.height(),
+            )
+            distances = np.nan_to_num(np.hypot(across, up), nan=np.inf)
+            if len(which) and distances.min() <= reach:
+                best, reach = (mark, int(which[distances.argmin()])), distances.min()
+        return best
+
+    def _box(self) -> Box:
+        x, y = self._view.viewRange()
+        return self._scales[0].span(x), self._scales[1].span(y)
+
+    def _draw(self, picture: _Picture) -> None:
+        self._shown, (sx, sy) = picture, self._scales
+        self.setTransform(QTransform())
+        self._image.setVisible(picture.image is not None)
+        if picture.image is not None:
+            height, width, _ = picture.image.shape
+            self._image.setPixmap(
+                QPixmap.fromImage(QImage(picture.image.data, width, height, QImage.Format.Format_RGBA8888))
+            )
+            (x0, x1), (y0, y1) = sx.to_view(np.array(picture.box[0])), sy.to_view(np.array(picture.box[1]))
+            place = QRectF(x0, y0, x1 - x0, y1 - y0)
+            self._image.setTransform(
+                QTransform(place.width() / width, 0, 0, place.height() / height, place.x(), place.y())
+            )
+        while len(self._scatters) < len(picture.single):
+            self._scatters.append(pg.ScatterPlotItem())
+            self._scatters[-1].setParentItem(self)
+        while len(self._scatters) > len(picture.single):
+            discard(self._scatters.pop())
+        many = sum(len(mark.x) for mark in picture.single) > 600
+        for scatter, mark in zip(self._scatters, picture.single, strict=True):
+            finite = np.isfinite(mark.x) & np.isfinite(mark.y)
+            scatter.setData(
+                sx.to_view(mark.x[finite]),
+                sy.to_view(mark.y[finite]),
+                symbol=SYMBOLS[mark.shape],
+                size=mark.size * (4 if many and not mark.hollow else 7),
+                antialias=True,
+                pen=pg.mkPen(theme.colour(mark.colour), width=1.4) if mark.hollow else None,
+                brush=None if mark.hollow else pg.mkBrush(theme.colour(mark.colour, 0.8)),
+            )
+
+
+def discard(item: QGraphicsItem) -> None:
+    scene = item.scene()
+    if scene is not None:
+        scene.removeItem(item)
+
+
+def _rgb(name: str) -> Rgb:
+    return _hex_rgb(theme.colour(name).name())
+
+
+def _hex_rgb(text: str) -> Rgb:
+    red, green, blue = bytes.fromhex(text[1:])
+    return red, green, blue

@@ -1,0 +1,174 @@
+"""A figure on screen."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from bothways.arrays import Indices
+from bothways.output.figure import Figure
+from bothways_gui import theme
+from bothways_gui.plots.dots import discard
+from bothways_gui.plots.legend import Legend
+from bothways_gui.plots.panel_view import PanelView
+from bothways_gui.runner import Runner
+from bothways_gui.widgets.basics import column, tip
+
+_PANS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+_ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+
+
+class FigureView(QWidget):
+    picked = Signal(object, bool)
+
+    def __init__(self, runner: Runner, *, bare: bool = False) -> None:
+        """A bare figure has no legend or axis labels, and does not move."""
+        super().__init__()
+        self._runner, self._bare = runner, bare
+        self.figure = Figure([])
+        self.panels: list[PanelView] = []
+        self.describe_row: Callable[[int], str] = lambda row: ""
+        self._selection: Indices = np.empty(0, int)
+        self._selecting = self._sharing = False
+        self.legend, self.canvas = Legend(), pg.GraphicsLayoutWidget()
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.canvas.ci.setContentsMargins(4, 2, 0, 2)
+        self.canvas.ci.setSpacing(0)
+        self.canvas.scene().sigMouseMoved.connect(self._hover)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus if bare else Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Plot")
+        self.setAccessibleDescription("Arrow keys pan, plus and minus zoom, and Home resets the view.")
+        self.setLayout(column(self.legend, self.canvas, spacing=0))
+        self.legend.setVisible(not bare)
+
+    def display(self, figure: Figure) -> None:
+        old, self.figure = self.figure, figure
+        if (len(old.panels), old.columns) != (len(figure.panels), figure.columns):
+            self._rebuild()
+        self.canvas.setBackground(theme.background())
+        self.legend.display(figure)
+        self._sharing = True
+        for index, (view, panel) in enumerate(zip(self.panels, figure.panels, strict=True)):
+            shared = figure.panels[0].spans[0] if figure.share_x else None
+            view.display(
+                panel,
+                x_labelled=not figure.share_x or index == len(self.panels) - 1,
+                bare=self._bare,
+                x_span=shared,
+            )
+            view.view.selecting = self._selecting
+            self.canvas.ci.layout.setRowStretchFactor(
+                index // figure.columns, round(100 * panel.height)
+            )
+        self._sharing = False
+        if self.panels:
+            self._share_range(self.panels[0])
+        self.highlight(self._selection)
+
+    def highlight(self, rows: Indices) -> None:
+        self._selection = rows
+        for view in self.panels:
+            view.highlight(rows)
+
+    def set_selecting(self, selecting: bool) -> None:
+        self._selecting = selecting
+        self.canvas.viewport().setCursor(
+            Qt.CursorShape.CrossCursor if selecting else Qt.CursorShape.ArrowCursor
+        )
+        for view in self.panels:
+            view.view.selecting = selecting
+
+    def reset(self) -> None:
+        for view in reversed(self.panels):
+            view.reset()
+
+    def panel(self, key: str) -> PanelView | None:
+        return next((view for view in self.panels if view.panel.key == key), None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "canvas"):
+            self.display(self.figure)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key == Qt.Key.Key_Home:
+            self.reset()
+        elif self.panels and (key in _PANS or key in _ZOOMS):
+            view, (across, up) = self.panels[0].view, _PANS.get(key, (0, 0))
+            view.translateBy(x=0.1 * across * view.viewRect().width(), y=0.1 * up * view.viewRect().height())
+            view.scaleBy((_ZOOMS.get(key, 1.0),) * 2)
+            self.panels[0].zoomed = True
+        else:
+            super().keyPressEvent(event)
+
+    def _rebuild(self) -> None:
+        """Panels are kept for reuse, since pyqtgraph's are slow to make."""
+        grid, wanted = self.canvas.ci, len(self.figure.panels)
+        for view in self.panels:
+            grid.layout.removeItem(view)
+        for view in self.panels[wanted:]:
+            view.stop()
+            discard(view)
+            view.deleteLater()
+        del self.panels[wanted:]
+        while len(self.panels) < wanted:
+            self.panels.append(self._new_panel())
+        for index in range(grid.layout.rowCount()):
+            grid.layout.setRowStretchFactor(index, 0)
+        for index, view in enumerate(self.panels):
+            view.zoomed = False
+            grid.layout.addItem(view, *divmod(index, self.figure.columns))
+
+    def _new_panel(self) -> PanelView:
+        view = PanelView(self._runner)
+        view.view.setMouseEnabled(not self._bare, not self._bare)
+        view.picked.connect(self.picked)
+        view.view.double_clicked.connect(self.reset)
+        view.view.sigRangeChanged.connect(self._range_changed)
+        view.view.sigRangeChangedManually.connect(self._keep_shared_zoom)
+        view.resting.timeout.connect(self._fit_axes)
+        return view
+
+    def _range_changed(self, box: pg.ViewBox) -> None:
+        for view in self.panels:
+            if view.view is box:
+                self._share_range(view)
+
+    def _keep_shared_zoom(self) -> None:
+        if self.figure.share_x:
+            self.panels[0].zoomed = True
+
+    def _share_range(self, leader: PanelView) -> None:
+        if self._sharing:
+            return
+        self._sharing = True
+        for view in self.panels if self.figure.share_x else ():
+            if view is not leader:
+                view.view.setXRange(*leader.view.viewRange()[0], padding=0)
+        self._fit_axes()
+        self._sharing = False
+
+    def _fit_axes(self) -> None:
+        """Panels in one column get equally wide axes, so that they line up."""
+        for first in range(min(self.figure.columns, len(self.panels))):
+            stacked = self.panels[first :: self.figure.columns]
+            width = max(view.left.width_needed(view.view.height()) for view in stacked)
+            for view in stacked:
+                if not 0 <= (view.left.fixedWidth or 0) - width < 12:
+                    view.left.setWidth(width)
+
+    def _hover(self, place: QPointF) -> None:
+        for view in self.panels:
+            if view.view.sceneBoundingRect().contains(place) and (
+                found := view.point_at(view.view.mapSceneToView(place))
+            ):
+                mark, index = found
+                text = mark.label if mark.rows is None else self.describe_row(int(mark.rows[index]))
+                QToolTip.showText(
+                    self.canvas.mapToGlobal(self.canvas.mapFromScene(place)), tip(text), self.canvas
+                )
+                return
+        QToolTip.hideText()

@@ -1,0 +1,109 @@
+"""What surrounds a plot: its axes and their text."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtWidgets import QApplication
+
+from bothways.arrays import Value
+from bothways.output.figure import FAINT, INK, Axis, Span
+from bothways.output.ticks import ticks
+from bothways_gui import theme
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Data are drawn between 0 and 1, where Qt's transforms are exact enough whatever their size."""
+
+    low: float = 0.0
+    high: float = 1.0
+
+    @property
+    def size(self) -> float:
+        return self.high - self.low
+
+    def to_view(self, values: Value) -> Value:
+        return (values - self.low) / self.size
+
+    def to_data(self, values: Value) -> Value:
+        return self.low + values * self.size
+
+    def span(self, in_view: Span) -> Span:
+        return self.to_data(in_view[0]), self.to_data(in_view[1])
+
+
+def metrics() -> QFontMetrics:
+    return QFontMetrics(QApplication.font())
+
+
+class Caption(pg.GraphicsWidget):  # type: ignore[misc]
+    """One line of plain text, cut to fit. pyqtgraph's own labels would read it as HTML."""
+
+    def __init__(self, upright: bool = False) -> None:
+        super().__init__()
+        self.text, self._upright = "", upright
+
+    def display(self, text: str) -> None:
+        self.text = " ".join(text.split())
+        (self.setFixedWidth if self._upright else self.setFixedHeight)(metrics().height() + 2 if text else 0)
+        self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        box = self.rect()
+        if self._upright:
+            painter.rotate(-90)
+            box = QRectF(-box.height(), 0, box.height(), box.width())
+        painter.setPen(theme.colour(INK))
+        painter.drawText(
+            box,
+            Qt.AlignmentFlag.AlignCenter,
+            metrics().elidedText(self.text, Qt.TextElideMode.ElideRight, int(box.width())),
+        )
+
+
+class Ruler(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str, view: pg.ViewBox) -> None:
+        super().__init__(side, maxTickLength=4)
+        self.axis, self.data_scale, self._labels = Axis(), Scale(), dict[float, str]()
+        self.setStyle(tickTextOffset=3, tickAlpha=255, hideOverlappingLabels=False, textFillLimits=[(0, 9.0)])
+        self.linkToView(view)
+
+    def display(self, axis: Axis, scale: Scale, labelled: bool = True) -> None:
+        self.axis, self.data_scale = axis, scale
+        self.setStyle(showValues=labelled)
+        self.setPen(theme.colour(FAINT))
+        self.setTextPen(theme.colour(INK))
+        if self.orientation == "bottom":
+            self.setHeight(metrics().height() + 7 if labelled else 5)
+
+    def marks(self, low: float, high: float, pixels: float) -> dict[float, str]:
+        if self.axis.names:
+            room = 170 if self.orientation == "left" else int(pixels / len(self.axis.names)) - 4
+            found = [
+                (float(at), metrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
+                for at, name in enumerate(self.axis.names)
+            ]
+        else:
+            digits = pixels / metrics().horizontalAdvance("0")
+            span = self.data_scale.span((low, high))
+            found = ticks(*span, self.axis.log, digits, upright=self.orientation == "left")
+        return {self.data_scale.to_view(value): text for value, text in found}
+
+    def width_needed(self, pixels: float) -> int:
+        return (
+            max(
+                map(metrics().horizontalAdvance, self.marks(self.range[0], self.range[1], pixels).values()),
+                default=0,
+            )
+            + 11
+        )
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[Any]:
+        self._labels = self.marks(low, high, pixels)
+        return [(1.0, list(self._labels))]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [self._labels[value] for value in values]

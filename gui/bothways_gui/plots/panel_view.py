@@ -1,0 +1,258 @@
+"""One set of axes on screen, with zooming, hovering and selecting."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QPen, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+
+from bothways.arrays import Floats, Indices
+from bothways.methods.line import Line
+from bothways.output.figure import Axis, Band, Curve, Dots, Panel, Rule, Span
+from bothways.progress import Progress
+from bothways_gui import theme
+from bothways_gui.plots.dots import DotLayer, some_of
+from bothways_gui.plots.frame import Caption, Ruler, Scale
+from bothways_gui.runner import Runner
+
+RESTING_MILLISECONDS = 70
+ADDING = Qt.KeyboardModifier.ControlModifier
+
+
+class _View(pg.ViewBox):  # type: ignore[misc]
+    """Dragging pans; or marks a region, while selecting or with Shift held."""
+
+    region_marked = Signal(QRectF, bool)
+    clicked = Signal(QPointF, bool)
+    double_clicked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self.selecting = False
+        self.disableAutoRange()
+        self.setLimits(minXRange=1e-9, minYRange=1e-9, maxXRange=1e4, maxYRange=1e4)
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        marking = self.selecting or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if not marking or axis is not None or event.button() != Qt.MouseButton.LeftButton:
+            self.rbScaleBox.hide()
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        self.rbScaleBox.setPen(pg.mkPen(theme.SELECTION))
+        self.rbScaleBox.setBrush(theme.colour(theme.SELECTION, 0.1))
+        self.updateScaleBox(event.buttonDownPos(), event.pos())
+        if event.isFinish():
+            self.rbScaleBox.hide()
+            region = QRectF(self.mapToView(event.buttonDownPos()), self.mapToView(event.pos())).normalized()
+            self.region_marked.emit(region, bool(event.modifiers() & ADDING))
+
+    def mouseClickEvent(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            event.accept()
+            if event.double():
+                self.double_clicked.emit()
+            else:
+                self.clicked.emit(self.mapToView(event.pos()), bool(event.modifiers() & ADDING))
+
+
+class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
+    picked = Signal(object, bool)
+    """Rows of the data set, and whether they add to the selection."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self._runner = runner
+        self.panel = Panel(Axis(), Axis(), [])
+        self.scales = (Scale(), Scale())
+        self.zoomed = False
+        self.view = _View()
+        self.left, self.bottom = Ruler("left", self.view), Ruler("bottom", self.view)
+        self._title, self._x_label, self._y_label = Caption(), Caption(), Caption(upright=True)
+        self.setContentsMargins(0, 4, 12, 2)
+        self.setSpacing(0)
+        places = {
+            self._title: (0, 2),
+            self._y_label: (1, 0),
+            self.left: (1, 1),
+            self.view: (1, 2),
+            self.bottom: (2, 2),
+            self._x_label: (3, 2),
+        }
+        for item, place in places.items():
+            self.addItem(item, *place)
+        self.dots, self._highlights = DotLayer(self.view, runner), DotLayer(self.view, runner)
+        self._highlights.setZValue(3)
+        self._items: list[QGraphicsItem] = []
+        self._bands: list[QGraphicsItem] = []
+        self.rules: list[tuple[Rule, pg.PlotCurveItem]] = []
+        self.resting = QTimer(self, singleShot=True, interval=RESTING_MILLISECONDS)
+        self.resting.timeout.connect(self._sharpen)
+        self.view.sigRangeChanged.connect(self._follow_view)
+        self.view.sigResized.connect(self._refit)
+        self.view.sigRangeChangedManually.connect(self._note_zoom)
+        self.view.clicked.connect(self._pick_point)
+        self.view.region_marked.connect(self._pick_region)
+
+    def display(
+        self, panel: Panel, *, x_labelled: bool = True, bare: bool = False, x_span: Span | None = None
+    ) -> None:
+        """A zoom is kept for as long as the axes show the same things."""
+        same = all(
+            (new.label, new.log) == (old.label, old.log)
+            for new, old in ((panel.x, self.panel.x), (panel.y, self.panel.y))
+        )
+        kept = self.box() if self.zoomed and same else None
+        self.panel, self.scales, self.zoomed = (
+            panel,
+            (Scale(*(x_span or panel.spans[0])), Scale(*panel.spans[1])),
+            kept is not None,
+        )
+        self._title.display(panel.title)
+        self._x_label.display(panel.x.label * (x_labelled and not bare))
+        self._y_label.display(panel.y.label * (not bare))
+        self.bottom.display(panel.x, self.scales[0], x_labelled)
+        self.left.display(panel.y, self.scales[1])
+        for item in self._items:
+            self.view.removeItem(item)
+        self._items, self._bands, self.rules = [], [], []
+        for mark in panel.marks:
+            if not isinstance(mark, Dots):
+                self._items.append(self._item(mark))
+                self.view.addItem(self._items[-1], ignoreBounds=True)
+        self.view.setAspectLocked(panel.equal_aspect, self.scales[0].size / self.scales[1].size)
+        if kept is None:
+            self.reset()
+        else:
+            x, y = (
+                tuple(scale.to_view(np.array(span))) for scale, span in zip(self.scales, kept, strict=True)
+            )
+            self.view.setRange(xRange=x, yRange=y, padding=0)
+        marks = [mark for mark in panel.marks if isinstance(mark, Dots)]
+        self.dots.display(lambda: marks, panel.dot_count, self.scales)
+        self._place_rules()
+        self.resting.stop()
+
+    def stop(self) -> None:
+        self.resting.stop()
+        for work in (self.dots, self._highlights):
+            work.stop()
+        self._runner.cancel(self)
+
+    def box(self) -> tuple[Span, Span]:
+        x, y = self.view.viewRange()
+        return self.scales[0].span(x), self.scales[1].span(y)
+
+    def reset(self) -> None:
+        self.zoomed = False
+        self.view.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
+
+    def highlight(self, rows: Indices) -> None:
+        linked = [mark for mark in self.panel.marks if isinstance(mark, Dots)] if len(rows) else []
+
+        def chosen() -> list[Dots]:
+            found = [
+                some_of(mark, np.flatnonzero(np.isin(mark.rows, rows)))
+                for mark in linked
+                if mark.rows is not None
+            ]
+            return [replace(mark, colour=theme.SELECTION, size=1.3) for mark in found if len(mark.x)]
+
+        self._highlights.display(chosen, self.panel.dot_count if linked else 0, self.scales)
+
+    def move_rule(self, key: str, line: Line) -> None:
+        """Ahead of a new figure. The bands, which may belong to the old line, are hidden."""
+        self.rules = [
+            (replace(rule, line=line) if rule.key == key else rule, item) for rule, item in self.rules
+        ]
+        self._place_rules()
+        for band in self._bands:
+            band.hide()
+
+    def shear_dots(self, scale: float, slope: float, offset: float) -> None:
+        """Show each point's y as scale·y + slope·(x − the axis's start) + offset, without touching the
+        points.
+        """
+        sx, sy = self.scales
+        shear = QTransform(
+            1, slope * sx.size / sy.size, 0, scale, 0, (offset + (scale - 1) * sy.low) / sy.size
+        )
+        self.dots.setTransform(shear)
+        self._highlights.setTransform(shear)
+
+    def point_at(self, place: QPointF) -> tuple[Dots, int] | None:
+        return self.dots.nearest(self.scales[0].to_data(place.x()), self.scales[1].to_data(place.y()))
+
+    def _in_view(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        return self.scales[0].to_view(x).clip(-1e3, 1e3), self.scales[1].to_view(y).clip(-1e3, 1e3)
+
+    def _item(self, mark: Curve | Rule | Band) -> QGraphicsItem:
+        if isinstance(mark, Band):
+            x, y = self._in_view(
+                np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]])
+            )
+            band = QGraphicsPathItem(pg.arrayToQPath(x, y))
+            band.setPen(QPen(Qt.PenStyle.NoPen))
+            band.setBrush(theme.colour(mark.colour, 0.17))
+            band.setZValue(-2)
+            self._bands.append(band)
+            return band
+        curve: Any = pg.PlotCurveItem(pen=theme.qt_pen(mark.pen), antialias=True, connect="finite")
+        curve.setSegmentedLineMode("off")
+        curve.setZValue(-1 if mark.pen.width <= 0.6 else 2)
+        if isinstance(mark, Rule):
+            self.rules.append((mark, curve))
+        else:
+            curve.setData(*self._in_view(mark.x, mark.y))
+        return curve  # type: ignore[no-any-return]
+
+    def _place_rules(self) -> None:
+        box = self.box()
+        for rule, curve in self.rules:
+            x, y = rule.across(*box)
+            curve.setData(self.scales[0].to_view(np.array(x)), self.scales[1].to_view(np.array(y)))
+
+    def _follow_view(self) -> None:
+        self._place_rules()
+        for layer in (self.dots, self._highlights):
+            layer.follow_view()
+        self.resting.start()
+
+    def _refit(self) -> None:
+        if not self.zoomed and self.panel.equal_aspect:
+            self.reset()
+        self.resting.start()
+
+    def _note_zoom(self) -> None:
+        self.zoomed = True
+
+    def _sharpen(self) -> None:
+        for layer in (self.dots, self._highlights):
+            layer.sharpen()
+
+    def _pick_point(self, place: QPointF, adding: bool) -> None:
+        found = self.point_at(place)
+        rows = None if found is None else found[0].rows
+        self.picked.emit(
+            np.empty(0, int) if found is None or rows is None else rows[found[1] : found[1] + 1], adding
+        )
+
+    def _pick_region(self, region: QRectF, adding: bool) -> None:
+        (x0, x1), (y0, y1) = (
+            self.scales[0].span((region.left(), region.right())),
+            self.scales[1].span((region.top(), region.bottom())),
+        )
+        marks = [mark for mark in self.panel.marks if isinstance(mark, Dots)]
+
+        def inside(progress: Progress) -> Indices:
+            rows = [
+                m.rows[(m.x >= x0) & (m.x <= x1) & (m.y >= y0) & (m.y <= y1)]
+                for m in marks
+                if m.rows is not None
+            ]
+            return np.sort(np.concatenate([np.empty(0, int), *rows]), kind="stable")
+
+        self._runner.start(self, inside, lambda rows: self.picked.emit(rows, adding))

@@ -1,0 +1,170 @@
+"""Work off the window's thread.
+
+On each channel the newest request wins, and an older one is never heard from.
+"""
+
+import gc
+import sys
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from bothways.errors import BothwaysError
+from bothways.progress import Cancelled, Progress
+
+T = TypeVar("T")
+
+QUIET_SECONDS = 0.2
+"""Work that ends sooner shows no progress bar."""
+
+
+@dataclass(eq=False)
+class _Task:
+    channel: Hashable
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], object]
+    failed: Callable[[BothwaysError], object] | None
+    label: str
+    must_finish: bool
+    asked: float = field(default_factory=time.monotonic)
+    share: float = 0.0
+    cancelled: bool = False
+    thread: threading.Thread | None = None
+    value: Any = None
+    error: BaseException | None = None
+
+    def report(self, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share = max(self.share, share)
+
+
+class Runner(QObject):
+    progressed = Signal(str, float)
+    """The label and share of the work to show; no label if there is none."""
+    refused = Signal(str)
+    """Bad input, in work that has no handler for it."""
+    cancelled = Signal()
+    _ended = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._running: dict[Hashable, _Task] = {}
+        self._waiting: dict[Hashable, _Task] = {}
+        self._closed = False
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._clock = QTimer(self, interval=50)
+        self._clock.timeout.connect(self._tick)
+        # The window gives up Python's lock at every call into Qt, and by default waits 5 ms to get it back.
+        sys.setswitchinterval(0.0002)
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def start(
+        self,
+        channel: Hashable,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: Callable[[BothwaysError], object] | None = None,
+        *,
+        label: str = "",
+        must_finish: bool = False,
+    ) -> None:
+        """Work with a label shows its progress, and the user can cancel it.
+
+        Closing waits for what must finish.
+        """
+        if self._closed:
+            return
+        self.cancel(channel)
+        self._waiting[channel] = _Task(channel, work, done, failed, label, must_finish)
+        self._advance(channel)
+
+    def cancel(self, channel: Hashable) -> None:
+        self._waiting.pop(channel, None)
+        if channel in self._running:
+            self._running[channel].cancelled = True
+
+    def cancel_visible(self) -> None:
+        for task in self._wanted():
+            if task.label:
+                self.cancel(task.channel)
+        self._tick()
+        self.cancelled.emit()
+
+    def close(self) -> None:
+        self._closed = True
+        unstarted = [task for task in self._waiting.values() if task.must_finish]
+        self._waiting.clear()
+        for task in self._running.values():
+            task.cancelled = task.cancelled or not task.must_finish
+        for task in self._running.values():
+            if task.thread:
+                task.thread.join()
+        for task in unstarted:
+            self._work(task)
+        self._running.clear()
+        self._tick()
+
+    def _wanted(self) -> list[_Task]:
+        return [task for task in (*self._running.values(), *self._waiting.values()) if not task.cancelled]
+
+    def _advance(self, channel: Hashable) -> None:
+        if channel in self._running or channel not in self._waiting:
+            return
+        task = self._running[channel] = self._waiting.pop(channel)
+        # A collection in a worker could free a widget there, which crashes Qt. `_tick` collects instead.
+        gc.disable()
+        task.thread = threading.Thread(target=self._work, args=(task,), name="bothways worker", daemon=True)
+        task.thread.start()
+        if not self._clock.isActive():
+            self._clock.start()
+
+    def _work(self, task: _Task) -> None:
+        try:
+            task.value = task.work(task.report)
+        except BaseException as error:
+            task.error = error
+        self._ended.emit(task)
+
+    def _deliver(self, task: _Task) -> None:
+        if self._closed:
+            return
+        del self._running[task.channel]
+        self._advance(task.channel)
+        value, error, task.value, task.error = task.value, task.error, None, None
+        if task.cancelled:
+            return
+        if error is None:
+            task.done(value)
+            return
+        known = (
+            error
+            if isinstance(error, BothwaysError)
+            else BothwaysError(f"Something unexpected went wrong: {error!r}.")
+        )
+        if isinstance(error, MemoryError):
+            error = known = BothwaysError("There is not enough free memory for this.")
+        if task.failed is not None:
+            task.failed(known)
+        elif error is known:
+            self.refused.emit(str(known))
+        if error is not known:
+            raise error
+
+    def _tick(self) -> None:
+        shown = [
+            task for task in self._wanted() if task.label and time.monotonic() - task.asked > QUIET_SECONDS
+        ]
+        self.progressed.emit(*((shown[0].label, shown[0].share) if shown else ("", 0.0)))
+        if self.idle:
+            self._clock.stop()
+            gc.enable()
+        elif gc.get_count()[0] > 10_000:
+            gc.collect(0)

@@ -1,0 +1,191 @@
+"""The open project, and the user's place in it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from bothways.analyses.registry import KINDS
+from bothways.arrays import Indices
+from bothways.data.dataset import Dataset
+from bothways.errors import BothwaysError
+from bothways.options import Option
+from bothways.progress import Progress
+from bothways.project.appearance import DISPLAY_OPTIONS
+from bothways.project.project import Analysis, Project
+from bothways.project.store import Store
+from bothways_gui.runner import Runner
+
+NO_ROWS: Indices = np.empty(0, int)
+MOST_CELLS_EDITED_AT_ONCE = 500_000
+"""A larger data set is edited off the window's thread."""
+
+
+class Session(QObject):
+    changed = Signal()
+    selection_changed = Signal()
+    page_requested = Signal(str)
+    told = Signal(str)
+    """A passing message."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self.runner = runner
+        self.store = Store()
+        self.path: Path | None = None
+        self.current: int | None = None
+        """A data set, or an analysis."""
+        self.selection = NO_ROWS
+        """Rows of the current data set, in order."""
+        self._selected_in: tuple[int | None, object] = (None, None)
+        self._edits: list[tuple[str, int, Callable[[Project], Project]]] = []
+        runner.cancelled.connect(self._edits.clear)
+
+    @property
+    def project(self) -> Project:
+        return self.store.project
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.project.analyses.get(self.current or 0)
+
+    @property
+    def dataset_id(self) -> int | None:
+        return self.analysis.dataset if self.analysis else self.current
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.project.datasets.get(self.dataset_id or 0)
+
+    @property
+    def editing(self) -> bool:
+        """Whether an edit to a large data set is still under way."""
+        return bool(self._edits)
+
+    def open(self, store: Store, path: Path | None) -> None:
+        self.runner.cancel("edit")
+        self._edits.clear()
+        self.store, self.path, self.current, self._selected_in = store, path, None, (None, None)
+        self._settle()
+
+    def go_to(self, key: int) -> None:
+        if key != self.current:
+            self.current = key
+            self._settle()
+
+    def edit(self, name: str, project: Project, go_to: int | None = None, gesture: object = None) -> None:
+        dataset = self.dataset_id
+        self.store.edit(name, project, gesture)
+        self.current = go_to or self.current
+        self._settle(dataset)
+
+    def undo(self) -> None:
+        self._travel(self.store.undo)
+
+    def redo(self) -> None:
+        self._travel(self.store.redo)
+
+    def change_settings(self, changes: Mapping[str, Any], name: str = "", gesture: object = None) -> None:
+        if analysis := self.analysis:
+            options = KINDS[analysis.kind].options
+            changed = replace(analysis, settings=analysis.settings.updated(options, changes))
+            self.change_analysis(name or _change_of(options, changes), changed, gesture)
+
+    def change_display(self, changes: Mapping[str, Any], gesture: object = None) -> None:
+        if analysis := self.analysis:
+            changed = replace(analysis, display=analysis.display.updated(DISPLAY_OPTIONS, changes))
+            self.change_analysis(_change_of(DISPLAY_OPTIONS, changes), changed, gesture)
+
+    def change_analysis(self, name: str, analysis: Analysis, gesture: object = None) -> None:
+        if self.current is not None and analysis != self.analysis:
+            self.edit(name, self.project.with_analysis(self.current, analysis), gesture=gesture)
+
+    def change_dataset(
+        self,
+        name: str,
+        change: Callable[[Dataset], Dataset],
+        then: Callable[[Project], Project] = lambda project: project,
+        key: int | None = None,
+    ) -> None:
+        """Edits are applied in the order asked.
+
+        `then` makes any change to the analyses that goes with one.
+        """
+        key = key or self.dataset_id
+        if key is not None:
+            self._edits.append(
+                (name, key, lambda project: then(project.with_dataset(key, change(project.datasets[key]))))
+            )
+            if len(self._edits) == 1:
+                self._apply_next_edit()
+
+    def select(self, rows: Indices) -> None:
+        self.selection = rows
+        self.selection_changed.emit()
+
+    def _apply_next_edit(self) -> None:
+        if not self._edits:
+            return
+        (name, key, change), before = self._edits[0], self.project
+
+        def finish(outcome: Project | BothwaysError) -> None:
+            if isinstance(outcome, BothwaysError):
+                self._edits.clear()
+                self.runner.refused.emit(str(outcome))
+                return
+            # If the project moved on meanwhile, the edit is made again on what it has become.
+            if self.project is before:
+                self._edits.pop(0)
+                self.edit(name, outcome)
+            self._apply_next_edit()
+
+        def work(progress: Progress) -> Project:
+            return change(before)
+
+        if key not in before.datasets:
+            finish(before)
+        elif len(before.datasets[key]) * len(before.datasets[key].columns) > MOST_CELLS_EDITED_AT_ONCE:
+            self.runner.start("edit", work, finish, finish, label=name)
+        else:
+            try:
+                outcome: Project | BothwaysError = change(before)
+            except BothwaysError as error:
+                outcome = error
+            except BaseException:
+                self._edits.clear()
+                raise
+            finish(outcome)
+
+    def _travel(self, step: Callable[[], None]) -> None:
+        """Undo or redo, and show the place that changed."""
+        before, dataset = self.project, self.dataset_id
+        self.runner.cancel("edit")
+        self._edits.clear()
+        step()
+        touched = [
+            key for key, analysis in self.project.analyses.items() if before.analyses.get(key) != analysis
+        ]
+        if touched and self.current not in touched:
+            self.current = touched[0]
+        self._settle(dataset)
+
+    def _settle(self, last_dataset: int | None = None) -> None:
+        project = self.project
+        if self.current not in (*project.datasets, *project.analyses):
+            dataset = last_dataset if last_dataset in project.datasets else next(iter(project.datasets), None)
+            self.current = next(iter(project.analyses_of(dataset or 0)), dataset)
+        place = (self.dataset_id, None if self.dataset is None else self.dataset.file_rows)
+        same_rows = place[0] == self._selected_in[0] and place[1] is self._selected_in[1]
+        self._selected_in = place
+        if not same_rows:
+            self.selection = NO_ROWS
+        self.changed.emit()
+        if not same_rows:
+            self.selection_changed.emit()
+
+
+def _change_of(options: tuple[Option[Any], ...], changes: Mapping[str, Any]) -> str:
+    return "Change " + next((option.label for option in options if option.key in changes), "settings")

@@ -1,0 +1,105 @@
+"""Light and dark, and the icons that follow them."""
+
+from functools import lru_cache
+from importlib.resources import files
+
+from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from bothways.output.figure import FAINT, INK, Pen
+
+THEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
+CAUTION, SELECTION = "#d9820b", "#e6194b"
+
+_Role = QPalette.ColorRole
+_COLOURS = {
+    _Role.Window: ("#f4f5f7", "#26292e"),
+    _Role.Base: ("#ffffff", "#1b1d21"),
+    _Role.AlternateBase: ("#f6f8fa", "#212429"),
+    _Role.Button: ("#f4f5f7", "#33373d"),
+    _Role.WindowText: ("#1c2024", "#e4e6e9"),
+    _Role.Text: ("#1c2024", "#e4e6e9"),
+    _Role.ButtonText: ("#1c2024", "#e4e6e9"),
+    _Role.PlaceholderText: ("#6b7280", "#9aa1ab"),
+    _Role.Highlight: ("#d3e5f7", "#2b4d70"),
+    _Role.HighlightedText: ("#1c2024", "#ffffff"),
+    _Role.Accent: ("#0b69b7", "#5aa9e6"),
+    _Role.Link: ("#0b69b7", "#7cbcf0"),
+    _Role.ToolTipBase: ("#ffffff", "#33373d"),
+    _Role.ToolTipText: ("#1c2024", "#e4e6e9"),
+}
+
+
+def apply_theme(choice: str) -> None:
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    dark = choice == "dark" or (choice == "system" and system_is_dark)
+    palette = QPalette(QColor(_COLOURS[_Role.Button][dark]), QColor(_COLOURS[_Role.Window][dark]))
+    for role, pair in _COLOURS.items():
+        palette.setColor(role, QColor(pair[dark]))
+    for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#9aa0a8", "#737982")[dark]))
+    QApplication.setPalette(palette)
+
+
+def colour(name: str, alpha: float = 1.0) -> QColor:
+    role = {INK: _Role.Text, FAINT: _Role.PlaceholderText}.get(name)
+    found = QColor(name) if role is None else QApplication.palette().color(role)
+    found.setAlphaF(alpha)
+    return found
+
+
+def background() -> QColor:
+    return QApplication.palette().color(_Role.Base)
+
+
+def qt_pen(pen: Pen) -> QPen:
+    width = 1.0 if pen.width <= 0.6 else 1.7 * pen.width
+    drawn = QPen(
+        colour(pen.colour),
+        width,
+        Qt.PenStyle.SolidLine if pen.width else Qt.PenStyle.NoPen,
+        Qt.PenCapStyle.FlatCap,
+    )
+    drawn.setCosmetic(True)
+    if pen.dash:
+        drawn.setDashPattern(list(pen.dash))
+    return drawn
+
+
+def icon(name: str, tint: str = INK) -> QIcon:
+    return _icon(name, colour(tint).name())
+
+
+@lru_cache(maxsize=128)
+def _icon(name: str, tint: str) -> QIcon:
+    drawing = files("bothways_resources").joinpath("icons", f"{name}.svg").read_bytes()
+    pixmap = _blank(*(256, 256) if name == "bothways" else (64, 64))
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(QByteArray(drawing.replace(b"currentColor", tint.encode()))).render(
+            painter, QRectF(pixmap.rect())
+        )
+    return QIcon(pixmap)
+
+
+def pen_icon(pen: Pen) -> QIcon:
+    return _pen_icon(pen, colour(pen.colour).name())
+
+
+@lru_cache(maxsize=512)
+def _pen_icon(pen: Pen, tint: str) -> QIcon:
+    pixmap, stroke = _blank(56, 24), qt_pen(pen)
+    stroke.setWidthF(4 * pen.width)
+    with QPainter(pixmap) as painter:
+        painter.setPen(stroke)
+        painter.drawLine(QPointF(0, 12), QPointF(56, 12))
+    drawn = QIcon(pixmap)
+    drawn.addPixmap(pixmap, QIcon.Mode.Selected)
+    return drawn
+
+
+def _blank(width: int, height: int) -> QPixmap:
+    pixmap = QPixmap(width, height)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap

@@ -1,0 +1,194 @@
+"""Plain widgets in which text stays text, and which ignore a mouse wheel that passes over them."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QLocale, Qt
+from PySide6.QtGui import QPalette, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bothways_gui import theme
+
+W = TypeVar("W", bound=QWidget)
+Part = QWidget | QLayout | None
+"""None is a gap that stretches."""
+
+
+def tip(text: str) -> str:
+    """Qt reads tooltips as HTML, and wraps only those that are."""
+    return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>") if text else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def decimal_mark() -> str:
+    return "," if QLocale().decimalPoint() == "," else "."
+
+
+def described(widget: W, name: str, help: str) -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(help))
+    return widget
+
+
+def label(
+    text: str = "", *, faint: bool = False, bold: bool = False, wrap: bool = True, scale: float = 1.0
+) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    if faint:
+        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    if bold or scale != 1:
+        font = made.font()
+        font.setBold(bold)
+        font.setPointSizeF(font.pointSizeF() * scale)
+        made.setFont(font)
+    return made
+
+
+def _wired(made: QAbstractButton, text: str, help: str, act: Callable[[], object] | None) -> None:
+    made.setText(menu_text(text))
+    described(made, text, help)
+    if act is not None:
+        made.clicked.connect(lambda: act())
+
+
+def button(text: str, help: str, act: Callable[[], object]) -> QPushButton:
+    made = QPushButton(autoDefault=False)
+    _wired(made, text, help, act)
+    return made
+
+
+class ToolButton(QToolButton):
+    def __init__(
+        self,
+        text: str,
+        help: str,
+        act: Callable[[], object] | None = None,
+        icon: str = "",
+        *,
+        show_text: bool = True,
+    ) -> None:
+        super().__init__(autoRaise=True)
+        _wired(self, text, help, act)
+        self.setToolButtonStyle(
+            Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+            if show_text
+            else Qt.ToolButtonStyle.ToolButtonIconOnly
+        )
+        self._icon_name = ""
+        self.show_icon(icon)
+
+    def show_icon(self, name: str) -> None:
+        self._icon_name = name
+        if name:
+            self.setIcon(theme.icon(name))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.show_icon(getattr(self, "_icon_name", ""))
+        super().changeEvent(event)
+
+
+class ComboBox(QComboBox):
+    def __init__(self, letters: int = 6) -> None:
+        super().__init__(minimumContentsLength=letters, maxVisibleItems=20)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
+        super().showPopup()
+
+
+class Slider(QSlider):
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _filled(layout, parts, margin, spacing)
+    return layout
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _filled(layout, parts, margin, spacing)
+    return layout
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holding(layout))
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class Fold(QWidget):
+    """A heading that shows or hides what is under it."""
+
+    def __init__(self, title: str, body: QWidget, *, opened: bool = False) -> None:
+        super().__init__()
+        self.body = body
+        self.heading = ToolButton(title, f"Show or hide: {title}.", lambda: self.set_open(body.isHidden()))
+        self.heading.setIconSize(self.heading.iconSize() * 0.6)
+        font = self.heading.font()
+        font.setBold(True)
+        self.heading.setFont(font)
+        self.setLayout(column(self.heading, body, spacing=2))
+        self.set_open(opened)
+
+    def set_open(self, opened: bool) -> None:
+        self.body.setVisible(opened)
+        self.heading.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)

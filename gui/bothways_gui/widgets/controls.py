@@ -1,0 +1,173 @@
+"""A control for each kind of option."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPushButton, QSizePolicy, QToolTip, QWidget
+
+from bothways.data.dataset import number_text
+from bothways.errors import BothwaysError
+from bothways.options import Kind, Option
+from bothways_gui import theme
+from bothways_gui.widgets.basics import ComboBox, decimal_mark, described, menu_text, tip
+
+Changed = Callable[[Any], object]
+
+
+class Control:
+    """`changed` hears only of what the user does, and gets None for "the default"."""
+
+    widget: QWidget
+
+    def __init__(self, option: Option[Any], changed: Changed) -> None:
+        self.option, self.changed = option, changed
+
+    def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
+        """`fallback` is the value in force where none is given."""
+        raise NotImplementedError
+
+
+class Switch(Control):
+    def __init__(self, option: Option[Any], changed: Changed) -> None:
+        super().__init__(option, changed)
+        self.widget = self.box = QCheckBox(menu_text(option.label))
+        self.box.clicked.connect(lambda on: changed(None if on == option.default else on))
+
+    def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
+        self.box.setChecked(self.option.default if value is None else value)
+
+
+class Choice(Control):
+    """Among an option's choices, or among the columns."""
+
+    def __init__(self, option: Option[Any], changed: Changed) -> None:
+        super().__init__(option, changed)
+        self.widget = self.box = ComboBox()
+        self._entries: dict[Any, str] = {}
+        self.box.activated.connect(lambda index: changed(list(self._entries)[index]))
+
+    def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
+        option = self.option
+        value = next((each for each in (value, fallback, option.default) if each is not None), None)
+        entries: dict[Any, str] = {None: option.unset} if option.default is None and fallback is None else {}
+        entries |= {name: name for name in columns} if option.kind is Kind.COLUMN else option.choices
+        entries.setdefault(value, f"{value} (missing)")
+        if list(entries.items()) != list(self._entries.items()):
+            self._entries = entries
+            self.box.clear()
+            self.box.addItems(list(entries.values()))
+        self.box.setCurrentIndex(list(entries).index(value))
+
+
+class Columns(Control):
+    def __init__(self, option: Option[Any], changed: Changed) -> None:
+        super().__init__(option, changed)
+        self.widget = self.button = QPushButton(autoDefault=False)
+        self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._chosen: tuple[str, ...] = ()
+        self._columns: Sequence[str] = ()
+        self.menu = QMenu(self.button)
+        self.menu.aboutToShow.connect(self._fill)
+        self.button.setMenu(self.menu)
+
+    def _fill(self) -> None:
+        self.menu.clear()
+        for name in dict.fromkeys((*self._columns, *self._chosen)):
+            entry = self.menu.addAction(menu_text(name))
+            entry.setCheckable(True)
+            entry.setChecked(name in self._chosen)
+            others = [each for each in self._chosen if each != name]
+            entry.triggered.connect(
+                lambda on, name=name, others=others: self.changed((others + [name] * on) or None)
+            )
+
+    def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
+        self._chosen, self._columns = value or (), columns
+        self.button.setText(menu_text(", ".join(self._chosen) or self.option.unset))
+
+
+class Typed(Control):
+    """Numbers take the user's decimal mark.
+
+    Several values are parted by semicolons; numbers, by spaces too.
+    """
+
+    def __init__(self, option: Option[Any], changed: Changed) -> None:
+        super().__init__(option, changed)
+        self.widget = self.field = QLineEdit()
+        self._shown = ""
+        self.field.editingFinished.connect(self._commit)
+        if option.choices:
+            ready_made = self.field.addAction(theme.icon("add"), QLineEdit.ActionPosition.TrailingPosition)
+            ready_made.setToolTip("Add a ready-made one.")
+            self.menu = QMenu(self.field)
+            for value, text in option.choices.items():
+                self.menu.addAction(text, partial(self._add, value))
+            ready_made.triggered.connect(
+                lambda: self.menu.popup(self.field.mapToGlobal(QPoint(0, self.field.height())))
+            )
+
+    def _add(self, value: str) -> None:
+        self.changed([*(self._read() or ()), value])
+
+    def _spelled(self, value: Any) -> str:
+        if isinstance(value, tuple):
+            return "; ".join(map(self._spelled, value))
+        return number_text(value).replace(".", decimal_mark()) if isinstance(value, float) else str(value)
+
+    def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
+        default = self.option.default if fallback is None else fallback
+        self.field.setPlaceholderText(self.option.unset if default in (None, ()) else self._spelled(default))
+        text = "" if value is None else self._spelled(value)
+        # What the user is in the middle of typing is left alone.
+        if text != self._shown or not (self.field.hasFocus() and self.field.isModified()):
+            self._shown = text
+            if text != self.field.text():
+                self.field.setText(text)
+            self._mark("")
+
+    def _read(self) -> Any:
+        text = self.field.text().strip()
+        if not text:
+            return None
+        if self.option.is_numeric:
+            return self.option.parse(text.replace(decimal_mark(), ".").replace(";", " "))
+        return self.option.parse(
+            [part.strip() for part in text.split(";") if part.strip()] if self.option.many else text
+        )
+
+    def _commit(self) -> None:
+        if not self.field.isModified():
+            return
+        try:
+            value = self._read()
+        except BothwaysError as error:
+            self._mark(str(error).replace(self.option.key, self.option.label, 1))
+            return
+        self.field.setModified(False)
+        self._mark("")
+        self.changed(value)
+
+    def _mark(self, problem: str) -> None:
+        if problem or self.field.styleSheet():
+            self.field.setStyleSheet(
+                f"QLineEdit {{ border: 2px solid {theme.SELECTION}; }}" if problem else ""
+            )
+            self.field.setToolTip(tip(problem or self.option.help))
+        if problem:
+            QToolTip.showText(
+                self.field.mapToGlobal(QPoint(0, self.field.height() // 2)), tip(problem), self.field
+            )
+
+
+def control_for(option: Option[Any], changed: Changed) -> Control:
+    kinds: dict[Kind, type[Control]] = {
+        Kind.SWITCH: Switch,
+        Kind.CHOICE: Choice,
+        Kind.COLUMN: Columns if option.many else Choice,
+    }
+    control = kinds.get(option.kind, Typed)(option, changed)
+    described(control.widget, option.label, option.help).setObjectName(option.key)
+    return control

@@ -1,0 +1,226 @@
+"""Showing tables of results."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QMenu,
+    QSizePolicy,
+    QTableView,
+    QWidget,
+)
+
+from bothways.arrays import Indices
+from bothways.output.table import Table
+from bothways_gui import theme
+from bothways_gui.widgets.basics import column, described, label, tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+ROOT = QModelIndex()
+MOST_ROWS_SHOWN = 16
+
+
+class Grid(QTableView):
+    """A table view that stays quick with millions of rows."""
+
+    def __init__(self, model: QAbstractTableModel) -> None:
+        super().__init__(wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.setModel(model)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # A header that knows the selection asks about every cell of a selected column, at each repaint.
+            header.setSelectionModel(QItemSelectionModel(model, header))
+
+    def fit_columns(self, names: Sequence[str], sample: Sequence[Sequence[str]], padding: int = 18) -> None:
+        metrics = self.fontMetrics()
+        for index, name in enumerate(names):
+            longest = max((row[index] for row in sample), key=len, default="")
+            self.setColumnWidth(
+                index, min(max(map(metrics.horizontalAdvance, (name, longest))) + padding, 420)
+            )
+
+    def selected_blocks(self) -> list[QItemSelectionRange]:
+        selection = self.selectionModel().selection()
+        return [selection.at(index) for index in range(selection.count())]
+
+    def selected_rows(self) -> Indices:
+        spans = [np.arange(each.top(), each.bottom() + 1) for each in self.selected_blocks()]
+        return spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.empty(0, int), *spans]))
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Table("", [])
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.table)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.table.fields)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        field = self.table.fields[index.column()]
+        if role == Role.DisplayRole:
+            return field.shown(index.row())
+        if role == Role.TextAlignmentRole:
+            return RIGHT if field.numeric else LEFT
+        if role == Role.DecorationRole and index.column() == 0 and self.table.pens:
+            return theme.pen_icon(self.table.pens[index.row()])
+        return tip(field.shown(index.row())) if role == Role.ToolTipRole and not field.numeric else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and section < len(self.table.fields):
+            field = self.table.fields[section]
+            if role == Role.DisplayRole:
+                return field.name
+            if role == Role.TextAlignmentRole:
+                return RIGHT if field.numeric else LEFT
+        return None
+
+
+class TableBox(QWidget):
+    """One table, with its title and footnote."""
+
+    chosen = Signal(str)
+    rows_chosen = Signal(object)
+    copy_requested = Signal(object)
+    export_requested = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _Model()
+        self.grid = Grid(self._model)
+        self.grid.verticalHeader().hide()
+        self.grid.setShowGrid(False)
+        self.grid.setIconSize(QSize(28, 12))
+        self.grid.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.grid.selectionModel().selectionChanged.connect(self._choose)
+        self.grid.customContextMenuRequested.connect(self._offer_menu)
+        self.grid.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        self._title, self._footnote = label(bold=True), label(faint=True, scale=0.9)
+        self._showing, self._fills = False, False
+        self.setLayout(column(self._title, self.grid, self._footnote, spacing=2))
+
+    @property
+    def table(self) -> Table:
+        return self._model.table
+
+    def display(self, table: Table, *, titled: bool, fills: bool, selected: str | None = None) -> None:
+        self._showing, self._fills, old = True, fills, self.table
+        same_shape = (len(old), len(old.fields)) == (len(table), len(table.fields))
+        if not same_shape:
+            self._model.beginResetModel()
+        self._model.table = table
+        if not same_shape:
+            self._model.endResetModel()
+        self.grid.horizontalHeader().viewport().update()
+        self.grid.viewport().update()
+        step = max(1, len(table) // 30)
+        sample = [[field.shown(row) for field in table.fields] for row in range(0, len(table), step)]
+        self.grid.fit_columns([field.name for field in table.fields], sample)
+        if table.pens:
+            self.grid.setColumnWidth(0, self.grid.columnWidth(0) + 32)
+        mode = QAbstractItemView.SelectionMode
+        self.grid.setSelectionMode(mode.SingleSelection if table.keys else mode.ExtendedSelection)
+        current = self.grid.currentIndex().row()
+        if selected in table.keys and (current < 0 or table.keys[current] != selected):
+            self.grid.selectRow(list(table.keys).index(selected or ""))
+        described(self.grid, table.title, "").setAccessibleDescription(
+            "Right-click to copy or export this table."
+        )
+        for text, widget in ((table.title * titled, self._title), (table.footnote, self._footnote)):
+            widget.setText(text)
+            widget.setVisible(bool(text))
+        self._fit_height()
+        self._showing = False
+
+    def _fit_height(self) -> None:
+        grid, bar = self.grid, self.grid.horizontalScrollBar()
+        rows = (
+            min(len(self.table), 3 if self._fills else MOST_ROWS_SHOWN)
+            * grid.verticalHeader().defaultSectionSize()
+        )
+        height = (
+            rows
+            + grid.horizontalHeader().sizeHint().height()
+            + 3
+            + bar.sizeHint().height() * (bar.maximum() > 0)
+        )
+        grid.setMinimumHeight(height)
+        grid.setMaximumHeight(1 << 20 if self._fills else height)
+        self.setSizePolicy(
+            QSizePolicy.Policy.Preferred,
+            QSizePolicy.Policy.Expanding if self._fills else QSizePolicy.Policy.Maximum,
+        )
+
+    def _choose(self) -> None:
+        if self._showing or not len(rows := self.grid.selected_rows()):
+            return
+        if self.table.keys:
+            self.chosen.emit(self.table.keys[rows[0]])
+        elif self.table.rows is not None:
+            self.rows_chosen.emit(self.table.rows[rows])
+
+    def _offer_menu(self, place: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Copy Table", lambda: self.copy_requested.emit(self.table))
+        menu.addAction("Export Table…", lambda: self.export_requested.emit(self.table))
+        menu.popup(self.grid.viewport().mapToGlobal(place))
+
+
+class TableStack(QWidget):
+    """Several tables, one above another. A lone one may fill the room."""
+
+    chosen = Signal(str)
+    rows_chosen = Signal(object)
+    copy_requested = Signal(object)
+    export_requested = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.boxes: list[TableBox] = []
+        self._layout = column(spacing=8)
+        self._layout.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(self._layout)
+
+    def display(
+        self, tables: list[Table], *, titled: bool = True, fill: bool = False, selected: str | None = None
+    ) -> None:
+        tables = tables[:60]
+        while len(self.boxes) < len(tables):
+            box = TableBox()
+            for name in ("chosen", "rows_chosen", "copy_requested", "export_requested"):
+                getattr(box, name).connect(getattr(self, name))
+            self._layout.addWidget(box)
+            self.boxes.append(box)
+        fills = fill and len(tables) == 1 and len(tables[0]) > MOST_ROWS_SHOWN
+        self._layout.setAlignment(Qt.AlignmentFlag(0) if fills else Qt.AlignmentFlag.AlignTop)
+        for index, box in enumerate(self.boxes):
+            table = tables[index] if index < len(tables) else Table("", [])
+            box.display(table, titled=titled or index > 0, fills=fills, selected=selected)
+            box.setVisible(index < len(tables))

@@ -1,0 +1,204 @@
+"""The main window, which puts the parts together."""
+
+import gc
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget
+
+from bothways.progress import Progress
+from bothways.project.appearance import SELECTED
+from bothways.version import __version__
+from bothways_gui import theme
+from bothways_gui.actions import Actions
+from bothways_gui.commands.analysing import Analysing
+from bothways_gui.commands.bringing_in import BringingIn
+from bothways_gui.commands.editing_data import EditingData
+from bothways_gui.commands.exporting import Exporting
+from bothways_gui.commands.project_files import ProjectFiles
+from bothways_gui.dialogs.prompts import Prompts, answered
+from bothways_gui.menus import build_menus
+from bothways_gui.panels.project_tree import ProjectTree
+from bothways_gui.panels.status import StatusBar
+from bothways_gui.panels.welcome import Welcome
+from bothways_gui.preferences import Preferences
+from bothways_gui.results import DATA_PAGE, Results
+from bothways_gui.runner import Runner
+from bothways_gui.session import Session
+from bothways_gui.widgets.tables import TableBox
+
+if TYPE_CHECKING:
+    from bothways_gui.panels.workspace import Workspace
+
+DEFAULT_SIZE = QSize(1400, 860)
+SOON_NEEDED = ("polars", "scipy.special", "charset_normalizer")
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, state_folder: Path) -> None:
+        """`state_folder` holds the preferences and the recovery copies."""
+        super().__init__()
+        self.preferences, self.runner = Preferences(state_folder), Runner()
+        theme.apply_theme(self.preferences.text("theme", "system"))
+        self.session = Session(self.runner)
+        self.results, self.prompts = Results(self.session), Prompts(self, self.preferences)
+        self.files = ProjectFiles(self.results, self.prompts, self.preferences, state_folder / "recovery")
+        self.bringing_in, self.analysing = BringingIn(self.files), Analysing(self.results, self.prompts)
+        self.editing, self.exporting = (
+            EditingData(self.results, self.prompts),
+            Exporting(self.results, self.prompts),
+        )
+        self.commands = Actions(self)
+        build_menus(self)
+        self.status = StatusBar(self.results, self.commands["cancel"])
+        self.setStatusBar(self.status)
+        self.welcome = Welcome(self.commands, self.bringing_in.open_example, self.files.open)
+        self.tree = ProjectTree(self.session)
+        self.tree.addActions(
+            [self.commands[key] for key in ("rename", "duplicate", "delete", "reload", "export_data")]
+        )
+        self.tree.itemDoubleClicked.connect(self.commands["rename"].trigger)
+        self._sides = QSplitter(childrenCollapsible=False)
+        self._sides.addWidget(self.tree)
+        self._centre = QStackedWidget()
+        self._centre.addWidget(self.welcome)
+        self._centre.addWidget(self._sides)
+        self.setCentralWidget(self._centre)
+        self._may_close = self._closing_now = False
+        self.runner.refused.connect(self.prompts.refuse)
+        self.session.changed.connect(self._refresh)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self.setWindowIcon(theme.icon("bothways"))
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(self.preferences.layout("window")):
+            self.resize(DEFAULT_SIZE.boundedTo(self.screen().availableSize()))
+            if self.size() != DEFAULT_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self._refresh()
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        """Built when first needed, so that the window paints before pyqtgraph has loaded."""
+        from bothways_gui.panels.workspace import Workspace
+
+        made = Workspace(self.results, self.commands, self.analysing.act)
+        for stack in (made.tables, made.answer.tables):
+            stack.copy_requested.connect(lambda table: self.exporting.copy_table(lambda progress: table))
+            stack.export_requested.connect(
+                lambda table: self.exporting.table(lambda progress: table, table.title)
+            )
+        self._sides.addWidget(made)
+        self._sides.setStretchFactor(1, 1)
+        self._sides.setSizes([190, max(self.width() - 190, 600)])
+        self._sides.restoreState(self.preferences.layout("sides"))
+        made.restoreState(self.preferences.layout("workspace"))
+        made.answer_sized_by_user = made.centre.restoreState(self.preferences.layout("centre"))
+        return made
+
+    def begin(self, paths: list[Path]) -> None:
+        """What follows the first paint: recovery, the files named, and loading what will soon be needed."""
+
+        def load(progress: Progress) -> None:
+            for name in SOON_NEEDED:
+                import_module(name)
+
+        self.files.offer_recovery()
+        self.bringing_in.open_all(paths)
+        self.runner.start("load libraries", load, lambda _: gc.freeze())
+        QTimer.singleShot(50, self, lambda: self.workspace)
+
+    def shows_data(self) -> bool:
+        return self.session.dataset is not None and (
+            self.session.analysis is None or self.results.page == DATA_PAGE
+        )
+
+    def copy(self) -> None:
+        focus = QApplication.focusWidget()
+        box = focus and focus.parentWidget()
+        if isinstance(box, TableBox):
+            box.copy_requested.emit(box.table)
+        elif not self.shows_data():
+            self.commands["copy_figure" if self.results.content.figure else "copy_results"].trigger()
+        elif (block := self.workspace.data.selected_block()).fields:
+            self.exporting.copy_table(lambda progress: block, header=False)
+
+    def paste(self) -> None:
+        dataset = self.session.dataset
+        text = QApplication.clipboard().text()
+        into_cells = dataset is not None and self.shows_data() and (len(dataset) > 0 or "\t" not in text)
+        self.workspace.data.paste(text) if into_cells else self.bringing_in.paste()
+
+    def set_theme(self, choice: str) -> None:
+        self.preferences.remember("theme", choice)
+        self._apply_theme()
+
+    def show_help(self) -> None:
+        from bothways_gui.dialogs.method_help import MethodHelp
+
+        focus, analysis = QApplication.focusWidget(), self.session.analysis
+        answered(
+            MethodHelp(
+                self,
+                self.runner,
+                (focus and focus.objectName()) or (analysis and analysis.display[SELECTED]) or "",
+            )
+        )
+
+    def show_about(self) -> None:
+        self.prompts.choose(
+            f"Bothways {__version__}\nStraight lines for data with error in both x and y.\nFree software, "
+            "under the MIT licence.",
+            ["Close"],
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.bringing_in.open_all(
+            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self._closing_now = True
+            self.files.when_safe(self._allow_closing)
+            self._closing_now = False
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self._remember_layout()
+            self.runner.close()
+            self.files.close()
+
+    def _allow_closing(self) -> None:
+        self._may_close = True
+        if not self._closing_now:
+            self.close()
+
+    def _remember_layout(self) -> None:
+        self.preferences.remember("window", self.saveGeometry())
+        if "workspace" in vars(self) and self._centre.currentWidget() is self._sides:
+            self.preferences.remember("sides", self._sides.saveState())
+            self.preferences.remember("workspace", self.workspace.saveState())
+            if self.workspace.answer_sized_by_user:
+                self.preferences.remember("centre", self.workspace.centre.saveState())
+
+    def _apply_theme(self) -> None:
+        theme.apply_theme(self.preferences.text("theme", "system"))
+        self.commands.draw_icons()
+
+    def _refresh(self) -> None:
+        session = self.session
+        self.setWindowTitle(f"{session.path.stem if session.path else 'Untitled'}[*] – Bothways")
+        self.setWindowModified(session.store.modified)
+        if session.project.datasets:
+            self.workspace.show()
+            self._centre.setCurrentWidget(self._sides)
+        else:
+            self.welcome.show_recent(self.preferences.recent())
+            self._centre.setCurrentWidget(self.welcome)

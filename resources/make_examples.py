@@ -1,0 +1,81 @@
+"""Writes the bundled examples. All are generated, from fixed seeds, and each file says so."""
+
+from pathlib import Path
+
+import numpy as np
+
+FOLDER = Path(__file__).parent / "bothways_resources" / "examples"
+
+
+def write(name, about, header, rows):
+    lines = [f"# Generated example, not real measurements. {about}", header, *(",".join(row) for row in rows)]
+    (FOLDER / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def assays(rng):
+    truth = np.exp(rng.normal(0.15, 0.42, 80))
+    old, new = truth + rng.normal(0, 0.07, 80), 1.05 * truth - 0.04 + rng.normal(0, 0.07, 80)
+    rows = [
+        [f"S{index + 1:03}", f"{a:.2f}", f"{b:.2f}"]
+        for index, (a, b) in enumerate(zip(old, new, strict=True))
+    ]
+    rows[16][2], rows[51][2] = "", "hemolysed"
+    write(
+        "assays.csv",
+        "The true line is y = 1.05x - 0.04.",
+        "Sample,Current assay (mg/dL),New assay (mg/dL)",
+        rows,
+    )
+
+
+def leaves(rng):
+    rows = []
+    for site, count, centre, elevation in (
+        ("Coast", 26, -0.05, 2.0),
+        ("Valley", 22, 0.1, 2.12),
+        ("Ridge", 24, 0.3, 2.26),
+    ):
+        life = rng.normal(centre, 0.24, count)
+        mass = elevation + 0.7 * life + rng.normal(0, 0.042, count)
+        life += rng.normal(0, 0.06, count)
+        rows += [[site, f"{10**a:.2f}", f"{10**b:.1f}"] for a, b in zip(life, mass, strict=True)]
+    write(
+        "leaves.csv",
+        "The true exponent is 0.7 at every site.",
+        "Site,Leaf life (years),Leaf mass per area (g/m²)",
+        rows,
+    )
+
+
+def isochron(rng):
+    x = np.sort(rng.uniform(150, 900, 10))
+    y = 0.55 + np.expm1(1.666e-5 * 155) * x
+    sx, sy, rho = (
+        x * rng.uniform(0.008, 0.016, 10),
+        y * rng.uniform(0.007, 0.014, 10),
+        rng.uniform(0.3, 0.75, 10),
+    )
+    first, second = rng.standard_normal((2, 10))
+    x, y = x + sx * first, y + sy * (rho * first + np.sqrt(1 - rho**2) * second)
+    rows = [
+        [f"{a:.1f}", f"{200 * b / a:.2f}", f"{c:.4f}", f"{200 * d / c:.2f}", f"{e:.2f}"]
+        for a, b, c, d, e in zip(x, sx, y, sy, rho, strict=True)
+    ]
+    write(
+        "isochron.csv",
+        "The true age is 155 Ma.",
+        "187Re/188Os,x error 2σ %,187Os/188Os,y error 2σ %,rho",
+        rows,
+    )
+
+
+def sensor(rng):
+    pressure = np.repeat(np.arange(0, 501, 50), 4)
+    volts = 0.5 + 0.008 * pressure + rng.normal(0, 0.04, len(pressure))
+    rows = [[str(a), f"{b:.3f}"] for a, b in zip(pressure, volts, strict=True)]
+    write("sensor.csv", "The true line is y = 0.008x + 0.5.", "Pressure (kPa),Output (V)", rows)
+
+
+if __name__ == "__main__":
+    for seed, make in enumerate((assays, leaves, isochron, sensor), 1):
+        make(np.random.default_rng(seed))
