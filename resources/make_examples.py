@@ -77,5 +77,5 @@ def sensor(rng):
 
 
 if __name__ == "__main__":
-    for seed, make in enumerate((assays, leaves, isochron, sensor), 1):
+    for seed, make in zip((5, 2, 3, 4), (assays, leaves, isochron, sensor), strict=True):
         make(np.random.default_rng(seed))

@@ -93,6 +93,7 @@ class Panel:
     marks: list[Mark]
     title: str = ""
     equal_aspect: bool = False
+    square: bool = False
     height: float = 1.0
     key: str = ""
 

@@ -141,7 +141,11 @@ def _compose(figure: Figure, style: Settings) -> Canvas:
         heading.count("\n") + bool(heading) + -(-sum(entry.count("\n") + 1 for entry in entries) // across)
     )
     heights = [panel.height for panel in figure.panels[::columns]]
-    natural = width / columns * (0.62 * sum(heights) + 0.1 * rows) + 0.3 * rows + 1.5 * size / 72 * lines
+    natural = (
+        width / columns * (0.55 * sum(heights))
+        + (0.5 if figure.share_x else 0.55 * rows)
+        + 1.5 * size / 72 * lines
+    )
     if columns == 1 and rows > 1:
         natural = min(natural, 1.25 * width + 1.5 * size / 72 * lines)
     height = style[look.HEIGHT]
@@ -190,6 +194,7 @@ def _frame(axes: Axes, panel: Panel, wide: float, tall: float, x_below: bool) ->
     axes.set_xlabel("" if x_below else wrapped(panel.x.label, wide))
     axes.tick_params(labelbottom=not x_below)
     axes.set_autoscale_on(False)
+    axes.set_box_aspect(1 if panel.square else None)
 
 
 def _with_aspect(axes: Axes, panel: Panel) -> tuple[Span, Span]:

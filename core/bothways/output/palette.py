@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from bothways.methods.registry import METHODS
+from bothways.methods.registry import DIAL, METHODS
 from bothways.output.figure import FAINT, INK, Pen
 
 # From the schemes of Okabe and Ito, and of Paul Tol.
 COLOURS = ("#0077bb", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#aa4499", "#999933", "#ee3377")
-_METHOD_COLOURS = (*COLOURS[:5], INK, *COLOURS[5:])
 _DASHES: tuple[tuple[float, ...], ...] = ((), (6, 2), (6, 2, 1, 2), (3, 2), (), (1, 2), (10, 3))
 SCALE = ("#5b3a9e", "#3366bb", "#1f9e89", "#7cb342", "#e6a800")
 SHAPES = 4
@@ -17,13 +16,9 @@ TRUTH = Pen(INK, (8, 3, 2, 3), 0.8)
 HAIRLINE = Pen(FAINT, (), 0.5)
 
 _PENS = {
-    method: Pen(
-        _METHOD_COLOURS[index % len(_METHOD_COLOURS)],
-        _DASHES[index % len(_DASHES)],
-        1.3 if index == 5 else 1.0,
-    )
-    for index, method in enumerate(METHODS)
-}
+    method: Pen(COLOURS[index % len(COLOURS)], _DASHES[index % len(_DASHES)])
+    for index, method in enumerate(each for each in METHODS if each != DIAL.id)
+} | {DIAL.id: Pen(INK, (1, 2), 1.3)}
 
 
 def method_pen(method: str) -> Pen:

@@ -14,7 +14,10 @@ def ticks(low: float, high: float, log: bool, room: float, upright: bool = False
         return []
     found: list[tuple[float, str]] = []
     for most in range(9, 1, -1):
-        found = _logarithmic(low, high, most) if log and max(-low, high) < 300 else _linear(low, high, most)
+        fewer = _logarithmic(low, high, most) if log and max(-low, high) < 300 else _linear(low, high, most)
+        if len(fewer) < 2 <= len(found):
+            return found[:: max(1, len(found) // 2)] if len(found) > 3 else found
+        found = fewer
         each = 3 if upright else max((len(label) for _, label in found), default=0) + 3
         if len(found) * each <= room:
             break

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from bothways.analyses.result import Action, Note
 from bothways.output.figure import FAINT
@@ -42,7 +42,10 @@ class AnswerPanel(QWidget):
             selected = presentation.figures.selected[0].method
         elif presentation is not None:
             selected = presentation.display[SELECTED]
-        self.tables.display(content.summary, titled=False, selected=selected)
+        # A page that has both a figure and tables shows its tables here.
+        self.tables.display(
+            (content.figure and content.tables) or content.summary, titled=False, selected=selected
+        )
         place = 0 if presentation and presentation.leads_with_notes else 1
         if self._body.indexOf(self._notes_box) != place:
             self._body.removeWidget(self._notes_box)
@@ -65,7 +68,6 @@ class AnswerPanel(QWidget):
             sign.setAccessibleName("Caution" if note.warning else "Note")
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             text.setMinimumWidth(100)
-            text.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
             line = row(sign, text)
             line.setStretch(1, 1)
             if note.action is not None:

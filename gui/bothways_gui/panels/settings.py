@@ -59,7 +59,7 @@ class SettingsPanel(QWidget):
         self.dial, self._loops = Dial(results), LoopEditor(self.session)
         self._presets, self._preset_labels = column(spacing=3), list[str]()
         self.folds: dict[str, Fold] = {}
-        self._first, self._last = column(), column()
+        self._first, self._last = column(spacing=2), column(spacing=0)
         self._used: list[str] = []
         self._fallbacks = Settings()
         body = column(
@@ -74,7 +74,7 @@ class SettingsPanel(QWidget):
             self._last,
             None,
             margin=8,
-            spacing=7,
+            spacing=5,
         )
         self._scroll = scrolling(body)
         self.setLayout(row(self._scroll))

@@ -135,11 +135,8 @@ class Workspace(QSplitter):
             self.plot.display(figure or Figure([]))
         if self.settings.dial.slider.isSliderDown():
             self.settings.dial.preview(self.plot)
-        self.tables.display(content.tables, fill=figure is None)
-        self._table_area.setVisible(bool(content.tables))
-        self._table_area.setMaximumHeight(
-            1 << 20 if figure is None else min(170, self.tables.sizeHint().height() + 30)
-        )
+        self.tables.display(content.tables if figure is None else [], fill=True)
+        self._table_area.setVisible(figure is None and bool(content.tables))
         self.message.setText(content.error or (content.page.when_empty if content.page else ""))
         self.message.setVisible(figure is None and not content.tables)
         self.answer.display(content)

@@ -60,9 +60,7 @@ class FigureView(QWidget):
                 x_span=shared,
             )
             view.view.selecting = self._selecting
-            self.canvas.ci.layout.setRowStretchFactor(
-                index // figure.columns, round(100 * panel.height)
-            )
+            self.canvas.ci.layout.setRowStretchFactor(index // figure.columns, round(100 * panel.height))
         self._sharing = False
         if self.panels:
             self._share_range(self.panels[0])
@@ -155,10 +153,9 @@ class FigureView(QWidget):
         """Panels in one column get equally wide axes, so that they line up."""
         for first in range(min(self.figure.columns, len(self.panels))):
             stacked = self.panels[first :: self.figure.columns]
-            width = max(view.left.width_needed(view.view.height()) for view in stacked)
+            room = max(view.room_needed() for view in stacked)
             for view in stacked:
-                if not 0 <= (view.left.fixedWidth or 0) - width < 12:
-                    view.left.setWidth(width)
+                view.give_room(room)
 
     def _hover(self, place: QPointF) -> None:
         for view in self.panels:

@@ -40,7 +40,7 @@ def metrics() -> QFontMetrics:
 
 
 class Caption(pg.GraphicsWidget):  # type: ignore[misc]
-    """One line of plain text, cut to fit. pyqtgraph's own labels would read it as HTML."""
+    """Plain text on one line or two, cut to fit. pyqtgraph's own labels would read it as HTML."""
 
     def __init__(self, upright: bool = False) -> None:
         super().__init__()
@@ -48,8 +48,24 @@ class Caption(pg.GraphicsWidget):  # type: ignore[misc]
 
     def display(self, text: str) -> None:
         self.text = " ".join(text.split())
-        (self.setFixedWidth if self._upright else self.setFixedHeight)(metrics().height() + 2 if text else 0)
+        self._fit()
         self.update()
+
+    def resizeEvent(self, event: object) -> None:
+        self._fit()
+
+    def _lines(self) -> list[str]:
+        room = int(self.size().height() if self._upright else self.size().width())
+        lines = [self.text]
+        if metrics().horizontalAdvance(self.text) > room and " " in self.text:
+            spaces = (index for index, letter in enumerate(self.text) if letter == " ")
+            cut = min(spaces, key=lambda index: abs(2 * index - len(self.text)))
+            lines = [self.text[:cut], self.text[cut + 1 :]]
+        return [metrics().elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines]
+
+    def _fit(self) -> None:
+        thickness = len(self._lines()) * metrics().height() + 2 if self.text else 0
+        (self.setFixedWidth if self._upright else self.setFixedHeight)(thickness)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         box = self.rect()
@@ -60,7 +76,7 @@ class Caption(pg.GraphicsWidget):  # type: ignore[misc]
         painter.drawText(
             box,
             Qt.AlignmentFlag.AlignCenter,
-            metrics().elidedText(self.text, Qt.TextElideMode.ElideRight, int(box.width())),
+            "\n".join(self._lines()),
         )
 
 

@@ -221,6 +221,18 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             layer.follow_view()
         self.resting.start()
 
+    def room_needed(self) -> float:
+        """Beside the axes, for their labels."""
+        return float(self._y_label.maximumWidth() + self.left.width_needed(self.view.height()))
+
+    def give_room(self, room: float) -> None:
+        """A square panel takes what is left over as margins."""
+        width = room - self._y_label.maximumWidth()
+        if not 0 <= (self.left.fixedWidth or 0) - width < 1:
+            self.left.setWidth(width)
+        spare = max(self.width() - room - self.view.height() - 12, 0) if self.panel.square else 0
+        self.setContentsMargins(spare / 2, 4, 12 + spare / 2, 2)
+
     def _refit(self) -> None:
         if not self.zoomed and self.panel.equal_aspect:
             self.reset()

@@ -53,7 +53,7 @@ class Grid(QTableView):
             # A header that knows the selection asks about every cell of a selected column, at each repaint.
             header.setSelectionModel(QItemSelectionModel(model, header))
 
-    def fit_columns(self, names: Sequence[str], sample: Sequence[Sequence[str]], padding: int = 18) -> None:
+    def fit_columns(self, names: Sequence[str], sample: Sequence[Sequence[str]], padding: int = 16) -> None:
         metrics = self.fontMetrics()
         for index, name in enumerate(names):
             longest = max((row[index] for row in sample), key=len, default="")
@@ -84,18 +84,23 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         field = self.table.fields[index.column()]
         if role == Role.DisplayRole:
-            return field.shown(index.row())
+            return self._indent(index.column()) + field.shown(index.row())
         if role == Role.TextAlignmentRole:
             return RIGHT if field.numeric else LEFT
         if role == Role.DecorationRole and index.column() == 0 and self.table.pens:
             return theme.pen_icon(self.table.pens[index.row()])
         return tip(field.shown(index.row())) if role == Role.ToolTipRole and not field.numeric else None
 
+    def _indent(self, position: int) -> str:
+        """Words keep their distance from the numbers before them."""
+        fields = self.table.fields
+        return "   " if position and fields[position - 1].numeric and not fields[position].numeric else ""
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal and section < len(self.table.fields):
             field = self.table.fields[section]
             if role == Role.DisplayRole:
-                return field.name
+                return self._indent(section) + field.name
             if role == Role.TextAlignmentRole:
                 return RIGHT if field.numeric else LEFT
         return None
@@ -140,8 +145,14 @@ class TableBox(QWidget):
         self.grid.horizontalHeader().viewport().update()
         self.grid.viewport().update()
         step = max(1, len(table) // 30)
-        sample = [[field.shown(row) for field in table.fields] for row in range(0, len(table), step)]
-        self.grid.fit_columns([field.name for field in table.fields], sample)
+        sample = [
+            [self._model.data(self._model.index(row, each)) for each in range(len(table.fields))]
+            for row in range(0, len(table), step)
+        ]
+        self.grid.fit_columns(
+            [self._model.headerData(each, Qt.Orientation.Horizontal) for each in range(len(table.fields))],
+            sample,
+        )
         if table.pens:
             self.grid.setColumnWidth(0, self.grid.columnWidth(0) + 32)
         mode = QAbstractItemView.SelectionMode

@@ -153,6 +153,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             x=replace(panel.x, limits=both),
             y=replace(panel.y, limits=both),
             equal_aspect=True,
+            square=True,
             height=1.35,
         )
         return Figure([panel], caption=self.figures.caption())

@@ -88,12 +88,9 @@ def further_results(fits: list[Fit]) -> list[Field]:
 
 
 def lines_table(fits: list[Fit], pens: list[Pen] | None = None) -> Table:
-    fields = [
-        *naming(fits),
-        *coefficients(fits),
-        figures("YFE", [fit.yfe for fit in fits], [0.1]),
-        *further_results(fits),
-    ]
+    places = [fit.yfe for fit in fits]
+    on_dial = [figures("YFE", places, [0.1])] if any(place is not None for place in places) else []
+    fields = [*naming(fits), *coefficients(fits), *on_dial, *further_results(fits)]
     if any(fit.problem.settings[Y.log] or (fit.slope is not None and math.isinf(fit.slope)) for fit in fits):
         fields.append(words("Equation", [equation(fit) for fit in fits]))
     ways: dict[str, list[str]] = {}

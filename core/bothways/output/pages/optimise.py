@@ -137,9 +137,7 @@ class OptimisePresentation(Presentation[OptimiseResult]):
             else ("Slope", "Y at the mean of X")
         )
         height_name = other if at else "c̄" if squares.exchanged else "Intercept"
-        return Panel(
-            Axis(slope_name, limits=x), Axis(height_name, limits=y), marks, "The path over the sum of squares"
-        )
+        return Panel(Axis(slope_name, limits=x), Axis(height_name, limits=y), marks, "The path")
 
     def methods_paragraph(self) -> tuple[str, list[str]]:
         result, method = self.result, self.result.closed_form.definition
