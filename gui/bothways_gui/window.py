@@ -140,11 +140,14 @@ class MainWindow(QMainWindow):
         from bothways_gui.dialogs.method_help import MethodHelp
 
         focus, analysis = QApplication.focusWidget(), self.session.analysis
+        kind, _, method = (focus.objectName() if focus else "").partition(":")
+        if kind != "method":
+            method = (analysis and analysis.display[SELECTED]) or ""
         answered(
             MethodHelp(
                 self,
                 self.runner,
-                (focus and focus.objectName()) or (analysis and analysis.display[SELECTED]) or "",
+                method,
             )
         )
 

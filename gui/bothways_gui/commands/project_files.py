@@ -38,7 +38,7 @@ class ProjectFiles(Commands):
         self._preferences, self._root = preferences, recovery_root
         self._stamps: dict[Path, Stamp] = {}
         """Each file as this program last read or wrote it."""
-        self._recovery: Recovery | None = None
+        self.recovery: Recovery | None = None
         self._kept: Project | None = None
         self._keeping = False
         self._clock = QTimer(self.window, singleShot=True, interval=RECOVERY_MILLISECONDS)
@@ -113,8 +113,8 @@ class ProjectFiles(Commands):
     def close(self) -> None:
         """Call once the runner has stopped."""
         self._clock.stop()
-        if self._recovery is not None:
-            self._recovery.discard()
+        if self.recovery is not None:
+            self.recovery.discard()
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
         store, project = self.session.store, self.session.project
@@ -137,9 +137,9 @@ class ProjectFiles(Commands):
 
     def _recover(self, found: Recovery, origin: Path | None) -> None:
         def take(project: Project) -> None:
-            if self._recovery is not None:
-                self._recovery.discard()
-            self._recovery, self._kept = found, project
+            if self.recovery is not None:
+                self.recovery.discard()
+            self.recovery, self._kept = found, project
             self.session.open(Store(project, unsaved=True), origin)
 
         def give_up(error: BothwaysError) -> None:
@@ -164,8 +164,8 @@ class ProjectFiles(Commands):
 
         def work(progress: Progress) -> None:
             try:
-                self._recovery = self._recovery or Recovery.start(self._root)
-                self._recovery.clear() if project is None else self._recovery.keep(project, origin, progress)
+                self.recovery = self.recovery or Recovery.start(self._root)
+                self.recovery.clear() if project is None else self.recovery.keep(project, origin, progress)
             except OSError as error:
                 raise BothwaysError(f"Cannot write to {self._root}. {error.strerror}.") from error
 

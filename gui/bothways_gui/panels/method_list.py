@@ -28,7 +28,7 @@ class MethodList(QWidget):
         self._all_shown = False
         self.boxes = {key: QCheckBox() for key in METHODS}
         for key, box in self.boxes.items():
-            box.setObjectName(key)
+            box.setObjectName(f"method:{key}")
             box.setIconSize(QSize(28, 12))
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             box.clicked.connect(partial(self._tick, key))

@@ -56,7 +56,7 @@ class SettingsPanel(QWidget):
         axes.setColumnStretch(1, 1)
         self._group = Form([GROUP], change, LABEL_WIDTH)
         self.errors, self.methods = ErrorsBox(self.session, LABEL_WIDTH), MethodList(self.session)
-        self.dial, self._loops = Dial(results), LoopEditor(self.session)
+        self.dial, self.loops = Dial(results), LoopEditor(self.session)
         self._presets, self._preset_labels = column(spacing=3), list[str]()
         self.folds: dict[str, Fold] = {}
         self._first, self._last = column(spacing=2), column(spacing=0)
@@ -67,7 +67,7 @@ class SettingsPanel(QWidget):
             self._group,
             self.errors,
             self._presets,
-            self._loops,
+            self.loops,
             self._first,
             self.methods,
             self.dial,
@@ -136,9 +136,9 @@ class SettingsPanel(QWidget):
             analysis.kind == "fit" or (DIAL.id in self.methods.ticked and OVER not in kind.options)
         )
         self.dial.show_value()
-        self._loops.setVisible(OVER in kind.options)
+        self.loops.setVisible(OVER in kind.options)
         if OVER in kind.options:
-            self._loops.display()
+            self.loops.display()
         self._show_presets()
         self._show_sections()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -57,6 +58,12 @@ def _picture(
         image = layer if image is None else np.where(layer[..., 3:] > 0, layer, image)
         crowded.append((mark, each.owners))
     return _Picture(box, single, image, tuple(crowded))
+
+
+class _Scatter(pg.ScatterPlotItem):  # type: ignore[misc]
+    def mouseClickEvent(self, event: Any) -> None:
+        """Left to the view, which treats single points and density alike."""
+        event.ignore()
 
 
 class DotLayer(pg.ItemGroup):  # type: ignore[misc]
@@ -179,7 +186,7 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
                 QTransform(place.width() / width, 0, 0, place.height() / height, place.x(), place.y())
             )
         while len(self._scatters) < len(picture.single):
-            self._scatters.append(pg.ScatterPlotItem())
+            self._scatters.append(_Scatter())
             self._scatters[-1].setParentItem(self)
         while len(self._scatters) > len(picture.single):
             discard(self._scatters.pop())

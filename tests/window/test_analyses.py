@@ -1,0 +1,153 @@
+"""Loops, the optimiser, the simulation, and each field's whole job."""
+
+import numpy as np
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from bothways.project.examples import example_titles
+from bothways_gui.results import State
+from tests.window.user import EXAMPLES
+
+
+def pdf_text(path):
+    return " ".join(" ".join(page.extract_text().split()) for page in PdfReader(path).pages)
+
+
+def test_one_click_shows_the_fan(worked):
+    worked.menu("Analysis", "New Loop")
+    assert list(worked.drawn_slopes().values()) == pytest.approx([12.5, 11.9544062474, 10, 8.3651164207, 8])
+    inner, outer = worked.workspace.settings.loops.loops
+    worked.choose(inner.spacing, "Even steps")
+    assert len(worked.table()) == 11
+    worked.choose(outer.what, "Confidence level")
+    assert len(worked.table()) > 11
+    worked.tab("Against the loop")
+    assert worked.workspace.plot.figure.panels[0].y.label == "Slope"
+
+
+def test_the_optimiser_can_be_scrubbed_and_reports_a_bound(worked):
+    worked.menu("Analysis", "New Optimiser")
+    assert worked.table()[0]["Line"].startswith("Converged") and float(
+        worked.table()[0]["Slope"]
+    ) == pytest.approx(8)
+    QTest.keyClick(worked.workspace.bar.player.slider, Qt.Key.Key_Home)
+    worked.wait()
+    assert worked.drawn_slopes()["The line at step 0"] == 0
+    worked.press("Play")
+    worked.qtbot.waitUntil(lambda: worked.workspace.bar.player.play.text() == "Play", timeout=20_000)
+    worked.wait()
+    assert list(worked.drawn_slopes().values()) == pytest.approx([8, 8])
+    worked.press("Bounds")
+    worked.type("slope_max", "5")
+    assert "Stopped at a bound" in worked.notes
+
+
+def test_the_classic_set_ups(user):
+    user.press("Five lines through noisy data")
+    user.go_to("Optimiser")
+    user.press("Noisy xn against exact y")
+    data = user.session.dataset
+    assert float(user.table()[0]["Slope"]) == pytest.approx(
+        1 / np.polyfit(data["y"], data["xn"], 1)[0], rel=1e-6
+    )
+
+
+def test_the_simulation_asks_for_errors_and_then_advises(user):
+    user.drop(EXAMPLES / "assays.csv")
+    user.press("Which line?")
+    assert "no line can be called best" in user.notes
+    user.choose(user.workspace.settings.errors.way, "One SD each")
+    user.type("x_sd", "0.07")
+    user.type("y_sd", "0.07")
+    assert user.results.state is State.STALE
+    user.choose("purpose", "Predict Y from a measured X")
+    user.press("Run")
+    user.tab("Bias by share of error")
+    assert "Y on X" in user.legend
+    user.press("Use Y on X in the fit")
+    assert user.session.analysis.kind == "fit" and [row["Method"] for row in user.table()] == ["Y on X"]
+
+
+def test_a_long_run_can_be_cancelled(user):
+    user.press("Five lines through noisy data")
+    user.go_to("Simulation")
+    user.type("replicates", "1000000")
+    user.window.commands["run"].trigger()
+    user.qtbot.waitUntil(user.window.status.cancel.isVisible)
+    user.press("Cancel")
+    assert user.results.state is State.STALE and "Out of date" in user.workspace.banner_text.text()
+
+
+def test_a_laboratory_gets_a_verdict_and_a_report(user, tmp_path):
+    user.drop(EXAMPLES / "assays.csv")
+    user.menu("Analysis", "New Method Comparison")
+    user.type("levels", "1 2.5")
+    user.type("allowable_percent", "30")
+    assert [row["Verdict"] for row in user.table(1)] == ["acceptable", "acceptable"]
+    assert "r =" not in user.status
+    user.name_file(tmp_path / "report.pdf")
+    user.press("Report")
+    text = pdf_text(tmp_path / "report.pdf")
+    assert "acceptable" in text and "hemolysed" in text and "SHA-256" in text
+
+
+def test_an_ecologist_compares_sites_on_log_axes(user):
+    user.drop(EXAMPLES / "leaves.csv")
+    user.tick("log_x")
+    user.tick("log_y")
+    user.choose("group", "Site")
+    assert {"Coast", "Valley", "Ridge"} <= set(user.legend)
+    user.tab("Groups")
+    p = {row["Hypothesis"]: row["p"] for row in user.table(on_page=True) if row["Method"] == "Geometric mean"}
+    # The example was generated with one slope and three elevations.
+    assert float(p["Same slope"]) > 0.05 and p["Same elevation"] == "< 0.0001"
+
+
+def test_a_geochronologist_pastes_an_isochron(user):
+    user.paste((EXAMPLES / "isochron.csv").read_text(encoding="utf-8").split("\n", 1)[1].replace(",", "\t"))
+    user.press("Show all")
+    assert (
+        not user.control("method:york").isEnabled() and "needs errors" in user.control("method:york").text()
+    )
+    user.choose(user.workspace.settings.errors.way, "A column per point")
+    user.choose("x_sd_column", "x error 2σ %")
+    user.choose("y_sd_column", "y error 2σ %")
+    user.choose("error_form", "2σ percent")
+    user.choose("error_correlation_column", "rho")
+    user.press("Add York")
+    york = user.table()[-1]
+    assert york["Method"] == "York" and 0.2 < float(york["MSWD"]) < 2.5
+    assert float(york["Slope"]) == pytest.approx(np.expm1(1.666e-5 * 155), rel=0.03)
+    assert "95% error ellipses" in user.legend
+
+
+def test_an_engineer_reads_x_from_y(worked):
+    worked.tab("Predict")
+    assert "Type values" in worked.workspace.message.text()
+    worked.type("predict_x", "30 86")
+    found = worked.table(on_page=True)
+    assert [float(row["x"]) for row in found] == [3, 10] and found[1]["Note"] == "outside the data"
+
+
+def test_one_analysis_over_every_data_set(worked):
+    worked.paste("x\ty\n1\t3\n2\t6\n3\t9\n")
+    worked.press("More")
+    worked.tick("every_dataset")
+    slopes = {row["Data set"]: float(row["Slope"]) for row in worked.table() if row["Method"] == "Y on X"}
+    assert slopes == {"worked": 8, "Pasted": 3}
+
+
+@pytest.mark.parametrize("title", example_titles())
+def test_every_page_of_every_example_has_something_to_show(user, title):
+    user.press(title)
+    for analysis in list(user.session.project.analyses.values()):
+        user.go_to(analysis.name)
+        for page in user.results.content.pages:
+            user.tab(page.title)
+            content = user.results.content
+            assert not content.error and (content.figure or content.tables or user.workspace.message.text())
+    user.menu("File", "Export", "Copy Methods")
+    assert "Bothways" in QApplication.clipboard().text()
