@@ -69,7 +69,7 @@ def advise(
     ]
 
     def size(each: _Standing) -> str:
-        return f"{100 * each.error:.2g}%" if relative else f"{each.error:.3g}"
+        return f"{float(f'{100 * each.error:.2g}'):g}%" if relative else f"{each.error:.3g}"
 
     aim = "To predict Y from a measured X" if predicting else "To estimate the underlying relation"
     measure = "its typical prediction error is" if predicting else "its slope is typically off by"
@@ -91,12 +91,9 @@ def advise(
             f"Even so, its {settings[LEVEL]:.0%} interval holds the true slope only "
             f"{first.score.coverage:.0%} of the time{worst and ' in that case'}."
         )
-    if slope_range is not None and not predicting and "none" not in populations:
-        place = PLACES[next(iter(populations))]
-        sentences.append(
-            f"This follows from assuming that the scatter is {place}, not from the data. "
-            f"{_range(slope_range, settings)}"
-        )
+    if not predicting and len(populations) == 1 and (assumed := PLACES.get(next(iter(populations)))):
+        sentences.append(f"This follows from assuming that the scatter is {assumed}, not from the data.")
+        sentences += [] if slope_range is None else [_range(slope_range, settings)]
     return Advice([each.method for each in tied], sentences)
 
 

@@ -17,6 +17,7 @@ from bothways.inference.intervals import INTERVAL_OPTIONS
 from bothways.inference.prediction import PREDICTION_OPTIONS, predictions
 from bothways.inference.slope_test import TEST_SLOPE
 from bothways.methods.method import Method
+from bothways.methods.problem import onward
 from bothways.methods.registry import METHOD, METHOD_OPTIONS
 from bothways.options import Settings
 from bothways.progress import Progress, part, unwatched
@@ -86,13 +87,14 @@ def fit_groups(
     seen: Observations, settings: Settings, methods: list[Method], progress: Progress, **labels: Any
 ) -> list[Fit]:
     formulas(settings)
-    groups = seen.groups()
+    progress = onward(progress)
+    groups = seen.points_by_group
     fits: list[Fit] = []
-    for name, members in groups.items():
-        points = seen.points if name is None else seen.points.take(members)
+    for name, (members, points) in groups.items():
         for method in methods:
             step = part(progress, len(fits), len(groups) * len(methods))
-            fits.append(fit_line(method, points, settings, step, group=name, members=members, **labels))
+            found = fit_line(method, points, settings, step, group=name, members=members, **labels)
+            fits.append(found.complete(step))
     return fits
 
 

@@ -64,7 +64,12 @@ def fit_notes(seen: Observations, fits: list[Fit]) -> list[Note]:
                 warning=True,
             )
         )
-    for group, lines in by_group.items() if len(by_group) <= MOST_GROUPS_CHECKED else ():
+    if len(by_group) > MOST_GROUPS_CHECKED:
+        notes.append(
+            Note(f"Curvature, outliers and the like are checked only for up to {MOST_GROUPS_CHECKED} groups.")
+        )
+        by_group = {}
+    for group, lines in by_group.items():
         prefix = "" if group is None else f"Group {group}: "
         notes += [
             Note(prefix + note.text, note.action, True)
@@ -133,8 +138,9 @@ def _about_the_choice(seen: Observations, fits: list[Fit]) -> Iterator[Note]:
 def _about_each_line(fits: list[Fit]) -> Iterator[Note]:
     """Lines that have the same thing to say, say it once."""
     said: dict[tuple[str, bool], tuple[list[Fit], Action | None]] = {}
+    one_of_each = list({fit.method: fit for fit in fits}.values())
     for fit in fits:
-        for note in _about_one_line(fit, fits):
+        for note in _about_one_line(fit, one_of_each):
             said.setdefault((note.text, note.warning), ([], note.action))[0].append(fit)
     for (text, warning), (about, action) in said.items():
         groups = [fit.group for fit in about if fit.group is not None]
@@ -179,8 +185,10 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
             * fit.details["errors_scaled"]
         )
         can_model = not registry.FOR_REAL_SCATTER.obstacle(fit.points.known, fit.points.through_origin)
+        # Without each group's own figure, any number of groups share one note.
+        mswd = f"MSWD {fit.details['mswd']:.3g}, " if fit.group is None else ""
         yield Note(
-            f"The points scatter more than their errors explain (MSWD {fit.details['mswd']:.3g}, p < 0.05). "
+            f"The points scatter more than their errors explain ({mswd}p < 0.05). "
             f"{widened}If the scatter is real, the intrinsic-scatter line allows for it.",
             _also(registry.FOR_REAL_SCATTER, fits) if can_model else _also(registry.Y_ON_X, fits),
             warning=True,

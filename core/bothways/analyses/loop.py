@@ -22,6 +22,8 @@ from bothways.options import SEED, Kind, Option, Settings
 from bothways.progress import Progress, part, unwatched
 
 MAX_RUNS = 10_000
+MAX_POINTS_KEPT = 30_000_000
+"""A run that changes the data keeps its own points."""
 
 OVER: Option[tuple[str, ...]] = Option(
     "over",
@@ -131,6 +133,7 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
     base = observe(dataset, settings)
     generated = [each.option for each in loops if _regenerates(each, dataset)]
     fits: list[Fit] = []
+    kept = 0
     for index, values in enumerate(runs):
         varied = {each.option.key: value for each, value in zip(loops, reversed(values), strict=True)}
         given = base.settings.updated([each.option for each in loops], varied)
@@ -139,6 +142,12 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
             seen = observe(refreshed(dataset, generate(dataset.generator | given.only(generated))), given)
         elif any(each.option in DATA_OPTIONS for each in loops):
             seen = observe(dataset, given)
+        kept += 0 if np.may_share_memory(seen.points.x, base.points.x) and not generated else len(seen.points)
+        if kept > MAX_POINTS_KEPT:
+            raise BothwaysError(
+                f"These runs would keep more than {MAX_POINTS_KEPT:,} points in all. Use fewer runs or "
+                "points."
+            )
         methods = chosen_methods(given, default_methods(seen, loops))
         fits += fit_groups(seen, given, methods, part(progress, index, len(runs)), varied=varied)
     return LoopResult(base, base.settings, loops, fits)

@@ -189,12 +189,24 @@ class _Search:
         unit = uy * math.hypot(1, self.squares.points.moments.x / ux)
         return np.array([(line.intercept - low) / unit, (high - line.intercept) / unit]).clip(-1e30, 1e30)
 
-    def on_a_bound(self, reach: float) -> bool:
-        ends = np.array(self.squares.bounds(*self.slopes)[0])
-        return bool(
-            min(self.slack(self.squares.line(self.path[-1])).min(), np.abs(ends - self.path[-1][0]).min())
-            < reach
+    def _room(self, parameters: Floats) -> float:
+        """How far this line lies inside the nearest bound."""
+        low, high = self.squares.bounds(*self.slopes)[0]
+        return float(
+            min(self.slack(self.squares.line(parameters)).min(), parameters[0] - low, high - parameters[0])
         )
+
+    def outcome(self) -> str:
+        """However loose the tolerance, a search that a limit has cut short has not converged."""
+        squares, last = self.squares, self.path[-1]
+        missed_by, near = squares.distance_to_best(last), max(10 * self.settings[TOLERANCE], 1e-6)
+        if len(self.path) > self.settings[MAX_STEPS] and missed_by > min(self.settings[TOLERANCE], 1e-6):
+            return "step limit"
+        if self._room(squares.parameters(squares.best)) < -1e-12:
+            return "bound" if self._room(last) < near else "stalled"
+        if missed_by > 1e-6 and self._room(last) < 1e-6:
+            return "bound"
+        return "converged" if missed_by <= near else "stalled"
 
     def run(self) -> None:
         """A fresh start sheds the poor curvature estimate, or the collapsed simplex, of a long descent."""
@@ -213,24 +225,29 @@ class _Search:
         limit = len(self.path) + steps
 
         def record(parameters: Floats) -> None:
-            self.progress(len(self.path) / (len(self.path) + 20))
             if len(self.path) < limit and np.isfinite(parameters).all():
                 self.path.append(np.array(parameters))
+
+        def objective(parameters: Floats) -> float:
+            self.progress(len(self.path) / (len(self.path) + 20))
+            return squares.objective(parameters)
 
         def inside(parameters: Floats) -> Floats:
             return self.slack(squares.line(parameters))
 
         def walled(parameters: Floats) -> float:
-            return squares.tamed(parameters) if inside(parameters).min() >= -1e-12 else 1e300
+            return objective(parameters) if inside(parameters).min() >= -1e-12 else 1e300
 
-        choices: dict[str, Any] = {"fun": squares.tamed, "jac": "3-point", "method": "L-BFGS-B"}
+        choices: dict[str, Any] = {"fun": objective, "jac": "3-point", "method": "L-BFGS-B"}
         options: dict[str, Any] = {"gtol": tolerance, "ftol": 0.0, "maxls": 60}
         if self.settings[ALGORITHM] == "simplex":
             choices = {"fun": walled, "method": "Nelder-Mead"}
+            # From far away, a small simplex would grow sideways as fast as it grew towards the points.
+            sides = 0.2 * np.maximum(np.abs(start) * [not squares.by_angle, True], 1)
             options = {
                 "xatol": tolerance,
                 "fatol": math.inf,
-                "initial_simplex": start + np.array([[0, 0], [0.2, 0], [0, 0.2]]),
+                "initial_simplex": start + np.vstack([[0, 0], np.diag(sides)]),
             }
         elif bounded:
             choices |= {"method": "SLSQP", "constraints": {"type": "ineq", "fun": inside}}
@@ -250,21 +267,18 @@ def optimise(dataset: Dataset, settings: Settings, progress: Progress = unwatche
     if len(methods) != 1 or not methods[0].minimises_distances:
         able = ", ".join(method.id for method in METHODS.values() if method.minimises_distances)
         raise BothwaysError(f"The optimiser takes one method that minimises a sum of squares: {able}.")
-    exact = fit_line(methods[0], seen.points, seen.settings, progress)
+    exact = fit_line(methods[0], seen.points, seen.settings, lambda share: progress(0.0))
     require_a_line(seen, [exact])
     with np.errstate(all="ignore"):
         squares = SumOfSquares(exact)
         search = _Search(squares, settings, progress)
         search.run()
-        reach = max(100 * settings[TOLERANCE], 1e-6)
-        if squares.distance_to_best(search.path[-1]) <= reach:
-            outcome = "converged"
-        elif len(search.path) > settings[MAX_STEPS]:
-            outcome = "step limit"
-        else:
-            outcome = "bound" if search.on_a_bound(reach) else "stalled"
+        outcome = search.outcome()
         lines = [squares.line(parameters) for parameters in search.path]
-        trace = [Step(squares.as_plotted(line), float(squares.of(line))) for line in lines]
+        trace = []
+        for line in lines:
+            progress(1.0)
+            trace.append(Step(squares.as_plotted(line), float(squares.of(line))))
     return OptimiseResult(seen, seen.settings, exact, squares, trace, outcome)
 
 

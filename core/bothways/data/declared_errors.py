@@ -133,6 +133,7 @@ def resolve(
     values = readings[0]
     constant, cv = settings[variable.sd], settings[variable.cv]
     sd: Value = constant
+    by_cv = constant is None and cv is not None
     if len(readings) > 1:
         values, pooled_sd, pooled_cv = _pool(np.array(readings))
         by_cv = settings[REPLICATE_ERROR] == "cv"
@@ -141,14 +142,14 @@ def resolve(
         sd = np.abs(values) * (pooled_cv or 0.0) if by_cv else pooled_sd
         constant = None if by_cv or settings[variable.log] else pooled_sd
         cv = pooled_cv
-    elif constant is None and cv is not None:
-        sd = cv * np.abs(values)
+    elif by_cv:
+        sd = (cv or 0.0) * np.abs(values)
     if stated is not None:
         sd = TO_SD[settings[ERROR_FORM]][1](stated, values)
     if settings[variable.log]:
-        error = EXACT if sd is None else Error(sd / (values * np.log(10)), constant)
+        error = EXACT if sd is None else Error(sd / (values * np.log(10)), constant, None, len(readings))
         return np.log10(values), error
-    return values, EXACT if sd is None else Error(sd, constant, cv)
+    return values, EXACT if sd is None else Error(sd, constant, cv, len(readings), by_cv and stated is None)
 
 
 def _pool(readings: Floats) -> tuple[Floats, float, float | None]:
@@ -156,6 +157,8 @@ def _pool(readings: Floats) -> tuple[Floats, float, float | None]:
     means = readings.mean(axis=0)
     if len(means) == 0:
         return means, 0.0, 0.0
-    variances = readings.var(axis=0, ddof=1) / len(readings)
-    cv = float(np.sqrt(np.mean(variances / means**2))) if np.all(means != 0) else None
-    return means, float(np.sqrt(variances.mean())), cv
+    deviations = np.ravel(readings - means)
+    # The mean square over all readings is (m − 1)/m of the variance of one, which is m times that of a mean.
+    root = np.sqrt(len(readings) - 1)
+    cv = float(Error(np.ravel(np.abs(readings / means - 1))).rms / root) if np.all(means != 0) else None
+    return means, float(Error(np.abs(deviations)).rms / root), cv

@@ -108,7 +108,8 @@ class Population:
             usual = np.hypot(sy, self.y_scatter)
             size = OUTLIER_SIZE * usual if np.any(usual) else exact.y.std()
             y += (rng.random(shape) < self.outliers) * size * rng.standard_normal(shape)
-        x_error, y_error = replace(exact.x_error, sd=sx), replace(exact.y_error, sd=sy)
+        # Whoever declares a CV can apply it only to the measured values.
+        x_error, y_error = replace(exact.x_error, sd=sx).at(x), replace(exact.y_error, sd=sy).at(y)
         return replace(exact, x=x, y=y, x_error=x_error, y_error=y_error, correlation=rho)
 
 
@@ -133,7 +134,7 @@ def population(settings: Settings) -> Population:
     def error(values: Floats, noise: float, relative: float) -> Error:
         if relative == 0:
             return Error(noise, noise, None if noise else 0.0)
-        return Error(np.hypot(noise, relative * values), None, relative)
+        return Error(np.hypot(noise, relative * values), None, relative, proportional=noise == 0)
 
     n = _steps(settings)
     x, y = settings[X_SLOPE] * n + 0.0, settings[Y_SLOPE] * n + settings[INTERCEPT]

@@ -76,7 +76,7 @@ def measure(x: Floats, y: Floats, through_origin: bool = False, weights: Floats 
     centre = (0.0, 0.0) if through_origin else (_pivot(x, weights), _pivot(y, weights))
     units: tuple[Value, Value] = (1.0, 1.0)
     sums = _sums(x, y, centre, weights)
-    if not np.all((sums[2:4] > 1e-200) & (sums[2:4] < 1e200)) and not np.isnan(sums[:2]).any():
+    if not (sums[2:4].min() > 1e-200 and sums[2:4].max() < 1e200) and not np.isnan(sums[:2]).any():
         units = (_magnitude(x - centre[0]), _magnitude(y - centre[1]))
         sums = _sums((x - centre[0]) / units[0], (y - centre[1]) / units[1], (0.0, 0.0), weights)
     if through_origin:
@@ -97,7 +97,8 @@ def unexplained_by_residuals(x: Floats, y: Floats, m: Moments) -> Value:
 def _pivot(values: Floats, weights: Floats | None) -> Value:
     """An actual value, so that a constant column leaves exact zeros; and one near the mean."""
     if weights is not None:
-        return values[weights.argmax()]
+        heaviest = weights.argmax(axis=0)
+        return values[heaviest] if weights.ndim == 1 else values[heaviest, np.arange(len(heaviest))]
     spaced = np.sort(values[:: max(1, len(values) // 5)], axis=0)
     return spaced[len(spaced) // 2]
 
@@ -114,8 +115,9 @@ def _sums(x: Floats, y: Floats, centre: tuple[Value, Value], weights: Floats | N
         w = ones[: len(u)] if weights is None else weights[rows]
         wu, wv = (u, v) if weights is None else (w * u, w * v)
         dot = np.dot if x.ndim == 1 else _dot_columns
-        parts.append((w @ u, w @ v, dot(wu, u), dot(wv, v), dot(wu, v)))
-    return np.asarray(np.add.reduce(parts))
+        first = (w @ u, w @ v) if w.ndim == 1 else (wu.sum(axis=0), wv.sum(axis=0))
+        parts.append((*first, dot(wu, u), dot(wv, v), dot(wu, v)))
+    return np.asarray(np.add.reduce(parts) if len(parts) > 1 else parts[0])
 
 
 def _dot_columns(a: Floats, b: Floats) -> Value:

@@ -87,6 +87,13 @@ class Observations:
         members = np.split(np.argsort(codes, kind="stable"), np.cumsum(sizes)[:-1])
         return {names[code]: members[code] for code in np.flatnonzero(sizes)}
 
+    @cached_property
+    def points_by_group(self) -> dict[str | None, tuple[Indices | slice, Points]]:
+        return {
+            name: (members, self.points if name is None else self.points.take(members))
+            for name, members in self.groups().items()
+        }
+
     def excluded(self) -> tuple[Indices, Points]:
         """The rows that the user excluded and that can be drawn, with their points."""
         drawable = np.zeros(len(self.dataset), bool)
@@ -98,6 +105,7 @@ class Observations:
             return np.flatnonzero(drawable), _points(self.dataset, self.settings, drawable)
 
 
+@np.errstate(all="ignore")
 def observe(dataset: Dataset, settings: Settings) -> Observations:
     """Choose the columns, leave out the rows that cannot be used, and resolve logs and errors."""
     x, y = guess_columns(dataset, settings[X.column], settings[Y.column], _spoken_for(settings))

@@ -29,11 +29,22 @@ class Error:
     constant: float | None = None
     cv: float | None = None
     """One SD, and one coefficient of variation, for the whole variable, where these were stated."""
+    readings: int = 1
+    """How many replicates each value is the mean of."""
+    proportional: bool = False
+    """Whether `sd` is just `cv` times each value."""
+
+    def at(self, values: Floats) -> "Error":
+        """The same declaration, made of other values."""
+        return replace(self, sd=self.cv * np.abs(values)) if self.proportional and self.cv else self
 
     @cached_property
     def rms(self) -> Value:
         if np.ndim(self.sd) == 0:
             return self.sd
+        squares = np.einsum("i...,i...", self.sd, self.sd)
+        if ((squares > 1e-200) & (squares < 1e200)).all():
+            return np.sqrt(squares / len(self.sd))
         largest = self.sd.max(axis=0, initial=1e-300)
         return largest * np.sqrt(np.mean(np.square(self.sd / largest), axis=0))
 
@@ -74,15 +85,15 @@ class Points:
     @cached_property
     def moments(self) -> Moments:
         m = measure(self.x, self.y, self.through_origin)
-        if np.any((m.unexplained < 1e-5) & (m.r != 0)):
+        if ((m.unexplained < 1e-5) & (m.r != 0)).any():
             m = replace(m, unexplained=unexplained_by_residuals(self.x, self.y, m))
         if Known.BOTH in self.known:
             with np.errstate(all="ignore"):
-                ex, ey = self.x_error.sd / m.sx, self.y_error.sd / m.sy
-                xx, yy, xy = (
-                    np.broadcast_to(term, self.x.shape).sum(axis=0)
-                    for term in (ex * ex, ey * ey, ex * ey * self.correlation)
-                )
+                xx, yy = m.n * (self.x_error.rms / m.sx) ** 2, m.n * (self.y_error.rms / m.sy) ** 2
+                xy: Value = 0.0
+                if self._correlated:
+                    each = self.x_error.sd / m.sx * (self.y_error.sd / m.sy) * self.correlation
+                    xy = np.broadcast_to(each, self.x.shape).sum(axis=0)
             m = replace(m, error_xx=xx, error_yy=yy, error_xy=xy)
         return m
 
@@ -94,16 +105,18 @@ class Points:
         sx, sy = (np.where(s > 0, s, stand_in)[()] / np.sqrt(m.n) for s in (m.sx, m.sy))
         return sx, sy
 
-    def standardised(self, rows: slice = slice(None)) -> tuple[Floats, Floats, Value, Value, Value]:
-        """x, y, their error variances and covariance: about the centroid, in `units`."""
-        (ux, uy), m = self.units, self.moments
+    def standardised(
+        self, rows: slice = slice(None), centre: tuple[Value, Value] | None = None
+    ) -> tuple[Floats, Floats, Value, Value, Value]:
+        """x, y, their error variances and covariance, in `units`: about `centre`, or else the centroid."""
+        (ux, uy), (x, y) = self.units, centre or (self.moments.x, self.moments.y)
         ex, ey = of_rows(self.x_error.sd, rows) / ux, of_rows(self.y_error.sd, rows) / uy
         covariance = of_rows(self.correlation, rows) * ex * ey if self._correlated else 0.0
-        return (self.x[rows] - m.x) / ux, (self.y[rows] - m.y) / uy, ex * ex, ey * ey, covariance
+        return (self.x[rows] - x) / ux, (self.y[rows] - y) / uy, ex * ex, ey * ey, covariance
 
     @cached_property
     def _correlated(self) -> bool:
-        return bool(np.any(self.correlation))
+        return bool(np.count_nonzero(self.correlation))
 
     def take(self, rows: Indices | Mask | slice) -> "Points":
         return replace(

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Floats
-from bothways.data.declared_errors import X, Y
-from bothways.data.points import Points
+from bothways.data.declared_errors import X
+from bothways.data.moments import measure
+from bothways.data.points import Error, Points
 from bothways.errors import BothwaysError
 from bothways.inference.fit import Fit
 from bothways.inference.intervals import LEVEL
@@ -92,6 +93,7 @@ class LevelBias:
     group: str | None
 
 
+@np.errstate(all="ignore")
 def differences(points: Points, settings: Settings) -> tuple[Floats, Floats, Floats | float]:
     """Each pair's mean, its difference y − x, and the factor that was applied to the difference."""
     means = (points.x + points.y) / 2
@@ -103,17 +105,19 @@ def differences(points: Points, settings: Settings) -> tuple[Floats, Floats, Flo
 
 
 def bland_altman(points: Points, settings: Settings) -> BlandAltman | None:
-    """Limits for single measurements: means of m replicates get back (1 − 1/m) of the within-sample variance."""
+    """For single measurements: means of m replicates get back (1 − 1/m) of the within-sample variance."""
     n = len(points)
     if n < 2:
         return None
     _, d, factor = differences(points, settings)
-    bias, variance = float(d.mean()), float(d.var(ddof=1))
-    restored = sum(
-        len(settings[variable.replicates]) * float(np.mean((error.sd * factor) ** 2))
-        for variable, error in ((X, points.x_error), (Y, points.y_error))
+    m = measure(d, d)
+    bias, spread = float(m.x), float(m.sx) / math.sqrt(n - 1)
+    restored = (
+        math.sqrt(error.readings - 1) * Error(np.abs(error.sd * factor)).rms
+        for error in (points.x_error, points.y_error)
+        if error.readings > 1
     )
-    sd, t = math.sqrt(variance + restored), critical_value(settings[LEVEL], n - 1)
+    sd, t = math.hypot(spread, *restored), critical_value(settings[LEVEL], n - 1)
     limit_se = sd * math.sqrt(1 / n + COVERS_95_PERCENT**2 / (2 * (n - 1)))
 
     def about(centre: float, se: float) -> tuple[float, Interval]:
@@ -122,13 +126,14 @@ def bland_altman(points: Points, settings: Settings) -> BlandAltman | None:
     reach = COVERS_95_PERCENT * sd
     return BlandAltman(
         n,
-        *about(bias, math.sqrt(variance / n)),
+        *about(bias, spread / math.sqrt(n)),
         sd,
         *about(bias - reach, limit_se),
         *about(bias + reach, limit_se),
     )
 
 
+@np.errstate(all="ignore")
 def running_sum(fit: Fit) -> tuple[Floats, int, int]:
     """Points above the line score +√(n₋/n₊), and those below −√(n₊/n₋), in order along the line."""
     x, y, b = fit.points.x, fit.points.y, fit.line.slope
@@ -165,6 +170,7 @@ def verdict(ci: Interval | None, allowable: float | None) -> str | None:
     return "not acceptable" if ci[0] > allowable or ci[1] < -allowable else "inconclusive"
 
 
+@np.errstate(all="ignore")
 def level_biases(fit: Fit, progress: Progress) -> list[LevelBias]:
     """The fitted y less the level, at each decision level."""
     settings = fit.problem.settings

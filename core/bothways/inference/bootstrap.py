@@ -12,6 +12,7 @@ from bothways.arrays import Floats, Indices, Value
 from bothways.data.moments import blocks
 from bothways.errors import NoAnswerError
 from bothways.methods.distributions import critical_value
+from bothways.methods.estimators import FromPoints
 from bothways.methods.line import Line
 from bothways.methods.method import Method
 from bothways.methods.problem import Problem
@@ -32,8 +33,11 @@ BLOCK_LENGTH: Option[int | None] = Option(
 )
 
 DRAWS_AT_ONCE = 100_000
-MOST_DELETIONS = 1000
-"""BCa's acceleration comes from leaving out each point, or this many groups of points."""
+MOST_DELETIONS, DELETED_GROUPS = 1000, 200
+"""BCa's acceleration comes from leaving out each point; or with more points than this, each of some groups.
+"""
+MOST_REFITTED = 100_000_000
+"""Points times resamples, for a method that has to fit each resample afresh."""
 MOST_PLACES = 400
 """Limits at more places than this are interpolated."""
 
@@ -51,6 +55,7 @@ class Resampled(Uncertainty):
     slope_se: float
     units: tuple[float, float]
 
+    @np.errstate(all="ignore")
     def limits_of(self, statistic: Callable[[Line], Value]) -> Limits:
         """For any function of a line."""
         values = np.sort(statistic(self.lines))
@@ -59,15 +64,15 @@ class Resampled(Uncertainty):
             return -math.inf, math.inf
         z = critical_value(self.level) * np.array([-1.0, 1.0])
         if self.deleted is not None:
-            z = _corrected(z, statistic(self.line), values, statistic(self.deleted))
+            bias, a = _bias_and_acceleration(statistic(self.line), values, statistic(self.deleted))
+            z = bias + (bias + z) / np.maximum(1 - a * (bias + z), 1e-9)
         places = np.array([NormalDist().cdf(each) for each in z]) * (len(values) - 1)
         below, above = values[np.floor(places).astype(int)], values[np.ceil(places).astype(int)]
-        with np.errstate(invalid="ignore"):
-            low, high = below + (places % 1) * (above - below)
+        low, high = below + (places % 1) * (above - below)
         return ordered(low, high, np.isfinite(low) and np.isfinite(high))
 
     def unwrapped_slopes(self, lines: Line) -> Value:
-        """A line that has turned past the vertical counts as steeper than any other, not as of opposite sign."""
+        """A line turned past the vertical counts as steeper than any other, not as of opposite sign."""
         scale = self.units[0] / self.units[1]
         with np.errstate(invalid="ignore"):
             past = np.isinf(lines.slope) | ((lines.slope * scale) * (self.line.slope * scale) < -2)
@@ -76,6 +81,20 @@ class Resampled(Uncertainty):
     @cached_property
     def slope_ci(self) -> Limits:
         return self.limits_of(self.unwrapped_slopes)
+
+    @np.errstate(all="ignore")
+    def slope_p_value(self, value: float) -> float:
+        """1 − the level at which the interval just reaches this slope."""
+        slopes = self.unwrapped_slopes(self.lines)
+        counts = np.count_nonzero(slopes <= value), np.count_nonzero(slopes >= value)
+        tails = [(int(count) + 1) / (len(slopes) + 1) for count in counts]
+        if self.deleted is not None:
+            bias, a = _bias_and_acceleration(self.line.slope, slopes, self.unwrapped_slopes(self.deleted))
+            for end, side in enumerate((1, -1)):
+                w = side * NormalDist().inv_cdf(min(tails[end], 1 - 1e-12)) - bias
+                tails[end] = NormalDist().cdf(side * (w / max(1 + a * w, 1e-9) - bias))
+        # So few resamples can show no smaller p than this.
+        return min(1.0, 2 * max(min(tails), 1 / (len(slopes) + 1)))
 
     def se_at(self, x: Value) -> Value:
         return _spread(self.lines.y_at(x))
@@ -115,26 +134,35 @@ def _spread(values: Floats) -> float:
     return float(size * np.std(finite / size, ddof=1)) if len(finite) > 1 else math.nan
 
 
-def _corrected(z: Floats, estimate: float, values: Floats, deleted: Floats) -> Floats:
-    """z₀ + (z₀ + z)/(1 − a(z₀ + z)), with bias z₀ and acceleration a (Efron 1987)."""
+def _bias_and_acceleration(estimate: float, values: Floats, deleted: Floats) -> tuple[float, float]:
+    """z₀ and a, with which BCa moves each z to z₀ + (z₀ + z)/(1 − a(z₀ + z)) (Efron 1987)."""
     share = (np.count_nonzero(values < estimate) + np.count_nonzero(values == estimate) / 2) / len(values)
     bias = NormalDist().inv_cdf(min(max(share, 0.5 / len(values)), 1 - 0.5 / len(values)))
     deleted = deleted[np.isfinite(deleted)]
     spread = _spread(deleted)
-    pulls = (deleted.mean() - deleted) / spread if spread > 0 else np.array([-1.0, 1.0])
-    acceleration = np.sum(pulls**3) / (6 * np.sum(pulls**2) ** 1.5)
-    return np.asarray(bias + (bias + z) / np.maximum(1 - acceleration * (bias + z), 1e-9))
+    acceleration = 0.0
+    if spread > 0:
+        pulls = (deleted.mean() - deleted) / spread
+        acceleration = np.nan_to_num(np.sum(pulls**3) / (6 * np.sum(pulls**2) ** 1.5))
+    return bias, acceleration
 
 
 def bootstrap(method: Method, problem: Problem, line: Line, level: float, kind: str) -> Resampled:
     points, wanted = problem.points, problem.settings[RESAMPLES]
     n, rng = len(points), np.random.default_rng(problem.settings[SEED])
+    if isinstance(method.estimator, FromPoints) and n * wanted > MOST_REFITTED:
+        raise NoAnswerError(
+            f"With {wanted:,} resamples, this method's bootstrap is limited to {MOST_REFITTED // wanted:,} "
+            "points. "
+            "Use fewer resamples, or its own interval."
+        )
     length = _block_length(problem, line) if kind == "block-bootstrap" else 1
-    resample = method.estimator.resampler(problem)
-    at_once = max(1, DRAWS_AT_ONCE // n) if method.estimator.resamples_at_once else 1
+    resample = method.estimator.resampler(problem.as_step())
+    at_once = max(1, min(DRAWS_AT_ONCE // n, 1000))
+    groups = 0 if kind != "bca" else n if n <= MOST_DELETIONS else DELETED_GROUPS
     parts = []
     for some in blocks(wanted, at_once):
-        problem.progress(some.start / wanted)
+        problem.progress(some.start / (wanted + groups))
         parts.append(resample(_draw(rng, n, some.stop - some.start, length)))
     lines = Line.stack(parts)
     defined = ~np.isnan(lines.slope)
@@ -142,12 +170,11 @@ def bootstrap(method: Method, problem: Problem, line: Line, level: float, kind: 
     if failed > wanted / 2:
         raise NoAnswerError(f"{failed:,} of {wanted:,} resamples defined no line.")
     deleted = None
-    if kind == "bca":
-        groups = min(n, MOST_DELETIONS)
+    if groups:
         group_of_row = np.where(np.arange(n) < n - n % groups, np.arange(n) % groups, -1)
         parts = []
         for some in blocks(groups, at_once):
-            problem.progress(1.0)
+            problem.progress((wanted + some.start) / (wanted + groups))
             parts.append(resample((group_of_row != np.arange(groups)[some, None]).astype(np.int64)))
         deleted = Line.stack(parts)
     name = "BCa" if kind == "bca" else "percentile"

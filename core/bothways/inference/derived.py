@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bothways.arrays import Value
+from bothways.arrays import Floats, Value
 from bothways.data.formula import evaluate, names_in
 from bothways.errors import BothwaysError
 from bothways.inference.bootstrap import Resampled
@@ -89,28 +89,39 @@ def _limits(formula: str, basis: Uncertainty, uses_intercept: bool) -> Limits:
     """The least and greatest values over the lines that the interval allows.
 
     For standard errors those fill an ellipse, which gives the exact limits of any linear formula, and
-    Fieller's
-    for a ratio.
+    Fieller's for a ratio.
     """
     if isinstance(basis, Resampled):
         return basis.limits_of(lambda lines: _value(formula, lines))
     assert isinstance(basis, Normal)
     if not np.isfinite(basis.slope_ci).all():
         return -math.inf, math.inf
-    line, previous = basis.line, None
-    for count in (1 << 10) + 1, (1 << 14) + 3:
-        if uses_intercept:
-            angles = np.linspace(0, 2 * np.pi, count)
-            lean = basis.correlation * np.cos(angles) + np.sqrt(max(1 - basis.correlation**2, 0)) * np.sin(
-                angles
+    line, rho, t = basis.line, basis.correlation, basis.critical
+
+    def along_the_edge(shares: Floats) -> Floats:
+        if not uses_intercept:
+            return np.asarray(
+                _value(formula, Line(line.x, line.y, np.interp(shares, (0, 1), basis.slope_ci)))
             )
-            slopes = line.slope + basis.critical * basis.slope_se * np.cos(angles)
-            values = _value(formula, Line(line.x, line.y + basis.critical * basis.height_se * lean, slopes))
-        else:
-            values = _value(formula, Line(line.x, line.y, np.linspace(*basis.slope_ci, count)))
-        # The steps of a bounded function shrink on a finer grid. Those across a pole do not.
-        step = np.abs(np.diff(values)).max()
-        if np.isinf(step) or (previous is not None and step > previous / 2 > 1e-12 * np.abs(values).max()):
-            return -math.inf, math.inf
-        previous = step
-    return values.min(), values.max()
+        cos, sin = np.cos(2 * np.pi * shares), np.sin(2 * np.pi * shares)
+        heights = line.y + t * basis.height_se * (rho * cos + np.sqrt(max(1 - rho**2, 0)) * sin)
+        return np.asarray(_value(formula, Line(line.x, heights, line.slope + t * basis.slope_se * cos)))
+
+    shares = np.linspace(0, 1, (1 << 14) + 3)
+    values = along_the_edge(shares)
+    return (
+        (-math.inf, math.inf) if _has_pole(along_the_edge, shares, values) else (values.min(), values.max())
+    )
+
+
+def _has_pole(function: Callable[[Floats], Floats], grid: Floats, values: Floats) -> bool:
+    """The greatest step of a bounded function shrinks as the grid closes in on it. That at a pole grows."""
+    steps = np.abs(np.diff(values))
+    first = steps.max()
+    for _ in range(3):
+        if not np.isfinite(steps).all():
+            break
+        place = int(steps.argmax())
+        grid = np.linspace(grid[max(place - 1, 0)], grid[min(place + 2, len(grid) - 1)], 300)
+        steps = np.abs(np.diff(function(grid)))
+    return bool(np.isinf(steps).any() or steps.max() > first / 2 > 1e-12 * np.abs(values).max())

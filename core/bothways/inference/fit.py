@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,12 +13,12 @@ from bothways.data.moments import BLOCK, blocks
 from bothways.data.points import Points, of_rows
 from bothways.errors import BothwaysError, NoAnswerError
 from bothways.inference.bootstrap import Resampled, bootstrap
-from bothways.inference.derived import Derived, derive
+from bothways.inference.derived import DERIVED, Derived, derive
 from bothways.inference.intervals import LEVEL, interval_kind, uncertainty_of
 from bothways.inference.slope_test import TEST_SLOPE, SlopeTest, slope_test
 from bothways.methods.line import NO_LINE, Line
 from bothways.methods.method import Direction, Method
-from bothways.methods.problem import Problem
+from bothways.methods.problem import Problem, onward
 from bothways.methods.projection import Projection, project
 from bothways.methods.ranks import RankLimits
 from bothways.methods.uncertainty import Limits, Uncertainty
@@ -194,11 +194,24 @@ class Fit:
         """The place on the dial that gives the same slope."""
         return None if self.slope is None else equivalent_yfe(self.points.moments, self.slope)
 
-    @cached_property
+    @property
     def details(self) -> Mapping[str, Any]:
         """Results that only this method has, such as `mswd`. Each is also an attribute."""
-        with np.errstate(all="ignore"):
-            return {} if self.error else self.definition.details(self.problem, self.line)
+        return self._details(unwatched)
+
+    def _details(self, progress: Progress) -> Mapping[str, Any]:
+        if "details" not in self._kept:
+            problem = replace(self.problem, progress=progress)
+            with np.errstate(all="ignore"):
+                self._kept["details"] = {} if self.error else self.definition.details(problem, self.line)
+        return dict(self._kept["details"])
+
+    def complete(self, progress: Progress) -> "Fit":
+        """Do now, where it can be cancelled, the slow work that the results will ask for."""
+        self._details(progress)
+        if self.problem.settings[DERIVED]:
+            self.band(progress)
+        return self
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_") and name != "details":
@@ -224,23 +237,25 @@ class Fit:
         return [] if self.error else derive(self.problem.settings, self.line, self.uncertainty, self.band)
 
     @cached_property
-    def _bands(self) -> list[Uncertainty | None]:
-        return []
+    def _kept(self) -> dict[str, Any]:
+        """Slow results, which take a progress callback and so cannot be cached properties."""
+        return {}
 
     def band(self, progress: Progress = unwatched) -> Uncertainty | None:
         """What bounds the line's height. Rank methods are bootstrapped for it, when first asked."""
         if not isinstance(self.uncertainty, RankLimits) or self.n > MOST_FOR_BOOTSTRAP_BAND:
             return self.uncertainty
-        if not self._bands:
-            problem = Problem(self.points, self.problem.settings, progress=progress)
+        if "band" not in self._kept:
+            problem = Problem(self.points, self.problem.settings, progress=onward(progress))
             try:
                 with np.errstate(all="ignore"):
-                    self._bands.append(
-                        bootstrap(self.definition, problem, self.line, self.level, "bootstrap")
+                    self._kept["band"] = bootstrap(
+                        self.definition, problem, self.line, self.level, "bootstrap"
                     )
             except NoAnswerError:
-                self._bands.append(None)
-        return self._bands[0]
+                self._kept["band"] = None
+        band: Uncertainty | None = self._kept["band"]
+        return band
 
     @property
     def point_scatter(self) -> float | None:
@@ -289,9 +304,9 @@ def fit_line(
     method = method.under(settings)
     kind = interval_kind(method, settings)
     level = settings[LEVEL] if kind == "analytic" else None
-    problem, at_rest = Problem(points, settings, level, progress), Problem(points, settings, level)
+    problem, at_rest = Problem(points, settings, level, onward(progress)), Problem(points, settings, level)
     try:
-        line = _line(method, problem)
+        line = _line(method, problem if kind in ("analytic", "none") else problem.as_step())
     except NoAnswerError as why:
         return Fit(method, at_rest, error=str(why), **labels)
     if kind == "none":
@@ -324,6 +339,10 @@ def _line(method: Method, problem: Problem) -> Line:
     m = points.moments
     if m.sx == 0 and m.sy == 0:
         raise NoAnswerError("All the points coincide.")
+    if not m.sx + m.sy < math.inf or (m.sx > 0 and m.sy > 0 and not 1e-305 < m.ratio < 1e305):
+        raise NoAnswerError(
+            "These values, or their slope, are too large or small to work with. Change the units."
+        )
     line = method.estimator.line(problem)
     if math.isnan(line.slope):
         raise NoAnswerError(

@@ -93,7 +93,7 @@ class _Groups:
         self.slope_variance = 1 / np.sum(self.df * axes.information(self.slope, (sf / sr) ** 2))
 
     def misfit(self, angles: Value) -> Floats:
-        """−ln(1 − r²) for each group, where r is the correlation of residual and fitted axis at this slope."""
+        """−ln(1 − r²) for each group, where r correlates the residual and the fitted axis at this slope."""
         sf, sr, r = axis_moments(self.axes, self.m, self.unit * np.tan(np.asarray(angles))[..., None])
         if self.axes.symmetric:
             r = np.where(self.has_sign, beyond_the_turn(sf, sr, r), r)

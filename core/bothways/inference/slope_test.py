@@ -64,9 +64,7 @@ def slope_test(axes: Axes | None, points: Points, uncertainty: Uncertainty, valu
         statistic = points.df * r * r / (1 - r * r) if abs(r) < 1 else math.inf
         return SlopeTest(value, correlation_tail(r, points.df), statistic, points.df, r)
     if isinstance(uncertainty, Resampled):
-        slopes = uncertainty.unwrapped_slopes(uncertainty.lines)
-        beyond = min(np.count_nonzero(slopes <= value), np.count_nonzero(slopes >= value))
-        return SlopeTest(value, min(1.0, 2 * (int(beyond) + 1) / (len(slopes) + 1)))
+        return SlopeTest(value, uncertainty.slope_p_value(value))
     assert isinstance(uncertainty, Normal)
     b, (low, high) = uncertainty.line.slope, uncertainty.slope_ci
     with np.errstate(all="ignore"):

@@ -49,9 +49,9 @@ class SumOfSquares:
             m, variance = measure(points.x, points.y, points.through_origin, 1 / variance), 1.0
         return (m.residual_root(line.slope) ** 2 + m.n * line.residuals(m.x, m.y) ** 2) / variance
 
-    def tamed(self, parameters: Floats) -> float:
-        """Has the same minimum, but grows slowly enough for a search to come in from very far away."""
-        return float(np.log1p(self.of(self.line(parameters)) / self.scale))
+    def objective(self, parameters: Floats) -> float:
+        """What the search sees: the same minimum, in a bowl whose sides are as steep however far out."""
+        return float(np.sqrt(1 + self.of(self.line(parameters)) / self.scale))
 
     def line(self, parameters: Floats) -> Line:
         (ux, uy), m = self.points.units, self.points.moments

@@ -107,9 +107,12 @@ def _score(
 ) -> Score:
     truth, failed, count = population.slope, np.isnan(slopes), len(slopes)
     errors = slopes - truth
-    intervals = np.count_nonzero(~np.isnan(low + 0 * slopes) | np.isinf(low))
+    has_interval = np.isfinite(slopes) & ~np.isnan(low) & ~np.isnan(high)
+    intervals = np.count_nonzero(has_interval)
     slack = 1e-12 * abs(truth)
-    coverage = np.divide(np.count_nonzero((low - slack <= truth) & (truth <= high + slack)), intervals)
+    coverage = np.divide(
+        np.count_nonzero(has_interval & (low - slack <= truth) & (truth <= high + slack)), intervals
+    )
     spread = Spread.of(population)
     squared = (
         spread.yy

@@ -88,26 +88,31 @@ class Spread:
         )
 
 
+@np.errstate(all="ignore")
 def errors_too_large(points: Points) -> bool:
     """Whether the points lie significantly closer to a line than their errors allow."""
     if Known.BOTH not in points.known or points.df < 1:
         return False
     b = points.moments.r * points.moments.ratio
-    p, q = b * points.x_error.sd, points.y_error.sd
+    unit = points.units[1]
+    p, q = b * points.x_error.sd / unit, points.y_error.sd / unit
     variances = (p * p - 2 * points.correlation * p * q + q * q) * np.ones(len(points))
     if not variances.any():
         return False
     # Uneven errors leave fewer effective degrees of freedom (Satterthwaite).
     df = points.df * variances.mean() ** 2 / np.mean(variances**2)
-    ratio = points.moments.residual_root(b) ** 2 / points.df / variances.mean()
+    ratio = (points.moments.residual_root(b) / unit) ** 2 / points.df / variances.mean()
     return 1 - chi2_tail(ratio * df, df) < 0.005
 
 
+@np.errstate(all="ignore")
 def populations_like(points: Points, settings: Settings) -> dict[str, Population]:
     """One population for each place where real scatter may lie; or a single one, if there is none."""
     if len(points) < 4 or points.moments.r == 0:
         raise BothwaysError("A simulation from data needs at least four points, with X and Y correlated.")
     m, df = points.moments, points.df + 1
+    if not all(1e-100 < size < 1e100 for size in (*points.units, m.ratio)):
+        raise BothwaysError("These values are too large or small to simulate. Change the units.")
     ex, ey = points.x_error.sd / points.units[0], points.y_error.sd / points.units[1]
     total = len(points) / df
     xx, yy = total - np.mean(ex**2), total - np.mean(ey**2)
@@ -143,11 +148,15 @@ def _population(
     size, m = settings[SAMPLE_SIZE] or min(len(points), MOST_POINTS), points.moments
     if size != len(points):
         order = np.argsort(points.x)
-        points = points.take(order[((np.arange(size) + 0.5) * len(order) / size).astype(int)])
+        rows = order[((np.arange(size) + 0.5) * len(order) / size).astype(int)]
+        if points.x[rows[0]] == points.x[rows[-1]]:
+            rows[[0, -1]] = order[[0, -1]]
+        points = points.take(rows)
     own = points.moments
     offsets = (points.x - own.x) * (x_sd / own.sx * math.sqrt(points.df + 1))
     in_x = {"y": 0.0, "x": 1.0, "shared": 0.5}[place] if slope else 0.0
-    exact = replace(points, x=m.x + offsets, y=m.y + slope * offsets)
+    x, y = m.x + offsets, m.y + slope * offsets
+    exact = replace(points, x=x, y=y, x_error=points.x_error.at(x), y_error=points.y_error.at(y))
     return Population(
         exact, slope, scatter * math.sqrt(in_x) / abs(slope or 1), scatter * math.sqrt(1 - in_x)
     )
@@ -157,7 +166,7 @@ def with_error_shared(population: Population, yfe: float) -> Population:
     """The same line and correlation, with all that strays from the line as error, shared as `yfe` says."""
     spread, exact = Spread.of(population), population.exact
     sx, sy = exact.moments.sx / math.sqrt(len(exact)), exact.moments.sy / math.sqrt(len(exact))
-    lost = 1 - (sx * sy) ** 2 / (spread.xx * spread.yy)
+    lost = 1 - (sx**2 / spread.xx) * (sy**2 / spread.yy)
     # With shares (1 − yfe)k and yfe·k of each SD as error, r² = (1 − (1 − yfe)²k²)(1 − yfe²k²).
     a, b = (1 - yfe) ** 2, yfe**2
     k2 = 2 * max(lost, 0.0) / (a + b + math.sqrt((a + b) ** 2 - 4 * a * b * lost))

@@ -22,13 +22,13 @@ from bothways.methods.uncertainty import Normal
 
 def bisect(b1: Value, b2: Value) -> Value:
     """The slope of the sum of the two lines' unit vectors."""
-    h1, h2 = np.sqrt(1 + b1 * b1), np.sqrt(1 + b2 * b2)
+    h1, h2 = np.hypot(1, b1), np.hypot(1, b2)
     return (b1 / h1 + b2 / h2) / (1 / h1 + 1 / h2)
 
 
 def gradient(b1: Value, b2: Value, b: Value) -> tuple[Value, Value]:
     """∂b/∂bₖ = (1 + b²) / 2(1 + bₖ²)."""
-    return (1 + b * b) / (2 * (1 + b1 * b1)), (1 + b * b) / (2 * (1 + b2 * b2))
+    return (np.hypot(1, b) / np.hypot(1, b1)) ** 2 / 2, (np.hypot(1, b) / np.hypot(1, b2)) ** 2 / 2
 
 
 def slope(m: Moments, problem: Problem) -> Value:

@@ -51,7 +51,7 @@ def adjust(points: Points, line: Line, unit: float, floor: float = 1e-30) -> tup
     """W = 1/(vy − 2bc + b²vx), and x̂ = x + Wr(b·vx − c)."""
     sx, q, rho = points.x_error.sd / unit, points.y_error.sd / unit, points.correlation
     p = line.slope * sx
-    lean = p - rho * q if np.any(rho) else p
+    lean = p - rho * q if np.count_nonzero(rho) else p
     weights = 1 / np.maximum(lean * lean + (1 - rho * rho) * (q * q), floor)
     return weights, points.x + weights * line.residuals(points.x, points.y) * (sx * lean)
 
@@ -72,6 +72,8 @@ def assess(points: Points, line: Line) -> Line:
     total, first, second, chi_square = sums
     mean = 0.0 if points.through_origin else first / total
     centre = line.x + mean * ux
+    if not math.isfinite(centre + chi_square):
+        raise NoAnswerError("The errors are too small beside the spread of the points to weight them by.")
     slope_se = uy / ux / np.sqrt(second - mean * first)
     height_se = uy / np.sqrt(total) * (not points.through_origin)
     return ChiSquareLine(centre, line.y_at(centre), line.slope, chi_square, slope_se, height_se)

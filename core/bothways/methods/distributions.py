@@ -1,27 +1,56 @@
-"""The few distribution functions in use. SciPy loads on the first call, to keep start-up quick."""
+"""The few distribution functions in use.
+
+Student's t is worked out here, because every fit needs it and SciPy takes longer to load than a small fit
+has in all. With t = √df·sinh u, the density of u is in proportion to cosh(u)^−df, which is smooth enough for
+a double-exponential rule to integrate to full precision.
+"""
 
 import math
 from functools import lru_cache
 from statistics import NormalDist
 
+import numpy as np
+
 from bothways.arrays import Value
 
+_STEPS = np.arange(-38, 47) / 10
+_NODES = np.exp(_STEPS - np.exp(-_STEPS))
+_WEIGHTS = _NODES * (1 + np.exp(-_STEPS)) / 10
 
-@lru_cache(maxsize=256)
+
+def _log_cosh(u: Value) -> Value:
+    return np.log1p(2 * np.sinh(u / 2) ** 2)
+
+
+def _tail_over_density(u: float, df: float) -> float:
+    reach = 1 / (df * math.tanh(u) + math.sqrt(df))
+    return float(reach * (_WEIGHTS @ np.exp(df * (_log_cosh(u) - _log_cosh(u + reach * _NODES)))))
+
+
+def _log_tail(u: float, df: float) -> float:
+    return float(math.log(_tail_over_density(u, df) / _tail_over_density(0.0, df)) - df * _log_cosh(u))
+
+
+@lru_cache(maxsize=4096)
 def critical_value(level: float, df: float = math.inf) -> float:
     """The two-sided t for this confidence level, or z where the degrees of freedom are infinite."""
+    z = -NormalDist().inv_cdf((1 - level) / 2)
     if df == math.inf:
-        return NormalDist().inv_cdf(0.5 + level / 2)
-    from scipy.special import stdtrit
-
-    return float(stdtrit(df, 0.5 + level / 2))
+        return z
+    # The log of the tail is concave, so Newton's method cannot go astray.
+    u, step = math.asinh(z / math.sqrt(df)), math.inf
+    while abs(step) > 1e-9 * u:
+        step = (_log_tail(u, df) - math.log1p(-level)) * _tail_over_density(u, df)
+        u += step
+    return math.sqrt(df) * math.sinh(u)
 
 
 def t_tail(t: Value, df: float = math.inf) -> float:
     """The two-sided p-value."""
-    from scipy.special import stdtr
-
-    return float(2 * stdtr(df, -abs(t)))
+    if df == math.inf or abs(t) > 1e200:
+        return math.erfc(abs(t) / math.sqrt(2))
+    u = math.asinh(abs(t) / math.sqrt(df))
+    return 0.0 if df * _log_cosh(u) > 750 else min(math.exp(_log_tail(u, df)), 1.0)
 
 
 def chi2_tail(statistic: Value, df: float) -> float:

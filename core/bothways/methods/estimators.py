@@ -1,7 +1,7 @@
 """The two kinds of estimator, and how each is refitted on resamples."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Protocol
 
 import numpy as np
@@ -23,8 +23,6 @@ Resampler = Callable[[Indices], Line]
 class Estimator(Protocol):
     broadcasts: ClassVar[bool]
     """Whether it fits many samples at once."""
-    resamples_at_once: ClassVar[bool]
-    """Whether its resampler is quick enough to take many resamples in one call."""
 
     def line(self, problem: Problem) -> Line:
         """Raises `NoAnswerError`, or gives a NaN slope, if there is none."""
@@ -41,7 +39,6 @@ class FromMoments:
 
     slope: Callable[[Moments, Problem], Value]
     broadcasts: ClassVar[bool] = True
-    resamples_at_once: ClassVar[bool] = True
 
     def line(self, problem: Problem) -> Line:
         return self._line(problem.points.moments, problem)
@@ -64,7 +61,7 @@ class FromMoments:
             for place in map(tuple, np.argwhere(dominant)):
                 sample = points.sample(place[1]) if points.x.ndim > 1 else points
                 rest = np.delete(np.arange(n), rows.start + place[0])
-                exact = self.line(Problem(sample, problem.settings).among(rest))
+                exact = self.line(replace(problem, points=sample).among(rest))
                 lines.x[place], lines.y[place], lines.slope[place] = exact.x, exact.y, exact.slope
             yield lines
 
@@ -87,46 +84,53 @@ class FromMoments:
 
 def _terms(points: Points, rows: slice, centre: tuple[Value, Value] | None = None) -> list[Value]:
     """Each point's part in the sums of `from_sums`."""
-    u, v, *errors = points.standardised(rows)
-    if centre is not None:
-        u, v = (points.x[rows] - centre[0]) / points.units[0], (points.y[rows] - centre[1]) / points.units[1]
+    u, v, *errors = points.standardised(rows, centre)
     first = [np.zeros_like(u)] * 2 if points.through_origin else [u, v]
     return [*first, u * u, v * v, u * v, *(errors if Known.BOTH in points.known else ())]
 
 
 @dataclass(frozen=True)
 class FromPoints:
-    """Any other estimator. Resamples are fitted one by one."""
+    """Any other estimator. Each resample is fitted afresh."""
 
     fit: Callable[[Problem], Line]
+    takes_many: bool = field(default=False, kw_only=True)
+    """Whether `fit` takes many samples at once, and gives NaN for those that have no line."""
     broadcasts: ClassVar[bool] = False
-    resamples_at_once: ClassVar[bool] = False
 
     def line(self, problem: Problem) -> Line:
         return self.fit(problem)
 
     def leave_one_out(self, problem: Problem, line: Line) -> Iterator[Line]:
         n = len(problem.points)
-        if n > MAX_REFITS:
-            raise NoAnswerError(
-                f"Leaving out each point in turn is limited to {MAX_REFITS:,} points for this method."
-            )
-        resample = self.resampler(problem)
+        check_refits(n, n)
+        resample = self.resampler(problem.as_step())
         for rows in blocks(n, max(1, 10_000 // n)):
             problem.progress(rows.start / n)
             yield resample((np.arange(n) != np.arange(n)[rows, None]).astype(np.int32))
 
     def resampler(self, problem: Problem) -> Resampler:
+        if self.takes_many:
+            return lambda counts: self.fit(problem.among(drawn_rows(counts).T))
         rows = np.arange(len(problem.points))
         return lambda counts: Line.stack([self.refit(problem, np.repeat(rows, each)) for each in counts])
 
     def refit(self, problem: Problem, rows: Indices) -> Line:
+        problem.progress(0.0)
         subset = problem.among(rows)
         m = subset.points.moments
         try:
             return self.fit(subset) if m.sx > 0 or m.sy > 0 else NO_LINE
         except NoAnswerError:
             return NO_LINE
+
+
+def check_refits(refits: int, n: int) -> None:
+    if refits * n > MAX_REFITS**2:
+        raise NoAnswerError(
+            "Leaving out each point in turn needs a new fit each time here, so is limited to "
+            f"{MAX_REFITS:,} points."
+        )
 
 
 def drawn_rows(counts: Indices) -> Indices:

@@ -6,11 +6,13 @@ point is normal about (μ, a + bμ), with covariance [[τ², bτ²], [bτ², b²
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from bothways.arrays import Floats, Value
+from bothways.data.moments import blocks
 from bothways.data.points import Known
 from bothways.errors import NoAnswerError
 from bothways.methods.distributions import critical_value
@@ -30,6 +32,13 @@ class ScatterLine(Line):
     parameters: Floats
 
 
+@dataclass(frozen=True)
+class _Peak:
+    deviance: float
+    parameters: Floats
+    converged: bool
+
+
 class _Likelihood:
     """Over (τ², b, σ²).
 
@@ -46,16 +55,23 @@ class _Likelihood:
         self.vx, self.vy, self.c = (
             np.broadcast_to(v, x.shape) for v in (vx, vy / self.unit**2, c / self.unit)
         )
+        self._room = np.empty((3, len(x)))
+        self.least_error = max(float(self.vy.min()), 1e-6)
 
-    def _precision(self, parameters: Floats) -> tuple[Floats, Floats, Floats]:
-        """Each point's inverse covariance as rows xx, xy, yy; its determinant; and the best mean."""
+    def _precision(self, parameters: Floats) -> tuple[Floats, float, Floats]:
+        """Each point's inverse covariance as rows xx, xy, yy; the sum of log determinants; the best mean."""
         tau2, b, sigma2 = parameters
-        xx, xy, yy = tau2 + self.vx, b * tau2 + self.c, b * b * tau2 + sigma2 + self.vy
-        determinant = np.maximum(xx * yy - xy * xy, LEAST**2)
-        p = np.array([yy, -xy, xx]) / determinant
-        (sxx, sxy, syy), px, py = p.sum(axis=1), p @ self.x, p @ self.y
+        p, log_determinant, sums = self._room, 0.0, np.zeros((3, 3))
+        for rows in blocks(len(self.x)):
+            self.progress(0.0)
+            xx, xy, yy = tau2 + self.vx[rows], b * tau2 + self.c[rows], b * b * tau2 + sigma2 + self.vy[rows]
+            determinant = np.maximum(xx * yy - xy * xy, LEAST**2)
+            part = p[:, rows] = np.array([yy, -xy, xx]) / determinant
+            log_determinant += np.log(determinant).sum()
+            sums += part.sum(axis=1), part @ self.x[rows], part @ self.y[rows]
+        (sxx, sxy, syy), px, py = sums
         mean = np.array([[syy, -sxy], [-sxy, sxx]]) @ [px[0] + py[1], px[1] + py[2]] / (sxx * syy - sxy * sxy)
-        return p, determinant, mean
+        return p, log_determinant, mean
 
     @staticmethod
     def _jacobian(parameters: Floats) -> Floats:
@@ -65,22 +81,53 @@ class _Likelihood:
 
     def deviance(self, parameters: Floats) -> tuple[float, Floats]:
         """−2 log likelihood per point, and its gradient."""
-        self.progress(0.0)
-        p, determinant, mean = self._precision(parameters)
-        dx, dy = self.x - mean[0], self.y - mean[1]
-        u, v = p[0] * dx + p[1] * dy, p[1] * dx + p[2] * dy
-        by_covariance = (p.sum(axis=1) - [u @ u, u @ v, v @ v]) * [1, 2, 1]
-        n = len(dx)
-        return (np.log(determinant).sum() + u @ dx + v @ dy) / n, self._jacobian(
-            parameters
-        ) @ by_covariance / n
+        precisions, total, mean = self._precision(parameters)
+        by_covariance = np.zeros(3)
+        for rows in blocks(len(self.x)):
+            p, dx, dy = precisions[:, rows], self.x[rows] - mean[0], self.y[rows] - mean[1]
+            u, v = p[0] * dx + p[1] * dy, p[1] * dx + p[2] * dy
+            total += u @ dx + v @ dy
+            by_covariance += p.sum(axis=1) - [u @ u, u @ v, v @ v]
+        return total / len(self.x), self._jacobian(parameters) @ (by_covariance * [1, 2, 1]) / len(self.x)
 
-    def maximise(self, start: Value, sigma2: float | None = None) -> Any:
+    def maximise(self, start: Value, hold_scatter: bool = False) -> "_Peak":
+        """The nearest peak. Steps in b and σ² are sized by the variance about the line at the start."""
         from scipy.optimize import minimize
 
-        bounds = [(1e-6, None), (None, None), (LEAST, None) if sigma2 is None else (sigma2, sigma2)]
-        options = {"ftol": 1e-15, "gtol": 1e-10, "maxiter": 500}
-        return minimize(self.deviance, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+        variance = min(start[2] + self.least_error, 1.0)
+        size = np.array([1, math.sqrt(variance), variance])
+
+        def scaled(steps: Floats) -> tuple[float, Floats]:
+            deviance, gradient = self.deviance(steps * size)
+            return deviance, gradient * size
+
+        scatter = (start[2] / variance,) * 2 if hold_scatter else (LEAST / variance, None)
+        found = minimize(
+            scaled,
+            start / size,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=[(1e-6, None), (None, None), scatter],
+            options={"ftol": 1e-15, "gtol": 1e-10, "maxiter": 500},
+        )
+        level = np.abs(found.jac * [found.x[0], 1, found.x[2]]).max() < 1e-5
+        return _Peak(float(found.fun), found.x * size, bool(found.success or level))
+
+    def polished(self, parameters: Floats) -> Floats:
+        """A search by values leaves half the digits. One Newton step on the gradient gives the rest."""
+        variance = min(parameters[2] + self.least_error, 1.0)
+        steps = 1e-6 * np.diag([1, math.sqrt(variance), variance])[: 2 + (parameters[2] > 2 * LEAST)]
+        gradient = steps @ self.deviance(parameters)[1]
+        curvature = np.array([steps @ self.deviance(parameters + step)[1] - gradient for step in steps])
+        move = np.linalg.lstsq(np.nan_to_num(curvature), -gradient)[0]
+        found: Floats = parameters + move @ steps
+        return found if np.abs(move).max() < 100 and found[2] >= LEAST / 2 else parameters
+
+    def other_starts(self, found: "_Peak") -> list[float]:
+        """With uneven errors the likelihood can peak at a σ² of the size of any of them, and at 0."""
+        ratio = min(self.vy.max(), 1.0) / self.least_error
+        ladder = self.least_error * 30.0 ** np.arange(math.log(ratio, 30) if ratio > 30 else 0)
+        return [*ladder, *([1.0] if found.parameters[2] <= 2 * LEAST or not found.converged else [])]
 
     def line(self, parameters: Floats) -> ScatterLine:
         (ux, uy), m = self.points.units, self.points.moments
@@ -119,14 +166,16 @@ def fit(problem: Problem) -> Line:
     likelihood = _Likelihood(problem)
     tau2 = max(1 - float(np.median(likelihood.vx)), 0.1)
     found = likelihood.maximise([tau2, 0.0, 0.5])
-    if found.x[2] <= 2 * LEAST or not found.success:
-        # With uneven errors the likelihood can peak both at σ = 0 and beyond it.
-        found = min(found, likelihood.maximise([*found.x[:2], 1.0]), key=lambda each: each.fun)
-    if found.x[0] < 1e-4:
+    peaks = [likelihood.maximise([*found.parameters[:2], each]) for each in likelihood.other_starts(found)]
+    # The same peak, met again, differs only by rounding.
+    found = min(
+        [found, *peaks], key=lambda peak: peak.deviance + 1e-12 * (peak is not found or not found.converged)
+    )
+    if found.parameters[0] < 1e-4:
         raise NoAnswerError("The declared errors in X are as large as its whole spread.")
-    if not found.success and np.abs(found.jac * [found.x[0], 1, found.x[2]]).max() > 1e-5:
+    if not found.converged or not math.isfinite(found.deviance):
         raise NoAnswerError("The search for the greatest likelihood did not converge.")
-    return likelihood.line(found.x)
+    return likelihood.line(likelihood.polished(found.parameters))
 
 
 def analytic(problem: Problem, line: Line, level: float) -> Normal:
@@ -149,19 +198,25 @@ def details(problem: Problem, line: Line) -> dict[str, Any]:
     if problem.level is None or problem.points.df < 1:
         return {"scatter": line.scatter}
     likelihood, best = _Likelihood(problem), line.parameters
-    limit = likelihood.deviance(best)[0] + critical_value(problem.level) ** 2 / len(problem.points)
+    least_deviance, z = likelihood.deviance(best)[0], critical_value(problem.level)
 
+    @cache
     def excess(sigma: float) -> float:
-        return float(likelihood.maximise([*best[:2], sigma**2], sigma**2).fun - limit)
+        """The root of the likelihood ratio, less z: nearly straight in σ, so quick to solve."""
+        deviance = likelihood.maximise([*best[:2], sigma**2], hold_scatter=True).deviance
+        return math.sqrt(max(deviance - least_deviance, 0) * len(problem.points)) - z
 
     sigma, least = math.sqrt(best[2]), math.sqrt(LEAST)
     reach = 4 / len(problem.points) ** 0.5
     near = max(sigma - reach, least)
     floor = near if excess(near) > 0 else least
-    low = brentq(excess, floor, sigma, xtol=1e-7) if excess(floor) > 0 else 0.0
-    while excess(sigma + reach) < 0:
-        reach *= 3
-    high = brentq(excess, sigma, sigma + reach, xtol=1e-7)
+    try:
+        low = brentq(excess, floor, sigma, xtol=1e-7 * reach) if excess(floor) > 0 else 0.0
+        while excess(sigma + reach) < 0:
+            reach *= 3
+        high = brentq(excess, sigma, sigma + reach, xtol=1e-7 * reach)
+    except ValueError:
+        return {"scatter": line.scatter}
     return {"scatter": line.scatter, "scatter_ci": (likelihood.scatter(low**2), likelihood.scatter(high**2))}
 
 

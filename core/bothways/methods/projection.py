@@ -32,6 +32,7 @@ def project(x: Value, y: Value, line: Line, direction: Direction) -> Projection:
     p, q = line.slope * sx / size, (sy + exact) / size
     across = sx / size * (p - rho * q) / (p * p - 2 * rho * p * q + q * q)
     heights = line.residuals(x, y)
-    length = np.where(q == 0, -across, np.hypot(across, line.slope * across - 1))
+    horizontal = np.ndim(sy) == 0 and sy == 0
+    length = np.where(horizontal & (q == 0), -across, np.hypot(across, line.slope * across - 1))
     moved = x + heights * across
     return Projection(moved, line.y_at(moved), heights * length)

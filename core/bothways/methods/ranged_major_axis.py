@@ -12,12 +12,12 @@ from bothways.methods.uncertainty import Normal
 
 
 def ranges(problem: Problem, line: Line | None = None) -> Direction:
-    return np.ptp(problem.points.x), np.ptp(problem.points.y), 0.0
+    return np.ptp(problem.points.x, axis=0), np.ptp(problem.points.y, axis=0), 0.0
 
 
 def fit(problem: Problem) -> Line:
     m, (x_range, y_range, _) = problem.points.moments, ranges(problem)
-    if x_range == 0 or y_range == 0:
+    if np.ndim(x_range) == 0 and min(x_range, y_range) == 0:
         raise NoAnswerError(f"{'Y' if x_range else 'X'} does not vary, so it has no range to scale by.")
     return Line(m.x, m.y, principal_slope(m, x_range, y_range))
 
@@ -33,7 +33,7 @@ METHOD = Method(
     assumes="The errors in X and Y are in proportion to their ranges, and there are no outliers.",
     use_when="The variables have different units and your field asks for it. One outlier changes a range.",
     reference="Legendre P, Legendre L (2012). Numerical Ecology, 3rd edition. Elsevier.",
-    estimator=FromPoints(fit),
+    estimator=FromPoints(fit, takes_many=True),
     direction=ranges,
     analytic=analytic,
     through_origin=False,

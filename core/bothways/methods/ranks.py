@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -46,11 +45,13 @@ def _median(values: Floats) -> Value:
 
 def _through_medians(x: Floats, y: Floats, slope: Value) -> tuple[Value, Value, Value]:
     """The intercept is the median of y − bx. A vertical line stands at the median of x."""
-    vertical = np.isinf(slope)
+    vertical: Value = np.isinf(slope)
+    if not vertical.any():
+        return np.zeros(slope.shape)[()], _median(y - slope[..., None] * x), slope[()]
     middle = _median(np.where(vertical[..., None], x, y - slope[..., None] * x))
     return (
         np.where(vertical, middle, 0.0)[()],
-        np.where(vertical, _median(y) if np.any(vertical) else 0, middle)[()],
+        np.where(vertical, _median(y), middle)[()],
         slope[()],
     )
 
@@ -58,7 +59,6 @@ def _through_medians(x: Floats, y: Floats, slope: Value) -> tuple[Value, Value, 
 @dataclass(frozen=True)
 class FromRanks(FromPoints):
     rule: SlopeRule
-    resamples_at_once: ClassVar[bool] = True
 
     @classmethod
     def by(cls, rule: SlopeRule) -> "FromRanks":
@@ -89,9 +89,8 @@ def analytic(problem: Problem, line: Line, level: float) -> RankLimits:
     points, (low, high) = problem.points, line.found.slope_ci
     n, z, t = len(points), critical_value(level), critical_value(level, points.df)
     residuals = np.sort(line.residuals(points.x, points.y))
-    places = np.clip((n - 1) / 2 + np.array([-0.5, 0.5]) * z * math.sqrt(n), 0, n - 1)
-    below = np.floor(places).astype(int)
-    ends = residuals[below] + (places - below) * (residuals[np.ceil(places).astype(int)] - residuals[below])
+    places = [(n - 1 + side * z * math.sqrt(n)) / 2 for side in (-1, 1)]
+    ends = np.interp(places, np.arange(n), residuals)
     centre = Line(points.moments.x, line.y_at(points.moments.x), line.slope)
     return RankLimits(
         centre,

@@ -12,7 +12,7 @@ from numpy.polynomial import chebyshev
 from bothways.arrays import Floats, Value
 from bothways.data.moments import blocks
 from bothways.data.points import Points
-from bothways.methods.estimators import FromPoints
+from bothways.methods.estimators import FromPoints, check_refits
 from bothways.methods.line import Line
 from bothways.methods.problem import Problem
 
@@ -21,6 +21,7 @@ FEW = 40
 DEGREE = 6
 NODES = chebyshev.chebpts1(DEGREE + 1)
 TO_COEFFICIENTS = np.linalg.inv(chebyshev.chebvander(NODES, DEGREE))
+CHEBYSHEV_TO_POWERS = np.linalg.solve(np.vander(NODES, increasing=True), chebyshev.chebvander(NODES, DEGREE))
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,13 @@ class Reweighted(FromPoints):
         if n < FEW or not np.isfinite(line.slope):
             yield from super().leave_one_out(problem, line)
             return
-        equations = _Equations(self, problem, line)
+        equations, refits = _Equations(self, problem, line), 0
         for rows in blocks(n):
             problem.progress(rows.start / n)
             moves, solved = equations.without(points.take(rows))
             lines = equations.moved(moves)
+            refits += int(np.count_nonzero(~solved))
+            check_refits(refits, n)
             for row in np.flatnonzero(~solved):
                 problem.progress(rows.start / n)
                 exact = self.refit(problem, np.delete(np.arange(n), rows.start + row))
@@ -61,7 +64,10 @@ class _Equations:
         totals = self.totals(step * np.array([[1.0, 0, -1, 0], [0, 1, 0, -1]]))
         jacobian = (totals[:, :2] - totals[:, 2:]) / (2 * step)
         free = np.array([not problem.points.through_origin, True])
-        self.inverse = np.linalg.pinv(jacobian * np.outer(free, free))
+        # An exact point can make one equation 1e14 times the size of the other.
+        self.stiffness = np.abs(np.diag(jacobian))
+        balance = np.outer(*[free / np.sqrt(self.stiffness)] * 2)
+        self.inverse = np.linalg.pinv(np.nan_to_num(jacobian * balance)) * balance
         first_moves = self.inverse @ self.terms(problem.points, np.zeros(2))
         self.reach = 1.5 * np.abs(first_moves).max(axis=1, keepdims=True) + 1e-9
         for _ in range(12):
@@ -95,12 +101,19 @@ class _Equations:
     def without(self, points: Points) -> tuple[Floats, Value]:
         """The move that follows from leaving out each of these points, and whether it can be trusted."""
         moves = np.zeros((2, len(points)))
+        by_powers = (CHEBYSHEV_TO_POWERS @ self.coefficients @ CHEBYSHEV_TO_POWERS.T).swapaxes(1, 2)
+        powers = np.ones((DEGREE + 1, *moves.shape))
         for _ in range(25):
-            height, slope = chebyshev.chebvander(np.clip(moves / self.reach, -1, 1), DEGREE)
-            total = np.vecdot(height @ self.coefficients, slope) * self.reach
+            powers[1] = (moves / self.reach).clip(-1, 1)
+            for degree in range(2, DEGREE + 1):
+                np.multiply(powers[degree - 1], powers[1], out=powers[degree])
+            total = np.einsum("kjn,jn->kn", by_powers @ powers[:, 0], powers[:, 1]) * self.reach
             step = self.inverse @ self.terms(points, moves) - total
             moves += step
-            solved = np.all(np.abs(step) < 1e-9 * self.reach + 1e-15, axis=0)
+            solved = (np.abs(step) < 1e-9 * self.reach + 1e-15).all(axis=0)
             if solved.all():
                 break
-        return moves, solved & np.all(np.abs(moves) <= self.reach, axis=0)
+        weights, x = self.adjust(points, self.line, self.uy)
+        leverage = weights * (1 / self.stiffness[0] + ((x - self.line.x) / self.ux) ** 2 / self.stiffness[1])
+        # Without a point that holds most of a sum, Newton's steps are tiny although the move is not.
+        return moves, solved & (leverage < 0.9) & np.all(np.abs(moves) <= self.reach, axis=0)

@@ -1,6 +1,6 @@
 """Deming regression for errors in proportion to the value."""
 
-import math
+import numpy as np
 
 from bothways.arrays import Value
 from bothways.data.moments import measure
@@ -22,7 +22,7 @@ def _cvs(points: Points) -> tuple[float, float]:
 
 def adjust(points: Points, line: Line, unit: float) -> tuple[Value, Value]:
     """w = 1/(x̂ + λŷ)², with λ = (x_cv/y_cv)² and (x̂, ŷ) the point adjusted onto the line."""
-    vx, vy = (cv * cv for cv in _cvs(points))
+    vx, vy = ((cv / max(_cvs(points))) ** 2 for cv in _cvs(points))
     x = points.x + line.residuals(points.x, points.y) * (line.slope * vx / (vy + line.slope**2 * vx))
     return (unit * (vx + vy) / (vy * x + vx * line.y_at(x))) ** 2, x
 
@@ -39,14 +39,17 @@ def fit(problem: Problem) -> Line:
     ux, uy = points.units
     for step in range(MAX_STEPS):
         problem.progress(step / (step + 5))
-        if not math.isfinite(line.slope):
-            return line
         m = measure(points.x, points.y, points.through_origin, adjust(points, line, uy)[0])
-        last, line = line, Line(m.x, m.y, principal_slope(m, *_cvs(points)))
-        moved = abs(line.slope - last.slope) * ux + abs(last.residuals(line.x, line.y))
-        if moved < 1e-12 * uy + 1e-15 * (abs(m.y) + abs(line.slope * m.x)):
+        slope = principal_slope(m, *_cvs(points))
+        moved = abs(slope - line.slope) * ux + abs(line.residuals(m.x, m.y))
+        moving = moved >= 1e-12 * uy + 1e-15 * (abs(m.y) + abs(slope * m.x))
+        # A vertical line gives no weights, and stands as it is.
+        line = Line(*np.where(np.isinf(line.slope), (line.x, line.y, line.slope), (m.x, m.y, slope)))
+        if not moving.any():
             return line
-    raise NoAnswerError(f"The weights did not settle in {MAX_STEPS} steps.")
+    if points.x.ndim == 1:
+        raise NoAnswerError(f"The weights did not settle in {MAX_STEPS} steps.")
+    return Line(line.x, line.y, np.where(moving, np.nan, line.slope))
 
 
 METHOD = Method(
@@ -57,7 +60,7 @@ METHOD = Method(
     use_when="You compare two methods over a wide range, and the scatter grows with the value.",
     reference="Linnet K (1990). Estimation of the linear relationship between the measurements of two "
     "methods with proportional errors. Statistics in Medicine 9, 1463–1473.",
-    estimator=Reweighted(fit, adjust),
+    estimator=Reweighted(fit, adjust, takes_many=True),
     direction=lambda problem, line: (*_cvs(problem.points), 0.0),
     intervals=("jackknife", *RESAMPLED),
     needs=Known.CVS,

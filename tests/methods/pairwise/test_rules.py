@@ -7,9 +7,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri
 
 from bothways.errors import NoAnswerError
+from bothways.methods.distributions import critical_value
 from bothways.methods.pairwise import (
     EQUIVARIANT,
     PASSING_BABLOK,
@@ -93,7 +94,7 @@ def brute_equivariant(points, slopes, tau, level):
             balances[i] += side
             balances[j] += side
     v = (4 * sum(t * t for t in balances) - 2 * n * (n - 1)) / math.perm(n, 4)
-    t = stdtrit(n - 2, (1 + level) / 2)
+    t = critical_value(level, n - 2)  # Tested on its own, so that all else can be equal to the last bit.
     reach = min(t * math.sqrt(max(v, 1e-5)), 1) / 2
 
     def quantile(share):

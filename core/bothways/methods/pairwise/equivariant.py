@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from bothways.methods.distributions import critical_value
 from bothways.methods.pairwise.ranking import Ranking
 from bothways.methods.pairwise.rule import RankFit, SlopeRule
 from bothways.methods.pairwise.slopes import SampleSlopes, Slopes, kendall_sign
@@ -28,12 +29,10 @@ class Equivariant(SlopeRule):
         return Ranking(slopes, slopes.finite + slopes.vertical, sign=kendall_sign(slopes))
 
     def _fit_with_limits(self, slopes: SampleSlopes, ranking: Ranking, level: float) -> RankFit:
-        from scipy.special import stdtrit
-
         b, n = self._slope(ranking), slopes.cloud.n
         if n < 4 or math.isinf(b):
             return RankFit(b, (-math.inf, math.inf), math.inf)
-        t = float(stdtrit(n - 2, (1 + level) / 2))
+        t = critical_value(level, n - 2)
         low, high = slopes.exact.at(ranking.places.tolist())
         tau = slopes.balance_by_row((low + high) / 2).astype(float)
         v = (4 * float(np.square(tau).sum()) - 2 * n * (n - 1)) / (n * (n - 1) * (n - 2) * (n - 3))

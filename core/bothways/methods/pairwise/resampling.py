@@ -23,8 +23,8 @@ from bothways.methods.pairwise.pulse import Pulse
 from bothways.methods.pairwise.ranking import Ranking
 from bothways.methods.pairwise.slopes import SampleSlopes, Slopes
 
-MOST_POINTS = 16_000
-"""The slopes near the median number about n^1.5. Beyond this they take too much memory."""
+MOST_POINTS = 10_000
+"""The slopes near the median number about n^1.5. Beyond this, a fit of each resample is quicker."""
 
 ALL_SORTED = 30_000
 """So few slopes are all sorted, since the median of a small resample can be anywhere."""
