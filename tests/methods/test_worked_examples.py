@@ -5,6 +5,8 @@ import pytest
 from pytest import approx
 
 import bothways
+from bothways.data.moments import Moments
+from bothways.methods.yfe import equivalent_yfe
 from tests.methods.cases import fit_by
 from tests.support import WORKED_X, WORKED_Y, noisy_line
 
@@ -40,6 +42,10 @@ def test_auto_axis_says_which_form_it_chose():
 
 def test_a_slope_off_the_dial_has_no_yfe():
     assert bothways.fit([1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5, -30], method="theil-sen").yfe is None
+
+
+def test_a_correlation_that_rounds_to_one_has_no_yfe():
+    assert equivalent_yfe(Moments(5, 0, 0, 1, 1, r=1.0, unexplained=1e-13), 1.01) is None
 
 
 def test_perpendicular_projection():

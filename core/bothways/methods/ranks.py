@@ -45,15 +45,12 @@ def _median(values: Floats) -> Value:
 
 def _through_medians(x: Floats, y: Floats, slope: Value) -> tuple[Value, Value, Value]:
     """The intercept is the median of y − bx. A vertical line stands at the median of x."""
-    vertical: Value = np.isinf(slope)
+    vertical = np.isinf(slope)
     if not vertical.any():
         return np.zeros(slope.shape)[()], _median(y - slope[..., None] * x), slope[()]
     middle = _median(np.where(vertical[..., None], x, y - slope[..., None] * x))
-    return (
-        np.where(vertical, middle, 0.0)[()],
-        np.where(vertical, _median(y), middle)[()],
-        slope[()],
-    )
+    anchor: Floats = np.array([np.where(vertical, middle, 0.0), np.where(vertical, _median(y), middle)])
+    return anchor[0], anchor[1], slope[()]
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,11 @@ def slope(m: Moments, problem: Problem) -> Value:
 
 def equivalent_yfe(m: Moments, slope: float) -> float | None:
     """Where on the dial this slope lies: ½ + p / 2(1 + √(1 − p²)), with p = ln|R| / ln|r|."""
-    if m.r == 0 or m.unexplained < 1e-14 or not 0 < (standardised := slope / m.ratio) * m.r < math.inf:
+    if (
+        abs(m.r) in (0, 1)
+        or m.unexplained < 1e-14
+        or not 0 < (standardised := slope / m.ratio) * m.r < math.inf
+    ):
         return None
     # The square root magnifies rounding error at the ends of the dial, so they are recognised first.
     for end, r in ((1.0, m.r), (0.0, 1 / m.r)):
