@@ -66,6 +66,9 @@ class Runner(QObject):
     def idle(self) -> bool:
         return not self._running
 
+    def is_running(self, channel: Hashable) -> bool:
+        return channel in self._running
+
     def start(
         self,
         channel: Hashable,

@@ -206,7 +206,8 @@ class User:
     def drag(self, widget, *places, modifier=PLAIN, release=True):
         QTest.mousePress(widget, LEFT, modifier, places[0])
         for place in places[1:]:
-            QTest.mouseMove(widget, place, delay=12)
+            self.qtbot.wait(15)  # pyqtgraph heeds at most 100 moves a second
+            QTest.mouseMove(widget, place)
         if release:
             QTest.mouseRelease(widget, LEFT, modifier, places[-1])
             self._done()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
 from bothways.analyses.result import Action, Note
@@ -19,6 +19,8 @@ MOST_NOTES = 25
 
 
 class AnswerPanel(QWidget):
+    height_wanted = Signal(int)
+
     def __init__(self, act: Callable[[Action], None]) -> None:
         super().__init__()
         self._act = act
@@ -28,12 +30,16 @@ class AnswerPanel(QWidget):
         self._notes_box = holding(self._note_rows)
         self._body = column(self.tables, self._notes_box, None, margin=4, spacing=2)
         self.setLayout(row(scrolling(self._body)))
+        self._body.parent().installEventFilter(self)  # type: ignore[union-attr]
 
-    def height_wanted(self) -> int:
-        return (
-            self._body.totalHeightForWidth(self.width())
-            if self._body.hasHeightForWidth()
-            else self._body.sizeHint().height()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            QTimer.singleShot(0, self, self._ask_for_height)
+        return False
+
+    def _ask_for_height(self) -> None:
+        self.height_wanted.emit(
+            max(self._body.totalHeightForWidth(self.width()), self._body.minimumSize().height()) + 2
         )
 
     def display(self, content: Content) -> None:

@@ -79,6 +79,7 @@ class Workspace(QSplitter):
     def _connect(self) -> None:
         session, results = self.session, self.results
         self.plot.describe_row = self._describe_row
+        self.answer.height_wanted.connect(self._size_answer)
         self.plot.picked.connect(self._pick)
         self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.plot.addActions(
@@ -141,13 +142,13 @@ class Workspace(QSplitter):
         self.message.setVisible(figure is None and not content.tables)
         self.answer.display(content)
         self.answer.setVisible(bool(content.summary))
-        if not self.answer_sized_by_user and not self.settings.dial.slider.isSliderDown():
-            QTimer.singleShot(0, self, self._size_answer)
 
-    def _size_answer(self) -> None:
-        total = self.centre.height()
-        wanted = min(self.answer.height_wanted() + 2, int(0.36 * total))
-        self.centre.setSizes([total - wanted - self.centre.handleWidth(), wanted])
+    def _size_answer(self, wanted: int) -> None:
+        """It takes the room that it needs, up to a share that leaves the plot the most."""
+        if not self.answer_sized_by_user and not self.settings.dial.slider.isSliderDown():
+            total = self.centre.height()
+            wanted = min(wanted, int(0.38 * total))
+            self.centre.setSizes([total - wanted - self.centre.handleWidth(), wanted])
 
     def _show_state(self) -> None:
         if self.results.state is State.RUNNING and self.banner.isHidden():

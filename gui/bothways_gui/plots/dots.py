@@ -1,5 +1,6 @@
 """Points on screen: singly while they are few, and otherwise as density that sharpens when the view rests."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -22,6 +23,8 @@ from bothways_gui.runner import Runner
 CELL_PIXELS = 3
 REACH_PIXELS = 8
 SYMBOLS = ("o", "s", "t1", "d")
+_ONE_AT_A_TIME = threading.Lock()
+"""Several panels binning at once would leave the window no core of its own."""
 Box = tuple[Span, Span]
 Rgb = tuple[int, int, int]
 
@@ -45,16 +48,19 @@ class _Picture:
 def _picture(
     marks: list[Dots], colours: dict[str, Rgb], box: Box, cells: tuple[int, int], progress: Progress
 ) -> _Picture:
-    found = [density(mark, *box, *cells, progress) for mark in marks]
+    with _ONE_AT_A_TIME:
+        found = [density(mark, *box, *cells, progress) for mark in marks]
     few = sum(MOST_DOTS + 1 if each.few is None else len(each.few) for each in found) <= MOST_DOTS
     single, crowded, image = [], [], None
     for mark, each in zip(marks, found, strict=True):
         if each.few is not None and (few or mark.hollow):
             single.append(some_of(mark, each.few))
             continue
-        layer = each.image(
-            colours[mark.colour], colours[INK if mark.colour != theme.SELECTION else mark.colour]
+        # The densest part stops short of the ink, so that lines show over it.
+        red, green, blue = (
+            (own + ink) // 2 for own, ink in zip(colours[mark.colour], colours[INK], strict=True)
         )
+        layer = each.image(colours[mark.colour], (red, green, blue))
         image = layer if image is None else np.where(layer[..., 3:] > 0, layer, image)
         crowded.append((mark, each.owners))
     return _Picture(box, single, image, tuple(crowded))
@@ -74,13 +80,14 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
         self._source: Callable[[], list[Dots]] | None = None
         self._whole: _Picture | None = None
         self._shown: _Picture | None = None
+        self._binned_at: object = None
         self._scatters: list[pg.ScatterPlotItem] = []
         self._image = QGraphicsPixmapItem(self)
         self._image.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
         view.addItem(self, ignoreBounds=True)
 
     def display(self, source: Callable[[], list[Dots]], count: int, scales: tuple[Scale, Scale]) -> None:
-        """`source` is called off the window's thread if the points that it must go through are many."""
+        """A `source` of many points waits for `sharpen`, and runs off the window's thread."""
         self.stop()
         if count <= MOST_DOTS:
             self._scales = scales
@@ -89,7 +96,14 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
         self._source, self._scales = source, scales
         if self._shown is not None and self.transform().isIdentity():
             self._draw(self._shown)
-        self.sharpen()
+
+    def clear(self) -> None:
+        self._draw(_Picture(self._box(), []))
+
+    @property
+    def drawn(self) -> bool:
+        """Whether the latest points are on screen."""
+        return self._source is None or self._whole is not None
 
     def stop(self) -> None:
         self._runner.cancel(self)
@@ -108,6 +122,13 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
         source, box, whole = self._source, self._box(), self._whole
         if source is None or not all(high > low for low, high in box):
             return
+        if (
+            whole is not None
+            and self._shown is not None
+            and (self._shown.box, self._binned_at) == (box, self._view.size())
+        ):
+            return
+        self._binned_at = self._view.size()
         cells = (
             max(8, int(self._view.width() / CELL_PIXELS)),
             max(8, int(self._view.height() / CELL_PIXELS)),

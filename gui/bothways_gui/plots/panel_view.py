@@ -132,9 +132,11 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             )
             self.view.setRange(xRange=x, yRange=y, padding=0)
         marks = [mark for mark in panel.marks if isinstance(mark, Dots)]
+        if not same:
+            self.dots.clear()
         self.dots.display(lambda: marks, panel.dot_count, self.scales)
         self._place_rules()
-        self.resting.stop()
+        self.resting.start()
 
     def stop(self) -> None:
         self.resting.stop()
@@ -161,7 +163,9 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             ]
             return [replace(mark, colour=theme.SELECTION, size=1.3) for mark in found if len(mark.x)]
 
+        self._highlights.clear()
         self._highlights.display(chosen, self.panel.dot_count if linked else 0, self.scales)
+        self.resting.start()
 
     def move_rule(self, key: str, line: Line) -> None:
         """Ahead of a new figure. The bands, which may belong to the old line, are hidden."""
