@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from bothways.output.figure import Dots
 from bothways_gui.results import State
 from tests.window.user import EXAMPLES, LEFT, PLAIN
 
@@ -106,11 +107,12 @@ def test_residuals_follow_the_dial_before_any_refit(worked):
     worked.press("Live")
     worked.drag_dial(0, release=False)
     view, x, y = worked.workspace.plot.panel("residuals"), np.arange(1.0, 6), np.array([20.0, 10, 40, 30, 50])
+    dots = next(mark for mark in view.panel.marks if isinstance(mark, Dots))
     drawn = [
         view.scales[1].to_data(
             view.dots.transform().map(view.scales[0].to_view(a), view.scales[1].to_view(b))[1]
         )
-        for a, b in zip(x, y - (8 * x + 6), strict=True)
+        for a, b in zip(dots.x, dots.y, strict=True)
     ]
     assert drawn == pytest.approx(x - (0.08 * y + 0.6), abs=1e-9)
     QTest.mouseRelease(worked.workspace.settings.dial.slider, LEFT, PLAIN, QPoint(0, 8))
