@@ -13,6 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from window_clock import Bench, report
+
+from bothways.project.store import Store
+
 FIRST_PAINT = """
 import os, sys
 from bothways_gui import launch
@@ -21,11 +25,6 @@ welcome.Welcome.paintEvent = lambda *_: os._exit(0)
 sys.argv[1:] = []
 launch.main()
 """
-FRAMES = 60
-
-
-def report(job, figure):
-    print(f"| {job} | {figure} |", flush=True)
 
 
 def time_command(words, runs=7):
@@ -47,79 +46,6 @@ def write_points(path, rows):
     pl.DataFrame(columns).write_csv(path, float_precision=4)
 
 
-class Bench:
-    """A window, and a clock that notices whenever its event loop is held up."""
-
-    def __init__(self, folder):
-        from PySide6.QtCore import Qt, QTimer
-
-        from bothways_gui.app import start_application
-        from bothways_gui.window import MainWindow
-
-        self.application = start_application()
-        self.window = MainWindow(folder)
-        self.window.show()
-        self.beat, self.stall = time.perf_counter(), 0.0
-        self.clock = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-        self.clock.timeout.connect(self.tick)
-        self.clock.start()
-        self.window.begin([])
-        self.spin(seconds=1.5)
-
-    def tick(self):
-        now = time.perf_counter()
-        self.beat, self.stall = now, max(self.stall, now - self.beat)
-        dialog = self.application.activeModalWidget()
-        if dialog is not None and not dialog.preview.pixmap().isNull():
-            dialog.accept()
-
-    def spin(self, until=None, seconds=None):
-        from PySide6.QtCore import QEventLoop
-
-        end = time.perf_counter() + (seconds or 0)
-        while not (until() if until else time.perf_counter() > end):
-            self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-
-    def shown(self):
-        window = self.window
-        if window.results.state.name != "CURRENT" or window.session.editing:
-            return False
-        plot = window.workspace.plot
-        return not plot.isVisible() or all(view.dots.drawn for view in plot.panels)
-
-    def rest(self):
-        for _ in range(2):
-            self.spin(seconds=0.3)
-            self.spin(lambda: self.window.runner.idle)
-
-    def job(self, name, start, until=None):
-        self.rest()
-        began = self.beat = time.perf_counter()
-        self.stall = 0.0
-        start()
-        self.spin(until or self.shown)
-        self.application.processEvents()
-        taken = time.perf_counter() - began
-        self.rest()
-        report(name, f"{taken:.2f} s; longest stall {1000 * self.stall:.0f} ms")
-
-    def frames(self, name, change):
-        self.rest()
-        times = []
-        for index in range(FRAMES):
-            start = time.perf_counter()
-            change(index)
-            for _ in range(3):
-                self.application.processEvents()
-            times.append(1000 * (time.perf_counter() - start))
-        report(
-            name,
-            f"{statistics.median(times):.1f} ms a frame; 95% under {sorted(times)[int(0.95 * FRAMES)]:.1f} "
-            "ms",
-        )
-        return statistics.median(times)
-
-
 def matplotlib_frame(x, y, widget):
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
@@ -137,8 +63,6 @@ def matplotlib_frame(x, y, widget):
 
 
 def measure(folder, rows):
-    from bothways.project.store import Store
-
     bench, size = Bench(folder), f"{rows:,} rows"
     window, session = bench.window, bench.window.session
     bench.job(
@@ -199,6 +123,50 @@ def measure(folder, rows):
     window.runner.close()
 
 
+def write_many(folder):
+    import numpy as np
+    import polars as pl
+    import xlsxwriter
+
+    rng = np.random.default_rng(5)
+    x = rng.gamma(4, 12, 30_000)
+    frame = pl.DataFrame({"x": x, "y": 1.2 * x + rng.normal(0, 6, len(x))})
+    sites = {f"of {count}": [f"site {row % count}" for row in range(len(x))] for count in (40, 1000)}
+    frame.with_columns(pl.DataFrame(sites)).write_csv(folder / "groups.csv")
+    pl.DataFrame(rng.normal(size=(5000, 500))).write_csv(folder / "wide.csv", float_precision=4)
+    with xlsxwriter.Workbook(folder / "sheets.xlsx") as book:
+        for sheet in range(200):
+            frame.slice(100 * sheet, 100).write_excel(book, f"Analyte {sheet}")
+    pl.DataFrame(rng.normal(size=(200_000, 5))).write_excel(folder / "long.xlsx")
+
+
+def measure_many(folder):
+    bench = Bench(folder)
+    window, session = bench.window, bench.window.session
+
+    def drop(name, file):
+        session.open(Store(), None)
+        bench.job(name, lambda: window.bringing_in.open_all([folder / file]))
+
+    def change(name, **changes):
+        bench.job(name, lambda: (session.change_settings(changes), window.results.run()))
+
+    drop("500 columns: drop to lines on screen", "wide.csv")
+    bench.job("500 columns: show the data table", lambda: window.workspace.show_page("data"))
+    drop("a workbook of 1,000,000 cells: drop to lines on screen", "long.xlsx")
+    drop("30,000 rows: drop to lines on screen", "groups.csv")
+    change("1,000 groups, six methods", group="of 1000")
+    change("40 groups, six methods", group="of 40")
+    bench.job("40 groups as small multiples", lambda: session.change_display({"small_multiples": True}))
+    bench.job("a loop over 30,000 rows", window.commands["new_loop"].trigger)
+    change("1,000 loop runs", over=["yfe=0:1:1000"], group=None)
+    drop("200 sheets: drop to lines on screen", "sheets.xlsx")
+    change("one fit over 200 data sets", every_dataset=True)
+    bench.job("Which line should I use? at 100 rows", window.commands["which"].trigger)
+    change("the same with the rank methods", method=["theil-sen", "passing-bablok"])
+    window.runner.close()
+
+
 def main(sizes):
     print("| job | time |\n| --- | --- |")
     report("start to first painted window", time_command([sys.executable, "-c", FIRST_PAINT]))
@@ -213,12 +181,17 @@ def main(sizes):
             )
             if rows in sizes:
                 subprocess.run([sys.executable, __file__, "--measure", folder, str(rows)], check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        write_many(Path(folder))
+        subprocess.run([sys.executable, __file__, "--measure", folder, "many"], check=True)
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["--write", path, rows]:
             write_points(path, int(rows))
+        case ["--measure", folder, "many"]:
+            measure_many(Path(folder))
         case ["--measure", folder, rows]:
             measure(Path(folder), int(rows))
         case sizes:

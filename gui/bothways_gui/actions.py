@@ -236,7 +236,7 @@ def commands(w: "MainWindow") -> dict[str, Command]:
             (Key.PreviousChild,),
         ),
         "export_figure": Command(
-            "&Figure…",
+            "Export &Figure…",
             "Export a figure as PDF, SVG, PNG or TIFF.",
             export.figure,
             has_result,

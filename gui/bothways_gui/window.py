@@ -91,6 +91,7 @@ class MainWindow(QMainWindow):
             stack.export_requested.connect(
                 lambda table: self.exporting.table(lambda progress: table, table.title)
             )
+        made.settings.methods.help_wanted.connect(self.show_help)
         self._sides.addWidget(made)
         self._sides.setStretchFactor(1, 1)
         self._sides.setSizes([190, max(self.width() - 190, 600)])
@@ -136,20 +137,22 @@ class MainWindow(QMainWindow):
         self.preferences.remember("theme", choice)
         self._apply_theme()
 
-    def show_help(self) -> None:
+    def show_help(self, method: str = "") -> None:
+        """By default, on the method that has the focus, or else the selected one."""
         from bothways_gui.dialogs.method_help import MethodHelp
 
         focus, analysis = QApplication.focusWidget(), self.session.analysis
-        kind, _, method = (focus.objectName() if focus else "").partition(":")
-        if kind != "method":
-            method = (analysis and analysis.display[SELECTED]) or ""
-        answered(
-            MethodHelp(
-                self,
-                self.runner,
-                method,
-            )
+        kind, _, focused = (focus.objectName() if focus else "").partition(":")
+        presentation = self.results.content.presentation
+        shown = presentation.method_ids() if presentation else []
+        selected = analysis and analysis.display[SELECTED]
+        likeliest = (
+            method,
+            focused if kind == "method" else "",
+            selected if selected in shown else "",
+            *shown,
         )
+        answered(MethodHelp(self, self.runner, next(filter(None, likeliest), "")))
 
     def show_about(self) -> None:
         self.prompts.choose(

@@ -50,7 +50,7 @@ def test_from_a_file_to_a_figure_by_way_of_a_saved_project(start, tmp_path):
 
     user.expect(style)
     user.name_file(tmp_path / "figure.pdf")
-    user.menu("File", "Export", "Figure")
+    user.menu("File", "Export", "Export Figure")
     page = PdfReader(tmp_path / "figure.pdf").pages[0]
     assert float(page.mediabox.width) == pytest.approx(84 / 25.4 * 72, abs=0.5)
     assert "Agreement <b>" in page.extract_text() and "New assay (mg/dL)" in page.extract_text()

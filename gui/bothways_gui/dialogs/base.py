@@ -1,8 +1,6 @@
 """What the dialogs have in common."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
 
 from bothways_gui import theme
 from bothways_gui.runner import Runner
@@ -39,13 +37,3 @@ class Dialog(QDialog):
     def show_problem(self, problem: object) -> None:
         self.problem.setText(str(problem))
         self.accept_button.setEnabled(not problem)
-
-
-class PreviewDialog(Dialog):
-    """Enter in a field brings the preview up to date, and does not close the dialog."""
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not (
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.focusWidget(), QLineEdit)
-        ):
-            super().keyPressEvent(event)

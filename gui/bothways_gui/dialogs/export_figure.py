@@ -12,7 +12,7 @@ from bothways.output.figure import Figure
 from bothways.output.pages.page import Page
 from bothways.progress import Progress
 from bothways.project import appearance as look
-from bothways_gui.dialogs.base import PreviewDialog
+from bothways_gui.dialogs.base import Dialog
 from bothways_gui.runner import Runner
 from bothways_gui.widgets.basics import ComboBox, button, column, described, holding, label, row
 from bothways_gui.widgets.form import Form
@@ -27,7 +27,7 @@ def drawn(figure: Figure, style: Settings) -> bytes:
     return render(figure, style, "png")
 
 
-class ExportFigure(PreviewDialog):
+class ExportFigure(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -59,7 +59,11 @@ class ExportFigure(PreviewDialog):
             column(
                 row(self.which, self.preset),
                 self._form,
-                label("PDF and SVG are vector files. These choices are saved with the project.", faint=True),
+                label(
+                    "PDF and SVG are vector files. These choices are saved with the project. "
+                    "Show, above the plot, adds the equation and more.",
+                    faint=True,
+                ),
                 None,
             )
         )

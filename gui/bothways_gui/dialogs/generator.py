@@ -10,7 +10,7 @@ from bothways.output.figure import Figure
 from bothways.output.pages.previews import generator_preview
 from bothways.output.table import Table
 from bothways.progress import Progress
-from bothways_gui.dialogs.base import PreviewDialog
+from bothways_gui.dialogs.base import Dialog
 from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.runner import Runner
 from bothways_gui.widgets.basics import button, column, described, holding, label, row
@@ -20,7 +20,7 @@ from bothways_gui.widgets.tables import TableStack
 OPTIONS = (*GENERATOR_OPTIONS, SEED)
 
 
-class GeneratorDialog(PreviewDialog):
+class GeneratorDialog(Dialog):
     def __init__(self, parent: QWidget, runner: Runner, settings: Settings, name: str) -> None:
         super().__init__(parent, "Generate Noisy Data", runner)
         self._runner, self.settings = runner, settings

@@ -14,7 +14,7 @@ from bothways.errors import AmbiguousFileError, BothwaysError
 from bothways.options import Settings
 from bothways.output.table import Table, cells, counts
 from bothways.progress import Progress
-from bothways_gui.dialogs.base import PreviewDialog
+from bothways_gui.dialogs.base import Dialog
 from bothways_gui.runner import Runner
 from bothways_gui.widgets.basics import column, described, holding, label, row
 from bothways_gui.widgets.form import Form
@@ -26,7 +26,7 @@ ROWS_SHOWN, COLUMNS_SHOWN = 200, 60
 Reader = Callable[[Settings, Progress], Sequence[Dataset]]
 
 
-class ImportPreview(PreviewDialog):
+class ImportPreview(Dialog):
     def __init__(
         self,
         parent: QWidget,

@@ -16,6 +16,7 @@ from bothways_gui.widgets.basics import button, clear, column, holding, label, r
 from bothways_gui.widgets.tables import TableStack
 
 MOST_NOTES = 25
+MARGIN, NOTES_SHARE = 3, 0.42
 
 
 class AnswerPanel(QWidget):
@@ -27,20 +28,32 @@ class AnswerPanel(QWidget):
         self.tables = TableStack()
         self.notes: list[Note] = []
         self._note_rows = column(spacing=1)
-        self._notes_box = holding(self._note_rows)
-        self._body = column(self.tables, self._notes_box, None, margin=4, spacing=2)
-        self.setLayout(row(scrolling(self._body)))
-        self._body.parent().installEventFilter(self)  # type: ignore[union-attr]
+        self._table_area = scrolling(column(self.tables))
+        self._notes_area = scrolling(self._note_rows)
+        self._body = column(self._table_area, self._notes_area, margin=MARGIN, spacing=MARGIN)
+        self.setLayout(self._body)
+        self._arranging = QTimer(self, singleShot=True, interval=0)
+        self._arranging.timeout.connect(self._share_height)
+        for watched in (self, self.tables, self._note_rows.parent()):
+            watched.installEventFilter(self)  # type: ignore[union-attr]
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 4 * self.fontMetrics().height())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
-            QTimer.singleShot(0, self, self._ask_for_height)
+            self._arranging.start()
         return False
 
-    def _ask_for_height(self) -> None:
-        self.height_wanted.emit(
-            max(self._body.totalHeightForWidth(self.width()), self._body.minimumSize().height()) + 2
-        )
+    def _share_height(self) -> None:
+        """However long the table, the notes stay in sight."""
+        width = self.width() - 2 * MARGIN
+        tables = self.tables.height_for(width)
+        notes = self._note_rows.totalHeightForWidth(width) if self.notes else 0
+        self.height_wanted.emit(tables + notes + 3 * MARGIN)
+        room = max(self.height() - 3 * MARGIN, 0)
+        self._notes_area.setVisible(bool(self.notes))
+        self._notes_area.setFixedHeight(min(notes, max(room - tables, int(NOTES_SHARE * room))))
 
     def display(self, content: Content) -> None:
         presentation, selected = content.presentation, None
@@ -50,12 +63,13 @@ class AnswerPanel(QWidget):
             selected = presentation.display[SELECTED]
         # A page that has both a figure and tables shows its tables here.
         self.tables.display(
-            (content.figure and content.tables) or content.summary, titled=False, selected=selected
+            (content.figure and content.tables) or content.summary, titled=False, fill=True, selected=selected
         )
         place = 0 if presentation and presentation.leads_with_notes else 1
-        if self._body.indexOf(self._notes_box) != place:
-            self._body.removeWidget(self._notes_box)
-            self._body.insertWidget(place, self._notes_box)
+        self._arranging.start()
+        if self._body.indexOf(self._notes_area) != place:
+            self._body.removeWidget(self._notes_area)
+            self._body.insertWidget(place, self._notes_area)
         if content.notes != self.notes:
             self.notes = content.notes
             self._show_notes()
@@ -80,5 +94,5 @@ class AnswerPanel(QWidget):
                 answer = button(note.action.label, "Answer this note.", partial(self._act, note.action))
                 answer.setFixedHeight(self.fontMetrics().height() + 6)
                 line.addWidget(answer)
-            self._note_rows.addWidget(holding(line))
-            self._note_rows.itemAt(self._note_rows.count() - 1).widget().show()  # type: ignore[union-attr]
+            self._note_rows.addWidget(held := holding(line))
+            held.show()

@@ -1,10 +1,15 @@
 """Saying, once, what is known about the errors."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QWidget
 
-from bothways.data.declared_errors import ERROR_OPTIONS, WAYS
+from bothways.data.column_roles import error_column_settings, replicate_settings
+from bothways.data.declared_errors import ERROR_FORM, ERROR_OPTIONS, WAYS, X, Y
+from bothways.data.observations import Observations
+from bothways.methods.registry import FOR_POINT_ERRORS, METHOD
 from bothways_gui.session import Session
-from bothways_gui.widgets.basics import ComboBox, column, described, label, row
+from bothways_gui.widgets.basics import ComboBox, button, column, described, label, row
 from bothways_gui.widgets.form import Form
 
 NOT_KNOWN = "Not known"
@@ -23,7 +28,25 @@ class ErrorsBox(QWidget):
         self._form = Form(ERROR_OPTIONS, session.change_settings, label_width)
         name = label("Errors", wrap=False)
         name.setFixedWidth(label_width)
-        self.setLayout(column(row(name, self.way, spacing=4), self._form, spacing=4))
+        self._offered: dict[str, Any] = {}
+        self._offer = button("", "", self._accept_offer)
+        self._offer.hide()
+        self.setLayout(column(row(name, self.way, spacing=4), self._form, self._offer, spacing=4))
+
+    def offer(self, seen: Observations | None) -> None:
+        """One click for the errors that the columns' names suggest, while none are declared."""
+        self._offered = {}
+        if seen is None or any(option in seen.settings for option in ERROR_OPTIONS):
+            return
+        if found := error_column_settings(seen.dataset, seen.x, seen.y):
+            text = f"Use the error columns, as {ERROR_FORM.choices[found[ERROR_FORM.key]]}"
+        elif found := replicate_settings(seen.dataset, seen.x, seen.y):
+            text = "Use the repeated measurements"
+        else:
+            return
+        self._offered = found | {X.column.key: seen.x.name, Y.column.key: seen.y.name}
+        self._offer.setText(text)
+        described(self._offer, text, "The columns' names suggest this. Check the settings that it fills in.")
 
     def display(self) -> None:
         analysis, dataset = self.session.analysis, self.session.dataset
@@ -39,6 +62,14 @@ class ErrorsBox(QWidget):
         shown = [option for way in (*in_use, self.way.currentText()) for option in WAYS.get(way, ())]
         self._form.display(analysis.settings, dataset.names, only=shown)
         self._form.setVisible(bool(shown))
+        self._offer.setVisible(bool(self._offered) and not in_use)
+
+    def _accept_offer(self) -> None:
+        changes, analysis = dict(self._offered), self.session.analysis
+        unchosen = analysis is not None and analysis.kind == "fit" and "default" in analysis.settings[METHOD]
+        if unchosen and ERROR_FORM.key in changes:
+            changes[METHOD.key] = [FOR_POINT_ERRORS.id]
+        self.session.change_settings(changes, "Declare the errors")
 
     def _choose(self, way: str) -> None:
         others = {option.key: None for option in ERROR_OPTIONS if option not in WAYS.get(way, ())}

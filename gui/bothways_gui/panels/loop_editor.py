@@ -25,7 +25,7 @@ def _first_values(option: Option[object]) -> str:
 
 
 class _OneLoop(QWidget):
-    def __init__(self, title: str, optional: bool, changed: Callable[[], None]) -> None:
+    def __init__(self, title: str, optional: bool, changed: Callable[[], None], label_width: int) -> None:
         super().__init__()
         self._optional, self._changed = optional, changed
         self._options: dict[str, Option[object]] = {}
@@ -42,7 +42,9 @@ class _OneLoop(QWidget):
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setSpacing(4)
-        self._form.addRow(label(title, wrap=False), self.what)
+        name = label(title, wrap=False)
+        name.setMinimumWidth(label_width)
+        self._form.addRow(name, self.what)
         self._form.addRow("Values", self.spacing)
         self._form.addRow(self.values)
         self._steps = row(
@@ -109,10 +111,13 @@ class _OneLoop(QWidget):
 
 
 class LoopEditor(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, label_width: int) -> None:
         super().__init__()
         self.session = session
-        self.loops = [_OneLoop("Inner loop", False, self._commit), _OneLoop("Outer loop", True, self._commit)]
+        self.loops = [
+            _OneLoop("Inner loop", False, self._commit, label_width),
+            _OneLoop("Outer loop", True, self._commit, label_width),
+        ]
         self.setLayout(column(*self.loops, spacing=8))
 
     def display(self) -> None:

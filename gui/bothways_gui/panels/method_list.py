@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from bothways.analyses.registry import KINDS
@@ -21,7 +21,9 @@ class MethodList(QWidget):
     them.
     """
 
-    def __init__(self, session: Session) -> None:
+    help_wanted = Signal(str)
+
+    def __init__(self, session: Session, label_width: int) -> None:
         super().__init__()
         self.session = session
         self.ticked: list[str] = []
@@ -32,9 +34,16 @@ class MethodList(QWidget):
             box.setIconSize(QSize(28, 12))
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             box.clicked.connect(partial(self._tick, key))
+            box.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+            box.addAction("Only This Method").triggered.connect(partial(self._keep_only, key))
+            box.addAction("About This Method").triggered.connect(
+                lambda _=False, key=key: self.help_wanted.emit(key)
+            )
         self.more = ToolButton("Show all", "Show or hide the other methods.", self._fold)
         self._options = Form(
-            [each for each in METHOD_OPTIONS if each not in DIAL.options], session.change_settings, 104
+            [each for each in METHOD_OPTIONS if each not in DIAL.options],
+            session.change_settings,
+            label_width,
         )
         self.setLayout(
             column(
@@ -71,7 +80,8 @@ class MethodList(QWidget):
                 else " (needs an intercept)"
             )
             box.setText((method.name if method is DIAL or obstacle else method.title(settings)) + hint)
-            described(box, method.name, f"{obstacle} The line {method.definition}. {method.use_when}".strip())
+            about = f"{obstacle} The line {method.definition}. {method.use_when}".strip()
+            described(box, method.name, f"{about}\nRight-click to use only this one, or to read more.")
             box.setChecked(ticked)
             box.setEnabled(ticked or not obstacle)
             offered = not obstacle and (method in (*USUAL, DIAL) or bool(method.needs))
@@ -92,6 +102,9 @@ class MethodList(QWidget):
         self._all_shown = not self._all_shown
         self.more.setText("Show fewer" if self._all_shown else "Show all")
         self.display(self.ticked)
+
+    def _keep_only(self, key: str, _: bool = False) -> None:
+        self.session.change_settings({METHOD.key: [key]}, f"Use only {METHODS[key].name}")
 
     def _tick(self, key: str, _: bool = False) -> None:
         on, analysis = self.boxes[key].isChecked(), self.session.analysis

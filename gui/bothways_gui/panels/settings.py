@@ -55,8 +55,11 @@ class SettingsPanel(QWidget):
         )
         axes.setColumnStretch(1, 1)
         self._group = Form([GROUP], change, LABEL_WIDTH)
-        self.errors, self.methods = ErrorsBox(self.session, LABEL_WIDTH), MethodList(self.session)
-        self.dial, self.loops = Dial(results), LoopEditor(self.session)
+        self.errors, self.methods = (
+            ErrorsBox(self.session, LABEL_WIDTH),
+            MethodList(self.session, LABEL_WIDTH),
+        )
+        self.dial, self.loops = Dial(results), LoopEditor(self.session, LABEL_WIDTH)
         self._presets, self._preset_labels = column(spacing=3), list[str]()
         self.folds: dict[str, Fold] = {}
         self._first, self._last = column(spacing=2), column(spacing=0)
@@ -95,8 +98,9 @@ class SettingsPanel(QWidget):
             self._scroll.ensureWidgetVisible(fold)
 
     def _change_one(self, option: Option[Any], value: Any) -> None:
-        # Naming one column fixes the other too, or the guess at it could move.
-        columns = self._fallbacks.only((X.column, Y.column)).given if option in (X.column, Y.column) else {}
+        # Naming one column fixes the other too, or the guess at it could move; unless it takes the other's.
+        shown = self._fallbacks.given if option in (X.column, Y.column) else {}
+        columns = {key: None if name == value else name for key, name in shown.items()}
         self.session.change_settings({**columns, option.key: value}, f"Change {option.label}")
 
     def _swap(self) -> None:
@@ -109,6 +113,7 @@ class SettingsPanel(QWidget):
 
     def _take_content(self) -> None:
         content, analysis = self.results.content, self.session.analysis
+        member = None
         if content.presentation is not None:
             result = content.presentation.result
             member = next(iter(result.results.values())) if isinstance(result, BatchResult) else result
@@ -117,6 +122,7 @@ class SettingsPanel(QWidget):
             self._used = [key for key in content.presentation.method_ids() if key not in named]
         elif not content.error:
             self._fallbacks, self._used = Settings(), []
+        self.errors.offer(member and member.observations)
         if analysis is not None:
             self.dial.show_chart(content.dial)
         self._refresh()

@@ -81,7 +81,6 @@ class Workspace(QSplitter):
         self.plot.describe_row = self._describe_row
         self.answer.height_wanted.connect(self._size_answer)
         self.plot.picked.connect(self._pick)
-        self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.plot.addActions(
             [
                 self._actions[key]

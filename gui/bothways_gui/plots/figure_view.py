@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from bothways.arrays import Indices
-from bothways.output.figure import Figure
+from bothways.output.figure import Dots, Figure
 from bothways_gui import theme
 from bothways_gui.plots.dots import discard
 from bothways_gui.plots.legend import Legend
@@ -66,6 +66,11 @@ class FigureView(QWidget):
             self._share_range(self.panels[0])
         self.highlight(self._selection)
 
+    @property
+    def complete(self) -> bool:
+        """Whether all of the figure is on screen."""
+        return all(view.dots.drawn for view in self.panels)
+
     def highlight(self, rows: Indices) -> None:
         self._selection = rows
         for view in self.panels:
@@ -85,6 +90,17 @@ class FigureView(QWidget):
 
     def panel(self, key: str) -> PanelView | None:
         return next((view for view in self.panels if view.panel.key == key), None)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """The menu acts on the point under the mouse, or on the selection that it is part of."""
+        found = self._point_at(self.canvas.mapToScene(self.canvas.mapFrom(self, event.pos())))
+        if found and (rows := found[0].rows) is not None and rows[found[1]] not in self._selection:
+            self.picked.emit(rows[[found[1]]], False)
+        if self.actions():
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addActions(self.actions())
+            menu.popup(event.globalPos())
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "canvas"):
@@ -157,15 +173,16 @@ class FigureView(QWidget):
             for view in stacked:
                 view.give_room(room)
 
+    def _point_at(self, place: QPointF) -> tuple[Dots, int] | None:
+        under = (view for view in self.panels if view.view.sceneBoundingRect().contains(place))
+        return next((view.point_at(view.view.mapSceneToView(place)) for view in under), None)
+
     def _hover(self, place: QPointF) -> None:
-        for view in self.panels:
-            if view.view.sceneBoundingRect().contains(place) and (
-                found := view.point_at(view.view.mapSceneToView(place))
-            ):
-                mark, index = found
-                text = mark.label if mark.rows is None else self.describe_row(int(mark.rows[index]))
-                QToolTip.showText(
-                    self.canvas.mapToGlobal(self.canvas.mapFromScene(place)), tip(text), self.canvas
-                )
-                return
-        QToolTip.hideText()
+        if found := self._point_at(place):
+            mark, index = found
+            text = mark.label if mark.rows is None else self.describe_row(int(mark.rows[index]))
+            QToolTip.showText(
+                self.canvas.mapToGlobal(self.canvas.mapFromScene(place)), tip(text), self.canvas
+            )
+        else:
+            QToolTip.hideText()

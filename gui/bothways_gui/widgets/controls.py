@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPushButton, QSizePolicy, QToolTip, QWidget
 
 from bothways.data.dataset import number_text
@@ -88,6 +89,15 @@ class Columns(Control):
         self.button.setText(menu_text(", ".join(self._chosen) or self.option.unset))
 
 
+class _Field(QLineEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The Enter that commits new text does not also close a dialog."""
+        modified = self.isModified()
+        super().keyPressEvent(event)
+        if modified and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()
+
+
 class Typed(Control):
     """Numbers take the user's decimal mark.
 
@@ -96,7 +106,7 @@ class Typed(Control):
 
     def __init__(self, option: Option[Any], changed: Changed) -> None:
         super().__init__(option, changed)
-        self.widget = self.field = QLineEdit()
+        self.widget = self.field = _Field()
         self._shown = ""
         self.field.editingFinished.connect(self._commit)
         if option.choices:

@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
     QMenu,
-    QSizePolicy,
     QTableView,
     QWidget,
 )
@@ -52,6 +51,9 @@ class Grid(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             # A header that knows the selection asks about every cell of a selected column, at each repaint.
             header.setSelectionModel(QItemSelectionModel(model, header))
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.minimumHeight())
 
     def fit_columns(self, names: Sequence[str], sample: Sequence[Sequence[str]], padding: int = 16) -> None:
         metrics = self.fontMetrics()
@@ -128,7 +130,9 @@ class TableBox(QWidget):
         self.grid.horizontalScrollBar().rangeChanged.connect(self._fit_height)
         self._title, self._footnote = label(bold=True), label(faint=True, scale=0.9)
         self._showing, self._fills = False, False
-        self.setLayout(column(self._title, self.grid, self._footnote, spacing=2))
+        layout = column(self._title, self.grid, self._footnote, None, spacing=2)
+        layout.setStretch(1, 10_000)
+        self.setLayout(layout)
 
     @property
     def table(self) -> Table:
@@ -169,24 +173,24 @@ class TableBox(QWidget):
         self._fit_height()
         self._showing = False
 
-    def _fit_height(self) -> None:
+    def height_for(self, width: int) -> int:
+        """With no row out of sight, up to a limit."""
+        texts = (each for each in (self._title, self._footnote) if each.text())
+        return self._grid_height(MOST_ROWS_SHOWN) + sum(each.heightForWidth(width) + 2 for each in texts)
+
+    def _grid_height(self, most_rows: int) -> int:
         grid, bar = self.grid, self.grid.horizontalScrollBar()
-        rows = (
-            min(len(self.table), 3 if self._fills else MOST_ROWS_SHOWN)
-            * grid.verticalHeader().defaultSectionSize()
-        )
-        height = (
+        rows = min(len(self.table), most_rows) * grid.verticalHeader().defaultSectionSize()
+        return (
             rows
             + grid.horizontalHeader().sizeHint().height()
             + 3
             + bar.sizeHint().height() * (bar.maximum() > 0)
         )
-        grid.setMinimumHeight(height)
-        grid.setMaximumHeight(1 << 20 if self._fills else height)
-        self.setSizePolicy(
-            QSizePolicy.Policy.Preferred,
-            QSizePolicy.Policy.Expanding if self._fills else QSizePolicy.Policy.Maximum,
-        )
+
+    def _fit_height(self) -> None:
+        self.grid.setMinimumHeight(self._grid_height(1 if self._fills else MOST_ROWS_SHOWN))
+        self.grid.setMaximumHeight(self._grid_height(1000 if self._fills else MOST_ROWS_SHOWN))
 
     def _choose(self) -> None:
         if self._showing or not len(rows := self.grid.selected_rows()):
@@ -216,8 +220,11 @@ class TableStack(QWidget):
         super().__init__()
         self.boxes: list[TableBox] = []
         self._layout = column(spacing=8)
-        self._layout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(self._layout)
+
+    def height_for(self, width: int) -> int:
+        heights = [box.height_for(width) for box in self.boxes if not box.isHidden()]
+        return sum(heights) + self._layout.spacing() * max(len(heights) - 1, 0)
 
     def display(
         self, tables: list[Table], *, titled: bool = True, fill: bool = False, selected: str | None = None
@@ -229,9 +236,9 @@ class TableStack(QWidget):
                 getattr(box, name).connect(getattr(self, name))
             self._layout.addWidget(box)
             self.boxes.append(box)
-        fills = fill and len(tables) == 1 and len(tables[0]) > MOST_ROWS_SHOWN
-        self._layout.setAlignment(Qt.AlignmentFlag(0) if fills else Qt.AlignmentFlag.AlignTop)
+        fills = fill and len(tables) == 1
         for index, box in enumerate(self.boxes):
             table = tables[index] if index < len(tables) else Table("", [])
             box.display(table, titled=titled or index > 0, fills=fills, selected=selected)
             box.setVisible(index < len(tables))
+            self._layout.setStretch(index, int(index == len(tables) - 1))
