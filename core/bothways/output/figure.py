@@ -1,6 +1,6 @@
 """A figure as a description, with no toolkit and no statistics in it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -124,14 +124,31 @@ class Figure:
     title: str = ""
     caption: str = ""
     scale: ColourScale | None = None
+    footnote: str = ""
+    """What a reader of the exported figure must be told, unless the legend tells it."""
 
     @property
     def legend(self) -> list[Mark]:
-        first: dict[str, Mark] = {}
-        for panel in self.panels:
-            for mark in panel.marks:
-                first.setdefault(mark.label, mark)
-        return [mark for label, mark in first.items() if label]
+        """A mark for each label, grey if it stands for many colours: points, lines, bands, hollow points."""
+        alike: dict[str, list[Mark]] = {}
+        for mark in (mark for panel in self.panels for mark in panel.marks if mark.label):
+            alike.setdefault(mark.label, []).append(mark)
+        keys = [
+            _greyed(marks[0]) if len(set(map(_colour, marks))) > 1 else marks[0] for marks in alike.values()
+        ]
+        return sorted(
+            keys, key=lambda mark: 3 * mark.hollow if isinstance(mark, Dots) else 1 + isinstance(mark, Band)
+        )
+
+
+def _colour(mark: Mark) -> str:
+    return mark.colour if isinstance(mark, Dots | Band) else mark.pen.colour
+
+
+def _greyed(mark: Mark) -> Mark:
+    if isinstance(mark, Dots | Band):
+        return replace(mark, colour=FAINT)
+    return replace(mark, pen=replace(mark.pen, colour=FAINT))
 
 
 def span(arrays: list[Floats], axis: Axis | None = None) -> Span:

@@ -32,6 +32,10 @@ class Table:
     """The line that each row stands for."""
     rows: Indices | None = None
     """The data set's row that each row stands for."""
+    excluded: str = ""
+    """The rows that the user excluded, for an export to list."""
+    most_printed: int = 1500
+    """How many rows a report or a terminal shows."""
 
     def __len__(self) -> int:
         return self.fields[0].size if self.fields else 0
@@ -40,9 +44,14 @@ class Table:
         return [[each.shown(row) for each in self.fields] for row in range(min(len(self), most))]
 
     def columns(self) -> list[Column]:
-        columns: list[Column] = []
-        for column in (column for each in self.fields for column in each.exported()):
-            name = unused_name(column.title, (taken.name for taken in columns))
+        """In full, for a spreadsheet."""
+        fields = self.fields
+        if self.excluded:
+            fields = [*fields, coded("Excluded", np.zeros(len(self), np.uint8), [self.excluded])]
+        columns, taken = list[Column](), set[str]()
+        for column in (column for each in fields for column in each.exported()):
+            name = unused_name(column.title, taken) if column.title in taken else column.title
+            taken.add(name)
             columns.append(Column(name, column.values, text=column.text))
         return columns
 

@@ -4,6 +4,8 @@ import math
 
 from bothways.output.numbers import rounded, to_place
 
+_IN_A_DECADE = ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))
+
 
 def ticks(low: float, high: float, log: bool, room: float, upright: bool = False) -> list[tuple[float, str]]:
     """`room` is the axis's length in widths of a digit.
@@ -33,11 +35,9 @@ def _linear(low: float, high: float, most: int) -> list[tuple[float, str]]:
 
 
 def _logarithmic(low: float, high: float, most: int) -> list[tuple[float, str]]:
-    if high - low < 0.9:
+    if high - low < 0.5:
         return [(math.log10(value), label) for value, label in _linear(10**low, 10**high, most) if value > 0]
-    multiples = (
-        (1, 2, 5) if 3 * (high - low) <= most + 1 else (1, 3) if 2 * (high - low) <= most + 1 else (1,)
-    )
+    multiples = next((each for each in _IN_A_DECADE if len(each) * (high - low) <= most), (1,))
     stride = math.ceil((high - low) / most)
     decades = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
     values = [multiple * 10.0**decade for decade in decades for multiple in multiples]

@@ -7,6 +7,7 @@ import numpy as np
 from bothways.analyses.agree import AgreeResult
 from bothways.analyses.fit_notes import listed
 from bothways.data.declared_errors import X, Y
+from bothways.data.points import Points
 from bothways.inference import agreement
 from bothways.inference.agreement import ALLOWABLE_BIAS, ALLOWABLE_PERCENT, DIFFERENCES, LEVELS
 from bothways.inference.intervals import LEVEL
@@ -17,6 +18,7 @@ from bothways.output.figure import (
     Axis,
     Band,
     Curve,
+    Dots,
     Figure,
     Mark,
     Panel,
@@ -26,7 +28,7 @@ from bothways.output.figure import (
     segments,
     span,
 )
-from bothways.output.pages import prose
+from bothways.output.pages import prose, scatter
 from bothways.output.pages.fit import FitPresentation
 from bothways.output.pages.fit_tables import naming
 from bothways.output.pages.page import Page
@@ -99,8 +101,8 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         )
         return replace(page, figure=self._against_identity, controls=controls)
 
-    def pages(self) -> list[Page]:
-        plot, *rest = super().pages()
+    def own_pages(self) -> list[Page]:
+        plot, *rest = super().own_pages()
         if self.result.bland_altman is None:
             return [plot, *rest]
         return [
@@ -154,7 +156,6 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             y=replace(panel.y, limits=both),
             equal_aspect=True,
             square=True,
-            height=1.35,
         )
         return Figure([panel], caption=self.figures.caption())
 
@@ -169,7 +170,8 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             if settings[Y.log]
             else seen.y.unit
         )
-        x, marks = np.array(span([means])), list[Mark]()
+        hollow = [self._as_differences(dots) for dots in scatter.excluded_marks(seen)]
+        x, marks = np.array(span([means, *(dots.x for dots in hollow)])), list[Mark]()
         ci_label = f"{numbers.percent(settings[LEVEL])} confidence intervals"
         for name, value, ci, pen in (
             ("Bias", found.bias, found.bias_ci, Pen(palette.COLOURS[0])),
@@ -178,7 +180,13 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         ):
             marks += [Band(x, np.full(2, ci[0]), np.full(2, ci[1]), pen.colour, ci_label)]
             marks += [level(value, pen, f"{name} {numbers.rounded(value, numbers.half_width(ci))}")]
-        y_limits = span([differences, np.array([found.lower_limit_ci[0], found.upper_limit_ci[1], 0])])
+        y_limits = span(
+            [
+                differences,
+                *(dots.y for dots in hollow),
+                np.array([found.lower_limit_ci[0], found.upper_limit_ci[1], 0]),
+            ]
+        )
         return Figure(
             [
                 Panel(
@@ -188,10 +196,17 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                         *marks,
                         level(0.0, palette.REFERENCE),
                         *self.figures.dots(means, differences, named=True),
+                        *hollow,
                     ],
                 )
             ]
         )
+
+    def _as_differences(self, dots: Dots) -> Dots:
+        settings = self.result.settings
+        defined = (dots.x + dots.y != 0) | (settings[DIFFERENCES] == "units")
+        means, differences, _ = agreement.differences(Points(dots.x[defined], dots.y[defined]), settings)
+        return replace(dots, x=means, y=differences, rows=None if dots.rows is None else dots.rows[defined])
 
     def _limits_table(self) -> Table:
         found, settings = self.result.bland_altman, self.result.settings

@@ -1,6 +1,6 @@
 """How a fit is shown."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from bothways.analyses.fit import FitResult
@@ -9,7 +9,10 @@ from bothways.inference.prediction import predictions
 from bothways.methods.geometric_mean import METHOD as GEOMETRIC_MEAN
 from bothways.output import numbers
 from bothways.output.pages import fit_tables, prose
+from bothways.output.pages.diagnostics import diagnostics
+from bothways.output.pages.dial import dial
 from bothways.output.pages.fit_figures import FitFigures
+from bothways.output.pages.group_tables import group_tables
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.table import Table
 from bothways.progress import Progress
@@ -36,8 +39,8 @@ class FitPresentation(Presentation[F]):
     def summary(self) -> list[Table]:
         return [fit_tables.lines_table(self.result.fits, [self.figures.pen(fit) for fit in self.result.fits])]
 
-    def full_table(self) -> Table:
-        return fit_tables.details_table(self.result.observations, self.result.fits)
+    def results(self) -> Table:
+        return fit_tables.details_table(self.result.fits)
 
     def points_table(self) -> Table:
         return fit_tables.points_table(
@@ -58,7 +61,7 @@ class FitPresentation(Presentation[F]):
         )
         return Page("plot", "Plot", self.figures.main, controls=controls)
 
-    def pages(self) -> list[Page]:
+    def own_pages(self) -> list[Page]:
         result, selected = self.result, self.figures.selected
         pages = [self.plot_page()]
         if self.figures.grouped:
@@ -67,7 +70,7 @@ class FitPresentation(Presentation[F]):
                     "groups",
                     "Groups",
                     in_terminal=True,
-                    tables=lambda progress: fit_tables.group_tables(
+                    tables=lambda progress: group_tables(
                         result, selected[0].method if selected else None, progress
                     ),
                     when_empty=(
@@ -78,7 +81,12 @@ class FitPresentation(Presentation[F]):
             )
         if selected:
             pages += [
-                Page("diagnostics", "Diagnostics", self.figures.diagnostics, controls=(look.RESIDUALS,)),
+                Page(
+                    "diagnostics",
+                    "Diagnostics",
+                    partial(diagnostics, self.figures),
+                    controls=(look.RESIDUALS,),
+                ),
                 Page(
                     "points",
                     "Residuals",
@@ -95,8 +103,10 @@ class FitPresentation(Presentation[F]):
                 ),
             ]
         if selected and not self.figures.grouped and selected[0].r:
-            pages.append(Page("dial", "Slope against YFE", self.figures.dial, in_report=False, in_tabs=False))
-        pages.append(Page("details", "Details", tables=lambda progress: [self.full_table()], in_report=False))
+            pages.append(
+                Page("dial", "Slope against YFE", partial(dial, self.figures), in_report=False, in_tabs=False)
+            )
+        pages.append(Page("details", "Details", tables=lambda progress: [self.results()], in_report=False))
         return pages + self.left_out_pages()
 
     def _predictions(self, progress: Progress) -> list[Table]:

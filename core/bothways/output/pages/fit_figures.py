@@ -10,14 +10,9 @@ from bothways.analyses.fit import FitResult
 from bothways.arrays import Floats, Indices
 from bothways.data.declared_errors import X, Y
 from bothways.data.observations import GROUP
-from bothways.errors import NoAnswerError
 from bothways.inference.fit import Fit
-from bothways.inference.jackknife import influence
 from bothways.methods.line import Line
-from bothways.methods.problem import Problem
 from bothways.methods.projection import project
-from bothways.methods.registry import DIAL
-from bothways.methods.yfe import YFE, declared_yfe, slope_at
 from bothways.options import Settings
 from bothways.output import numbers, palette
 from bothways.output.figure import (
@@ -34,7 +29,6 @@ from bothways.output.figure import (
     level,
     segments,
     span,
-    upright,
 )
 from bothways.output.pages import scatter
 from bothways.output.pages.fit_tables import equation
@@ -95,6 +89,10 @@ class FitFigures:
             else palette.method_pen(fit.method)
         )
 
+    def group_title(self, name: str | None) -> str:
+        """A bare number or letter needs its column's name."""
+        return f"{self.result.settings[GROUP]} {name}" if len(str(name)) <= 3 else str(name)
+
     def dots(self, x: Floats, y: Floats, named: bool = False) -> list[Mark]:
         """Something of every point, in the style of its group."""
         rows = self.result.observations.rows
@@ -106,11 +104,7 @@ class FitFigures:
         for index, (name, _) in enumerate(entries[:stride]):
             members = np.concatenate([each for _, (_, each) in entries[index::stride]])
             pen, shape = palette.group_style(index)
-            label = (
-                f"{self.result.settings[GROUP]} {name}"
-                if named and len(str(name)) <= 3
-                else str(name) * named
-            )
+            label = self.group_title(name) if named else ""
             marks.append(Dots(x[members], y[members], pen.colour, rows[members], label, shape=shape))
         return marks
 
@@ -166,13 +160,13 @@ class FitFigures:
 
     def main_panel(self, progress: Progress, extra: list[Mark] | None = None) -> Panel:
         seen = self.result.observations
-        marks = [
+        marks: list[Mark] = [
             *scatter.error_marks(seen.points, self.display),
             *self.dots(seen.points.x, seen.points.y, named=True),
         ]
         panel = Panel(
             *scatter.data_axes(seen),
-            marks + scatter.excluded_marks(seen),
+            [*marks, *scatter.excluded_marks(seen)],
             equal_aspect=self.display[look.EQUAL_ASPECT],
         )
         x_range, y_range = panel.spans
@@ -197,7 +191,7 @@ class FitFigures:
         fixed = {"x": replace(panel.x, limits=x_range), "y": replace(panel.y, limits=y_range)}
         return replace(panel, marks=under + panel.marks + over, key="lines", **fixed)  # type: ignore[arg-type]
 
-    def _residual_axis(self) -> Axis:
+    def residual_axis(self) -> Axis:
         settings = self.result.settings
         return Axis("Residual" + ", log₁₀" * (settings[X.log] or settings[Y.log]))
 
@@ -215,7 +209,9 @@ class FitFigures:
                 parts.append(
                     f"{each.name} = {value} ({numbers.percent(fit.level)} CI {numbers.interval(each.ci)})"
                 )
-            lines.append(f"{fit.title if fit.group is None else fit.group}: {'; '.join(parts)}")
+            lines.append(
+                f"{fit.title if fit.group is None else self.group_title(fit.group)}: {'; '.join(parts)}"
+            )
         return "\n".join(lines)
 
     def main(self, progress: Progress) -> Figure:
@@ -226,92 +222,28 @@ class FitFigures:
             return Figure([top])
         marks = [level(0.0, Pen(FAINT if self.grouped else self.pen(self.selected[0]).colour, (), 0.8))]
         dots = self.dots(self.result.observations.points.x, self.residuals)
-        below = Panel(top.x, self._residual_axis(), [*dots, *marks], height=0.3, key="residuals")
+        below = Panel(top.x, self.residual_axis(), [*dots, *marks], height=0.3, key="residuals")
         return Figure([top, below], share_x=True, caption=self.caption())
 
     def _small_multiples(self, progress: Progress) -> Figure:
         seen, panels = self.result.observations, list[Panel]()
-        x, y = (
-            replace(axis, limits=span([values]))
-            for axis, values in zip(scatter.data_axes(seen), (seen.points.x, seen.points.y), strict=True)
-        )
+        whole = Panel(*scatter.data_axes(seen), scatter.point_marks(seen, self.display))
+        x, y = replace(whole.x, limits=whole.spans[0]), replace(whole.y, limits=whole.spans[1])
         lines = {fit.group: fit for fit in self.selected}
         for name, (index, members) in list(self.groups.items())[:MOST_PANELS]:
             (pen, shape), points, fit = palette.group_style(index), seen.points.take(members), lines.get(name)
             marks = [
                 *scatter.error_marks(points, self.display),
                 Dots(points.x, points.y, pen.colour, seen.rows[members], shape=shape),
+                *scatter.excluded_marks(seen, name),
             ]
             if fit is not None:
                 band = self._band(fit, span([points.x]), part(progress, index, len(self.groups)))
                 marks = [*band, *self._segments(fit), *marks, self._line_over_own_points([fit], fit.title)]
-            panels.append(Panel(x, y, marks, str(name), self.display[look.EQUAL_ASPECT]))
+            panels.append(Panel(x, y, marks, self.group_title(name), self.display[look.EQUAL_ASPECT]))
         cut = (
             f"The first {MOST_PANELS} of {len(self.groups):,} groups"
             if len(self.groups) > MOST_PANELS
             else ""
         )
         return Figure(panels, grid_columns(len(panels)), caption=cut or self.caption())
-
-    def dial(self, progress: Progress) -> Figure:
-        """Every line between X on Y and Y on X, with each named one in its place."""
-        points, places = self.result.observations.points, np.linspace(0, 1, 101)
-        marks: list[Mark] = [Curve(places, slope_at(points.moments, places), Pen(FAINT))]
-        if (declared := declared_yfe(points)) is not None:
-            marks.append(upright(declared, palette.REFERENCE, "Declared errors"))
-        for index, fit in enumerate(self.result.fits):
-            if fit.yfe is not None:
-                ring = fit.method == DIAL.id
-                x, y, colour = np.array([fit.yfe]), np.array([fit.slope]), self.pen(fit).colour
-                marks.append(
-                    Dots(
-                        x,
-                        y,
-                        colour,
-                        None,
-                        fit.title,
-                        ring,
-                        0 if ring else index % palette.SHAPES,
-                        2.0 if ring else 1.3,
-                    )
-                )
-        return Figure([Panel(Axis(YFE.label), Axis("Slope"), marks)])
-
-    def diagnostics(self, progress: Progress) -> Figure:
-        from scipy.special import ndtri
-
-        seen, residuals = self.result.observations, self.residuals
-        (x_axis, y_axis), up = scatter.data_axes(seen), self._residual_axis()
-        zero, row = level(0.0, palette.REFERENCE), seen.dataset.row_numbers(seen.rows).astype(float)
-        fitted = self.gathered([fit.projection(self.display[look.RESIDUALS]).y for fit in self.selected])
-        order, known = np.argsort(residuals), int(np.count_nonzero(np.isfinite(residuals)))
-        quantiles = np.full(len(residuals), np.nan)
-        quantiles[order[:known]] = ndtri((np.arange(known) + 0.5) / known)
-        low, high = residuals[order[[known // 4, min(3 * known // 4, len(order) - 1)]]]
-        normal = Rule(Line(0.0, (low + high) / 2, (high - low) / 1.349), palette.REFERENCE)
-        panels = [
-            Panel(x_axis, up, [*self.dots(seen.points.x, residuals), zero]),
-            Panel(replace(y_axis, label=f"Fitted {y_axis.label}"), up, [*self.dots(fitted, residuals), zero]),
-            Panel(Axis("Row"), up, [*self.dots(row, residuals), zero]),
-            Panel(Axis("Normal quantile"), up, [*self.dots(quantiles, residuals), normal]),
-        ]
-        try:
-            pulls = [
-                influence(
-                    fit.definition, Problem(fit.points, fit.problem.settings, progress=progress), fit.line
-                )
-                if fit.points.df > 0
-                else np.full(fit.n, np.nan)
-                for fit in self.selected
-            ]
-            panels.append(
-                Panel(
-                    Axis("Row"), Axis("Influence on the slope"), [*self.dots(row, self.gathered(pulls)), zero]
-                )
-            )
-            caption = ""
-        except NoAnswerError as why:
-            caption = f". Influence is not shown. {why}"
-        return Figure(
-            panels, 3 if len(panels) == 5 else 2, caption=f"Residuals of {self.selected[0].title}{caption}"
-        )

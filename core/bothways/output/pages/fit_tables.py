@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from bothways.analyses.fit import FitResult
 from bothways.analyses.fit_notes import listed
 from bothways.data.declared_errors import X, Y
 from bothways.data.observations import Observations
@@ -25,7 +24,6 @@ from bothways.output.table import (
     p_values,
     words,
 )
-from bothways.progress import Progress
 
 
 def equation(fit: Fit) -> str:
@@ -109,7 +107,7 @@ def lines_table(fits: list[Fit], pens: list[Pen] | None = None) -> Table:
     )
 
 
-def details_table(seen: Observations, fits: list[Fit]) -> Table:
+def details_table(fits: list[Fit]) -> Table:
     def of(name: str, attribute: str, digits: int = 7) -> Field:
         return figures(name, [getattr(fit, attribute) for fit in fits], digits=digits)
 
@@ -138,14 +136,6 @@ def details_table(seen: Observations, fits: list[Fit]) -> Table:
             ],
         ),
     ]
-    if seen.dataset.excluded is not None:
-        excluded = seen.dataset.row_numbers(np.flatnonzero(seen.dataset.excluded))
-        fields.append(
-            words(
-                "Excluded rows",
-                [" ".join(map(str, excluded[:1000])) + " …" * (len(excluded) > 1000)] * len(fits),
-            )
-        )
     return Table("Results", fields, keys=[fit.method for fit in fits])
 
 
@@ -176,32 +166,6 @@ def points_table(seen: Observations, fits: list[Fit], way: str) -> Table:
     return Table(f"Points by {fits[0].title}" if fits else "Points", fields, rows=rows)
 
 
-def left_out_tables(seen: Observations) -> list[Table]:
-    dataset, tables = seen.dataset, []
-    if seen.omissions:
-        rows = np.concatenate([omission.rows for omission in seen.omissions])
-        codes = np.repeat(np.arange(len(seen.omissions)), [len(omission.rows) for omission in seen.omissions])
-        order = np.argsort(rows)
-        rows, codes = rows[order], codes[order]
-        shown = dict.fromkeys(
-            [seen.x, seen.y, *(each.evidence for each in seen.omissions if each.evidence in dataset.columns)]
-        )
-        fields = [
-            counts("Row", dataset.row_numbers(rows)),
-            coded("Why", codes, [each.reason for each in seen.omissions]),
-        ]
-        fields += [cells(column, rows) for column in shown if column is not None]
-        if dataset.exclusions is not None and dataset.exclusions.text is not None:
-            fields.append(words("Your reason", dataset.exclusions.text.gather(rows).to_list()))
-        tables.append(Table("Rows left out", fields, rows=rows))
-    if dataset.skipped:
-        row_numbers, reasons = zip(*dataset.skipped, strict=True)
-        tables.append(
-            Table("Rows of the file that are not data", [counts("Row", row_numbers), words("Why", reasons)])
-        )
-    return tables
-
-
 def prediction_table(seen: Observations, fit: Fit, found: Prediction) -> Table:
     given, wanted = (seen.x, seen.y) if found.wanted == "y" else (seen.y, seen.x)
     level = numbers.percent(fit.level)
@@ -222,58 +186,3 @@ def prediction_table(seen: Observations, fit: Fit, found: Prediction) -> Table:
     )
     group = "" if fit.group is None else f", group {fit.group}"
     return Table(f"{wanted.name} from {given.name} by {fit.title}{group}", fields, footnote)
-
-
-def group_tables(result: FitResult, method: str | None, progress: Progress) -> list[Table]:
-    """The tests for every method that has them, and the pairs for one."""
-    if not result.comparisons:
-        return []
-    titles = {fit.method: fit.title for fit in result.fits}
-    slopes = [each.common_slope for each in result.comparisons]
-    common = [words("Method", [titles[each.method] for each in result.comparisons])]
-    common += estimates(
-        "Common slope",
-        [each.slope for each in slopes],
-        [each.slope_ci for each in slopes],
-        result.fits[0].level,
-    )
-    tests = [
-        (titles[each.method], name, test)
-        for each in result.comparisons
-        for name, test in (
-            ("Same slope", each.common_slope),
-            ("Same elevation", each.common_elevation),
-            ("No shift along the line", each.shift),
-        )
-        if test is not None
-    ]
-    tables = [
-        Table(
-            "Tests between groups",
-            [
-                words("Method", [title for title, _, _ in tests]),
-                words("Hypothesis", [name for _, name, _ in tests]),
-                figures("χ²", [test.statistic for _, _, test in tests]),
-                counts("df", [test.df for _, _, test in tests]),
-                p_values("p", [test.p_value for _, _, test in tests]),
-            ],
-            "A likelihood-ratio test for the slope; Wald tests, which assume a common slope, for the others.",
-        ),
-        Table("Common slope", common),
-    ]
-    chosen = next((each for each in result.comparisons if each.method == method), result.comparisons[0])
-    if len(chosen.groups) > 2 and (pairs := result.pairs(chosen.method, progress)):
-        tables.append(
-            Table(
-                f"Pairs of groups by {titles[chosen.method]}",
-                [
-                    words("Group", [pair.groups[0] for pair in pairs]),
-                    words("Against", [pair.groups[1] for pair in pairs]),
-                    p_values("p, slope", [pair.slope_p_value for pair in pairs]),
-                    p_values("p, elevation", [pair.elevation_p_value for pair in pairs]),
-                    p_values("p, shift", [pair.shift_p_value for pair in pairs]),
-                ],
-                f"Corrected by Holm's method for {len(pairs):,} pairs.",
-            )
-        )
-    return tables

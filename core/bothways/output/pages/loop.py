@@ -104,15 +104,15 @@ class LoopPresentation(Presentation[LoopResult]):
             )
         ]
 
-    def full_table(self) -> Table:
-        table = fit_tables.details_table(self.result.observations, self.result.fits)
+    def results(self) -> Table:
+        table = fit_tables.details_table(self.result.fits)
         return replace(table, fields=self._varied() + table.fields, keys=())
 
-    def pages(self) -> list[Page]:
+    def own_pages(self) -> list[Page]:
         return [
             Page("plot", "Plot", self._family, controls=(look.EQUAL_ASPECT, look.TRUE_LINE)),
             Page("trend", "Against the loop", self._trend, controls=(look.LOOP_RESULT,)),
-            Page("details", "Details", tables=lambda progress: [self.full_table()], in_report=False),
+            Page("details", "Details", tables=lambda progress: [self.results()], in_report=False),
             *self.left_out_pages(),
         ]
 

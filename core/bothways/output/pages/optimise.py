@@ -47,7 +47,7 @@ class OptimisePresentation(Presentation[OptimiseResult]):
         ]
         return [Table("Optimiser", [words("Line", names), *fields])]
 
-    def full_table(self) -> Table:
+    def results(self) -> Table:
         trace = self.result.trace
         return Table(
             "Steps",
@@ -59,10 +59,10 @@ class OptimisePresentation(Presentation[OptimiseResult]):
             ],
         )
 
-    def pages(self) -> list[Page]:
+    def own_pages(self) -> list[Page]:
         return [
             Page("plot", "Plot", self._search, controls=(look.STEP,)),
-            Page("details", "Steps", tables=lambda progress: [self.full_table()], in_report=False),
+            Page("details", "Steps", tables=lambda progress: [self.results()], in_report=False),
             *self.left_out_pages(),
         ]
 
@@ -86,7 +86,6 @@ class OptimisePresentation(Presentation[OptimiseResult]):
                     *scatter.data_axes(seen),
                     scatter.point_marks(seen, self.display) + lines,
                     "The line",
-                    height=1.5,
                 ),
                 self._landscape(progress),
                 Panel(Axis("Step"), Axis("Sum of squares", log), descent, "The objective"),

@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from bothways.analyses.result import Result
 from bothways.options import Option, Settings
 from bothways.output.figure import Figure
-from bothways.output.pages.fit_tables import left_out_tables
+from bothways.output.pages.left_out import MOST_LISTED, excluded_rows, exclusion_label, left_out_tables
 from bothways.output.table import Table
 from bothways.progress import Progress
 
@@ -44,16 +44,47 @@ class Presentation(ABC, Generic[R]):
         """The answer in brief."""
 
     @abstractmethod
-    def pages(self) -> list[Page]:
+    def own_pages(self) -> list[Page]:
         """The first holds the main figure."""
 
     @abstractmethod
     def methods_paragraph(self) -> tuple[str, list[str]]:
         """What was done, ready for a paper, and its references."""
 
-    def full_table(self) -> Table:
-        """The results as they are exported."""
+    def results(self) -> Table:
+        """Every number that was found."""
         return self.summary()[0]
+
+    @property
+    def excluded(self) -> str:
+        """The numbers of the rows that the user excluded, which every export lists."""
+        return excluded_rows(self.result.observations.dataset, MOST_LISTED)
+
+    def full_table(self) -> Table:
+        return replace(self.results(), excluded=self.excluded)
+
+    def pages(self) -> list[Page]:
+        return [self._listing_exclusions(page) for page in self.own_pages()]
+
+    def _listing_exclusions(self, page: Page) -> Page:
+        figure, tables = page.figure, page.tables
+
+        def noted_figure(progress: Progress) -> Figure:
+            assert figure is not None
+            return replace(figure(progress), footnote=self.exclusion_label)
+
+        def noted_tables(progress: Progress) -> list[Table]:
+            assert tables is not None
+            return [
+                each if each.rows is not None else replace(each, excluded=self.excluded)
+                for each in tables(progress)
+            ]
+
+        return replace(page, figure=figure and noted_figure, tables=tables and noted_tables)
+
+    @property
+    def exclusion_label(self) -> str:
+        return exclusion_label(self.result.observations.dataset)
 
     def method_ids(self) -> list[str]:
         """The methods that were used."""

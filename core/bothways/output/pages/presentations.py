@@ -37,6 +37,14 @@ class BatchPresentation(Presentation[BatchResult]):
             f"{rows['used']:,} of {rows['read']:,} rows used"
         )
 
+    @property
+    def excluded(self) -> str:
+        return "; ".join(f"{name}, {each.excluded}" for name, each in self.members.items() if each.excluded)
+
+    @property
+    def exclusion_label(self) -> str:
+        return self.excluded and f"Excluded: {self.excluded}"
+
     def method_ids(self) -> list[str]:
         return next(iter(self.members.values())).method_ids()
 
@@ -47,13 +55,13 @@ class BatchPresentation(Presentation[BatchResult]):
                 by_title.setdefault(table.title, {})[name] = table
         return [stacked("Data set", tables) for tables in by_title.values()]
 
-    def full_table(self) -> Table:
-        return stacked("Data set", {name: member.full_table() for name, member in self.members.items()})
+    def results(self) -> Table:
+        return stacked("Data set", {name: member.results() for name, member in self.members.items()})
 
-    def pages(self) -> list[Page]:
+    def own_pages(self) -> list[Page]:
         return [
             Page("plot", "Plot", self._overview, in_report=False),
-            Page("details", "Details", tables=lambda progress: [self.full_table()], in_report=False),
+            Page("details", "Details", tables=lambda progress: [self.results()], in_report=False),
         ]
 
     def _overview(self, progress: Progress) -> Figure:
@@ -63,7 +71,12 @@ class BatchPresentation(Presentation[BatchResult]):
             assert draw is not None
             panel = draw(part(progress, index, len(shown))).panels[0]
             # The rows are those of other data sets, so they take no part in the selection.
-            marks = [replace(mark, rows=None) if isinstance(mark, Dots) else mark for mark in panel.marks]
+            marks = [
+                replace(mark, rows=None, label="Excluded" if mark.hollow else mark.label)
+                if isinstance(mark, Dots)
+                else mark
+                for mark in panel.marks
+            ]
             panels.append(replace(panel, marks=marks, title=name, key="", height=1.0))
         cut = (
             f"The first {MOST_PANELS} of {len(self.members):,} data sets"

@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
-from bothways.analyses.fit_notes import listed
 from bothways.arrays import Floats
 from bothways.data.declared_errors import X, Y
 from bothways.data.generator import INTERCEPT, true_slope
-from bothways.data.observations import Observations
+from bothways.data.observations import GROUP, Observations
 from bothways.data.points import Known, Points
 from bothways.methods.line import Line
 from bothways.options import Settings
 from bothways.output import palette
 from bothways.output.figure import INK, Axis, Curve, Dots, Mark, Rule, segments
+from bothways.output.pages.left_out import exclusion_label
 from bothways.project.appearance import ERROR_BARS, TRUE_LINE
 
 MOST_MARKED = 2000
@@ -56,16 +56,15 @@ def error_marks(points: Points, display: Settings) -> list[Mark]:
     return [Curve(*bars, palette.HAIRLINE, f"Errors, ±1σ{of_some}")]
 
 
-def excluded_marks(seen: Observations) -> list[Mark]:
+def excluded_marks(seen: Observations, group: str | None = None) -> list[Dots]:
+    """Those of one group, or all."""
     if seen.dataset.excluded is None:
         return []
     rows, points = seen.excluded()
-    every = np.flatnonzero(seen.dataset.excluded)
-    numbers = [str(number) for number in seen.dataset.row_numbers(every[:12])]
-    which = (
-        f"row{'s' * (len(every) > 1)} {listed(numbers, 12)}" if len(every) <= 12 else f"{len(every):,} rows"
-    )
-    return [Dots(points.x, points.y, INK, rows, f"Excluded: {which}", hollow=True)]
+    if group is not None:
+        own = seen.dataset.column(str(seen.settings[GROUP])).texts().gather(rows).eq_missing(group).to_numpy()
+        rows, points = rows[own], points.take(own)
+    return [Dots(points.x, points.y, INK, rows, exclusion_label(seen.dataset), hollow=True)]
 
 
 def true_line(seen: Observations, display: Settings) -> list[Mark]:

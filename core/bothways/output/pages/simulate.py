@@ -74,7 +74,7 @@ class SimulationPresentation(Presentation[SimulationResult]):
             Table("Simulation", fields, footnote, pens=[palette.method_pen(score.method) for score in scores])
         ]
 
-    def pages(self) -> list[Page]:
+    def own_pages(self) -> list[Page]:
         return [
             Page("plot", "Slopes", self._distributions),
             Page("bias", "Bias by share of error", self._bias_by_share),
@@ -148,7 +148,7 @@ class SimulationPresentation(Presentation[SimulationResult]):
                     y_axis,
                     marks,
                     _scenario(place),
-                    height=max(1.0, count / 8) * len(finite) ** 0.8,
+                    height=max(1.0, count / 8),
                 )
             )
         return Figure(

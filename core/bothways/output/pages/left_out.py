@@ -1,0 +1,53 @@
+"""The account of the rows that an analysis did not use."""
+
+import numpy as np
+
+from bothways.data.dataset import Dataset
+from bothways.data.observations import Observations
+from bothways.output.table import Table, cells, coded, counts, words
+
+MOST_LISTED = 1000
+MOST_IN_A_FIGURE = 30
+
+
+def excluded_rows(dataset: Dataset, most: int) -> str:
+    """As in `row 5` or `rows 5, 9–12`; with at most so many numbers or runs."""
+    if dataset.excluded is None or not dataset.excluded.any():
+        return ""
+    numbers = np.sort(dataset.row_numbers(np.flatnonzero(dataset.excluded)))
+    ends = np.append(np.flatnonzero(np.diff(numbers) != 1), len(numbers) - 1)[:most]
+    runs = zip(numbers[np.append(0, ends[:-1] + 1)], numbers[ends], strict=True)
+    listed = ", ".join(f"{first}" if first == last else f"{first}–{last}" for first, last in runs)
+    more = len(numbers) - ends[-1] - 1
+    return f"row{'s' * (len(numbers) > 1)} {listed}" + f" and {more:,} more" * bool(more)
+
+
+def exclusion_label(dataset: Dataset) -> str:
+    rows = excluded_rows(dataset, MOST_IN_A_FIGURE)
+    return rows and f"Excluded: {rows}"
+
+
+def left_out_tables(seen: Observations) -> list[Table]:
+    dataset, tables = seen.dataset, []
+    if seen.omissions:
+        rows = np.concatenate([omission.rows for omission in seen.omissions])
+        codes = np.repeat(np.arange(len(seen.omissions)), [len(omission.rows) for omission in seen.omissions])
+        order = np.argsort(rows)
+        rows, codes = rows[order], codes[order]
+        shown = dict.fromkeys(
+            [seen.x, seen.y, *(each.evidence for each in seen.omissions if each.evidence in dataset.columns)]
+        )
+        fields = [
+            counts("Row", dataset.row_numbers(rows)),
+            coded("Why", codes, [each.reason for each in seen.omissions]),
+        ]
+        fields += [cells(column, rows) for column in shown if column is not None]
+        if dataset.exclusions is not None and dataset.exclusions.text is not None:
+            fields.append(words("Your reason", dataset.exclusions.text.gather(rows).to_list()))
+        tables.append(Table("Rows left out", fields, rows=rows))
+    if dataset.skipped:
+        row_numbers, reasons = zip(*dataset.skipped, strict=True)
+        tables.append(
+            Table("Rows of the file that are not data", [counts("Row", row_numbers), words("Why", reasons)])
+        )
+    return tables

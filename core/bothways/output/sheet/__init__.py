@@ -1,0 +1,1 @@
+"""A figure on paper: laid out in points from measured text, and then drawn."""
