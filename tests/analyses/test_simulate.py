@@ -99,6 +99,16 @@ def test_memory_does_not_grow_with_replicates_times_points():
     assert peaks[2] < peaks[1] + 500_000  # Keeping the points would take 14 MB more.
 
 
+def test_large_data_get_fewer_and_smaller_samples_and_are_told_so(monkeypatch):
+    monkeypatch.setattr("bothways.inference.truth.MOST_POINTS", 100)
+    monkeypatch.setattr("bothways.analyses.simulate.USUAL_POINTS_DRAWN", 30_000)
+    x, y = measured(500)
+    found = bothways.simulate(x, y, method="y-on-x", scatter_in="y")
+    assert found.replicates == len(found.methods[0].slopes) == 300
+    assert "has 100 points; yours has 500. At your size" in " ".join(found.notes)
+    assert bothways.simulate(x, y, method="y-on-x", scatter_in="y", replicates=400).replicates == 400
+
+
 def test_failures_are_counted_and_do_not_count_as_covering():
     score = bothways.simulate(method="x-on-y", y_slope=0, y_noise=0, replicates=50).methods[0]
     assert score.failures == 50 and np.isnan(score.coverage)

@@ -14,7 +14,7 @@ from bothways.inference.fit import Fit
 from bothways.inference.groups import MOST_FOR_PAIRS, Comparison
 from bothways.inference.intervals import INTERVAL
 from bothways.methods import registry
-from bothways.methods.distributions import correlation_tail
+from bothways.methods.distributions import has_clear_sign
 from bothways.methods.method import Method
 from bothways.methods.reweighted import Reweighted
 
@@ -39,8 +39,7 @@ def data_notes(seen: Observations) -> list[Note]:
             notes.append(
                 Note(
                     f"The error in {variable.letter.upper()} is declared as {listed(forms)}. A method that "
-                    "needs one SD "
-                    f"or one CV takes that; the others take {forms[0]}."
+                    f"needs one SD or one CV takes that; the others take {forms[0]}."
                 )
             )
     return notes
@@ -88,8 +87,7 @@ def group_notes(fits: list[Fit], comparisons: list[Comparison]) -> list[Note]:
         notes.append(
             Note(
                 f"The groups' slopes differ (p < 0.05 by {listed(differing)}). The tests of elevation and "
-                "shift assume "
-                "a common slope, so do not rely on them.",
+                "shift assume a common slope, so do not rely on them.",
                 Action("Show the tests", page="groups"),
                 warning=True,
             )
@@ -200,7 +198,7 @@ def _sign_unknown(fits: list[Fit]) -> bool:
     points = fits[0].points
     if all(fit.definition.one_sided for fit in fits) or points.df < 1 or fits[0].r is None:
         return False
-    return correlation_tail(float(points.moments.r), points.df) > 0.05
+    return not has_clear_sign(points.moments.r, points.df)
 
 
 def _about_assumptions(seen: Observations, fits: list[Fit], sign_unknown: bool) -> Iterator[Note]:

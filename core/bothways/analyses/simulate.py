@@ -29,8 +29,15 @@ from bothways.options import Kind, Option, Settings
 from bothways.progress import Progress, part, unwatched
 
 REPLICATES = Option(
-    "replicates", Kind.INTEGER, 2000, "Data sets", "How many data sets to draw and fit.", 10, 1_000_000
+    "replicates",
+    Kind.INTEGER,
+    2000,
+    "Data sets",
+    "How many data sets to draw and fit. Unless you set it, fewer are drawn when they are large.",
+    10,
+    1_000_000,
 )
+USUAL_POINTS_DRAWN, FEWEST_REPLICATES = 4_000_000, 200
 TRUTH = Option(
     "truth",
     Kind.CHOICE,
@@ -134,12 +141,7 @@ class SimulationResult(Result):
                 )
                 notes.append(Note(text, Action("Check the errors", page="errors"), warning=True))
             if len(exact) != len(self.observations.points):
-                notes.append(
-                    Note(
-                        f"Each simulated data set has {len(exact):,} points; yours has "
-                        f"{len(self.observations.points):,}."
-                    )
-                )
+                notes.append(_about_the_size(len(exact), len(self.observations.points)))
             notes += data_notes(self.observations)
         return notes
 
@@ -158,6 +160,24 @@ class SimulationResult(Result):
                     else {variable.sd.key: float(error.typical)}
                 )
         return changes | {registry.METHOD.key: (method.id,)}
+
+
+def _about_the_size(simulated: int, own: int) -> Note:
+    text = f"Each simulated data set has {simulated:,} points; yours has {own:,}."
+    if simulated < own:
+        text += (
+            " At your size chance matters less, so among close methods prefer the least bias, and expect "
+            "a biased method's interval to hold the truth less often than shown."
+        )
+    return Note(text)
+
+
+def _with_replicates(settings: Settings, size: int) -> Settings:
+    """Large data sets get fewer replicates by default. The Monte Carlo errors show what that costs."""
+    affordable = max(USUAL_POINTS_DRAWN // size, FEWEST_REPLICATES)
+    if REPLICATES in settings or affordable >= settings[REPLICATES]:
+        return settings
+    return settings.setting(REPLICATES, affordable)
 
 
 def uses_generator(dataset: Dataset, settings: Settings) -> bool:
@@ -190,13 +210,14 @@ def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
     methods = chosen_methods(settings, default_methods(seen))
     if not methods:
         raise BothwaysError("Choose at least one method.")
+    settings = _with_replicates(seen.settings, len(next(iter(populations.values())).exact))
     scores = {
         place: run_trials(
             truth, methods, settings, settings[REPLICATES], part(progress, index, len(populations))
         )
         for index, (place, truth) in enumerate(populations.items())
     }
-    return SimulationResult(seen, seen.settings, methods, populations, scores, from_generator)
+    return SimulationResult(seen, settings, methods, populations, scores, from_generator)
 
 
 KIND = AnalysisKind(

@@ -1,6 +1,7 @@
 """Noisy data about a known line."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -87,27 +88,30 @@ class Population:
 
     def draw(self, rng: np.random.Generator, count: int) -> Points:
         """`count` samples, one in each column."""
-        shape = (len(self.exact), count)
-        exact = self.exact
+        exact, n = self.exact, len(self.exact)
         sx, sy, rho = (_as_column(v) for v in (exact.x_error.sd, exact.y_error.sd, exact.correlation))
+
+        def drawn(source: Callable[[tuple[int, int]], Floats]) -> Floats:
+            # NumPy is slow when the axis that is contiguous in memory is short.
+            return source((count, n)).T if n > count else source((n, count))
 
         def noise() -> Floats:
             if self.distribution == "uniform":
-                return rng.uniform(-1, 1, shape) * math.sqrt(3)
-            return rng.standard_normal(shape)
+                return (2 * drawn(rng.random) - 1) * math.sqrt(3)
+            return drawn(rng.standard_normal)
 
         ex, ey = noise(), noise()
         if np.any(rho):
             ey = rho * ex + np.sqrt(1 - rho**2) * ey
         x, y = exact.x[:, None] + sx * ex, exact.y[:, None] + sy * ey
         if self.x_scatter:
-            x += self.x_scatter * rng.standard_normal(shape)
+            x += self.x_scatter * drawn(rng.standard_normal)
         if self.y_scatter:
-            y += self.y_scatter * rng.standard_normal(shape)
+            y += self.y_scatter * drawn(rng.standard_normal)
         if self.outliers:
             usual = np.hypot(sy, self.y_scatter)
             size = OUTLIER_SIZE * usual if np.any(usual) else exact.y.std()
-            y += (rng.random(shape) < self.outliers) * size * rng.standard_normal(shape)
+            y += (drawn(rng.random) < self.outliers) * size * drawn(rng.standard_normal)
         # Whoever declares a CV can apply it only to the measured values.
         x_error, y_error = replace(exact.x_error, sd=sx).at(x), replace(exact.y_error, sd=sy).at(y)
         return replace(exact, x=x, y=y, x_error=x_error, y_error=y_error, correlation=rho)

@@ -153,8 +153,7 @@ def bootstrap(method: Method, problem: Problem, line: Line, level: float, kind: 
     if isinstance(method.estimator, FromPoints) and n * wanted > MOST_REFITTED:
         raise NoAnswerError(
             f"With {wanted:,} resamples, this method's bootstrap is limited to {MOST_REFITTED // wanted:,} "
-            "points. "
-            "Use fewer resamples, or its own interval."
+            "points. Use fewer resamples, or its own interval."
         )
     length = _block_length(problem, line) if kind == "block-bootstrap" else 1
     resample = method.estimator.resampler(problem.as_step())

@@ -11,7 +11,7 @@ from bothways.arrays import Floats, Indices, Value
 from bothways.data.moments import Moments
 from bothways.inference.fit import Fit
 from bothways.inference.slope_test import axis_moments, beyond_the_turn
-from bothways.methods.distributions import chi2_tail, correlation_tail, critical_value
+from bothways.methods.distributions import chi2_tail, critical_value, has_clear_sign
 from bothways.methods.method import Axes
 from bothways.progress import Progress, unwatched
 
@@ -81,9 +81,7 @@ class _Groups:
         fields = ("n", "x", "y", "sx", "sy", "r", "unexplained")
         self.m = Moments(*(np.array([getattr(fit.points.moments, name) for fit in fits]) for name in fields))
         self.df = np.array([fit.points.df for fit in fits])
-        self.has_sign = np.array(
-            [correlation_tail(r, df) < 0.05 for r, df in zip(self.m.r, self.df, strict=True)]
-        )
+        self.has_sign = np.array(list(map(has_clear_sign, self.m.r.tolist(), self.df.tolist())))
         self.unit = float(np.median(self.m.ratio))
         self.own_angles = np.arctan(np.array([fit.line.slope for fit in fits]) / self.unit)
         self.angle = self._best_angle()

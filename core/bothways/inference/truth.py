@@ -9,10 +9,11 @@ from bothways.data.generator import Population
 from bothways.data.points import Error, Known, Points
 from bothways.errors import BothwaysError
 from bothways.methods.distributions import chi2_tail
+from bothways.methods.line import Line
 from bothways.options import Kind, Option, Settings
 
 MOST_POINTS = 10_000
-"""Unless the user asks for more: by this size only bias is left, and that does not change with n."""
+"""Unless the user asks for more. A method's bias barely changes beyond this size; only chance shrinks."""
 
 PLACES = {"y": "in Y", "x": "in X", "shared": "shared"}
 SCATTER_IN = Option(
@@ -126,36 +127,42 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
     if xx * yy <= xy * xy * (1 + 1e-12):
         # The errors explain everything, as they do by chance in over half of all samples with no scatter.
         slopes, xy = dict.fromkeys(slopes, slopes["shared"]), math.copysign(math.sqrt(xx * yy), xy)
-    found = {}
+    pattern, found = _resized(points, settings[SAMPLE_SIZE] or min(len(points), MOST_POINTS)), {}
     for place in PLACES if settings[SCATTER_IN] == "unknown" else [settings[SCATTER_IN]]:
         b, (ux, uy) = slopes[place], points.units
         scatter = math.sqrt(max(yy - 2 * b * xy + b * b * xx, 0.0)) * uy
-        found[place] = _population(
-            points, settings, place, b * uy / ux, math.sqrt(xy / b) * ux, scatter * (scatter > 1e-7 * uy)
-        )
+        line, x_sd = Line(m.x, m.y, b * uy / ux), math.sqrt(xy / b) * ux
+        found[place] = _population(pattern, settings, place, line, x_sd, scatter * (scatter > 1e-7 * uy))
     first = next(iter(found.values()))
     return found if first.x_scatter or first.y_scatter else {"none": first}
 
 
+def _resized(points: Points, size: int) -> Points:
+    """So many of the points, at even steps through the order of x."""
+    if size == len(points):
+        return points
+    order = np.argsort(points.x)
+    rows = order[((np.arange(size) + 0.5) * len(order) / size).astype(int)]
+    if points.x[rows[0]] == points.x[rows[-1]]:
+        rows[[0, -1]] = order[[0, -1]]
+    return points.take(rows)
+
+
 def _population(
-    points: Points, settings: Settings, place: str, slope: float, x_sd: float, scatter: float
+    points: Points, settings: Settings, place: str, line: Line, x_sd: float, scatter: float
 ) -> Population:
+    """These points' pattern of x and their errors, laid on the line, with the user's edits."""
+
     def edited(option: Option[float | None], value: float) -> float:
         given = settings[option]
         return value if given is None else given
 
-    slope, x_sd, scatter = edited(TRUE_SLOPE, slope), edited(TRUE_X_SD, x_sd), edited(TRUE_SCATTER, scatter)
-    size, m = settings[SAMPLE_SIZE] or min(len(points), MOST_POINTS), points.moments
-    if size != len(points):
-        order = np.argsort(points.x)
-        rows = order[((np.arange(size) + 0.5) * len(order) / size).astype(int)]
-        if points.x[rows[0]] == points.x[rows[-1]]:
-            rows[[0, -1]] = order[[0, -1]]
-        points = points.take(rows)
+    slope, x_sd = edited(TRUE_SLOPE, line.slope), edited(TRUE_X_SD, x_sd)
+    scatter = edited(TRUE_SCATTER, scatter)
     own = points.moments
     offsets = (points.x - own.x) * (x_sd / own.sx * math.sqrt(points.df + 1))
     in_x = {"y": 0.0, "x": 1.0, "shared": 0.5}[place] if slope else 0.0
-    x, y = m.x + offsets, m.y + slope * offsets
+    x, y = line.x + offsets, line.y + slope * offsets
     exact = replace(points, x=x, y=y, x_error=points.x_error.at(x), y_error=points.y_error.at(y))
     return Population(
         exact, slope, scatter * math.sqrt(in_x) / abs(slope or 1), scatter * math.sqrt(1 - in_x)

@@ -59,6 +59,12 @@ def chi2_tail(statistic: Value, df: float) -> float:
     return float(chdtrc(df, max(statistic, 0.0)))
 
 
+def has_clear_sign(r: float, df: float) -> bool:
+    """Whether a correlation differs from zero at 5%."""
+    t = critical_value(0.95, df)
+    return bool(r * r * (df + t * t) > t * t)
+
+
 def correlation_tail(r: float, df: float) -> float:
     """The two-sided p-value of a correlation."""
     return t_tail(r * math.sqrt(df / (1 - r * r)), df) if abs(r) < 1 else 0.0
