@@ -9,7 +9,7 @@ import numpy as np
 from bothways.arrays import Floats, Indices, Value
 from bothways.methods.pairwise.decimals import as_whole_numbers
 from bothways.methods.pairwise.pulse import Pulse
-from bothways.methods.pairwise.runs import lengths_of, ranges, run_bounds
+from bothways.methods.pairwise.runs import lengths_of, ranges, repeated, run_bounds
 
 Pairs = tuple[Indices, Indices]
 """The rows at the two ends of each pair."""
@@ -57,7 +57,7 @@ class Cloud:
         by_y = y[self.source].argsort()
         self.pulse()
         lengths = lengths_of(self.x_bounds)
-        keys = np.arange(len(lengths)).repeat(lengths)[by_y] << 32 | np.arange(self.n)
+        keys = repeated(np.arange(len(lengths)), lengths)[by_y] << 32 | np.arange(self.n)
         keys.sort()
         self.source = self.source[by_y[keys & 0xFFFFFFFF]]
 

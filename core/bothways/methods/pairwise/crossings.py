@@ -7,7 +7,7 @@ import numpy as np
 from bothways.arrays import Floats, Indices, Mask
 from bothways.methods.pairwise.cloud import Cloud, Pairs
 from bothways.methods.pairwise.inversions import count_inversions, inversions_by_value, weigh_inversions
-from bothways.methods.pairwise.runs import ranges
+from bothways.methods.pairwise.runs import ranges, repeated
 
 
 class Crossings:
@@ -40,14 +40,14 @@ class Crossings:
 
     def listed(self) -> Pairs:
         lengths = self._path_lengths
-        return self._crossed(self._cloud.rows.repeat(lengths), ranges(self._path_starts(), lengths))
+        return self._crossed(repeated(self._cloud.rows, lengths), ranges(self._path_starts(), lengths))
 
     def sample(self, share: float, rng: np.random.Generator) -> Pairs:
         """Draw each crossing `share` times on average, with the draws spread evenly over the rows."""
         lengths = self._path_lengths
         draws = (lengths.cumsum() * share + rng.random()).astype(np.intp)
         draws[1:] -= draws[:-1].copy()
-        movers = self._cloud.rows.repeat(draws)
+        movers = repeated(self._cloud.rows, draws)
         steps = (rng.random(len(movers)) * lengths[movers]).astype(np.intp)
         return self._crossed(movers, self._path_starts()[movers] + steps)
 

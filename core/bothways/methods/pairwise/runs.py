@@ -3,6 +3,9 @@
 import numpy as np
 
 from bothways.arrays import Indices, Mask
+from bothways.data.moments import blocks
+
+_REPEATED_AT_ONCE = 1 << 18
 
 
 def run_bounds(differs: Mask) -> Indices:
@@ -14,9 +17,17 @@ def lengths_of(bounds: Indices) -> Indices:
     return bounds[1:] - bounds[:-1]
 
 
+def repeated(values: Indices, counts: Indices) -> Indices:
+    """`np.repeat`, in pieces, because it holds up every other thread while it works."""
+    if len(values) <= _REPEATED_AT_ONCE:
+        return values.repeat(counts)
+    parts = blocks(len(values), _REPEATED_AT_ONCE)
+    return np.concatenate([values[part].repeat(counts[part]) for part in parts])
+
+
 def ranges(starts: Indices, lengths: Indices) -> Indices:
     """Join range(start, start + length) for each start and length."""
-    joined: Indices = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    joined: Indices = repeated(starts - lengths.cumsum() + lengths, lengths)
     joined += np.arange(len(joined))
     return joined
 

@@ -10,7 +10,7 @@ from bothways.methods.pairwise.cloud import Cloud
 from bothways.methods.pairwise.crossings import Crossings
 from bothways.methods.pairwise.fences import Scale
 from bothways.methods.pairwise.precision import to_float
-from bothways.methods.pairwise.runs import lengths_of
+from bothways.methods.pairwise.runs import lengths_of, repeated
 from bothways.methods.pairwise.selection import Selection
 
 
@@ -59,5 +59,5 @@ class SampleSlopes:
         fence = self.scale.fence(slope)
         under = Crossings(self.cloud, *fence.under).count_by_row()
         through = Crossings(self.cloud, *fence.through).count_by_row() if fence.equal else under
-        partners: Indices = self.cloud.n - self.cloud.repeats.repeat(self.cloud.repeats)
+        partners: Indices = self.cloud.n - repeated(self.cloud.repeats, self.cloud.repeats)
         return partners - through - under

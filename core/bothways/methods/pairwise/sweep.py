@@ -9,7 +9,7 @@ from bothways.arrays import Floats, Indices, Mask, Value
 from bothways.methods.pairwise.cloud import Cloud
 from bothways.methods.pairwise.precision import ROUNDINGS, UNDERFLOW, fine_heights, order_integers
 from bothways.methods.pairwise.pulse import chunks
-from bothways.methods.pairwise.runs import either_side, lengths_of, ranges, run_bounds
+from bothways.methods.pairwise.runs import either_side, lengths_of, ranges, repeated, run_bounds
 
 _SMALLEST_NORMAL = 2.0**-1022
 
@@ -37,12 +37,12 @@ def sweep(cloud: Cloud, slope: Fraction) -> Sweep:
     places = either_side(tied)
     bounds = run_bounds(~tied[places[:-1]])
     lengths = lengths_of(bounds)
-    keys = np.arange(len(lengths)).repeat(lengths) << 32 | order[places]
+    keys = repeated(np.arange(len(lengths)), lengths) << 32 | order[places]
     keys.sort()
     points = keys & 0xFFFFFFFF
     after = order.copy()
     order[places] = points
-    after[places] = points[(bounds[:-1] + bounds[1:] - 1).repeat(lengths) - np.arange(len(points))]
+    after[places] = points[repeated(bounds[:-1] + bounds[1:] - 1, lengths) - np.arange(len(points))]
 
     cloud.pulse()
     repeats = cloud.repeats[points]
