@@ -10,11 +10,11 @@ from bothways.analyses.choice import chosen_methods
 from bothways.analyses.fit import LINE_OPTIONS, require_a_line
 from bothways.analyses.fit_notes import data_notes
 from bothways.analyses.result import Action, AnalysisKind, Note, Result
-from bothways.arrays import Floats
 from bothways.data.dataset import Dataset
 from bothways.data.observations import Observations, observe
 from bothways.errors import BothwaysError
 from bothways.inference.fit import Fit, fit_line
+from bothways.inference.search import Plan, Search
 from bothways.inference.sum_of_squares import SumOfSquares
 from bothways.methods.line import Line
 from bothways.methods.registry import METHODS, X_ON_Y, Y_ON_X
@@ -149,116 +149,31 @@ class OptimiseResult(Result):
         return [first, *data_notes(self.observations)]
 
 
-class _Search:
-    """Works on the standardised line, so that the steps do not depend on where the data lie."""
+def _bounds(
+    settings: Settings,
+    start: Option[float | None],
+    least: Option[float | None],
+    greatest: Option[float | None],
+) -> tuple[float, float]:
+    low, high, first = settings[least], settings[greatest], settings[start]
+    low, high = -math.inf if low is None else low, math.inf if high is None else high
+    if low >= high:
+        raise BothwaysError(f"{least.key} must be less than {greatest.key}.")
+    if first is not None and not low <= first <= high:
+        raise BothwaysError(f"{start.key} is {first:g}, outside its bounds.")
+    return low, high
 
-    def __init__(self, squares: SumOfSquares, settings: Settings, progress: Progress) -> None:
-        self.squares, self.settings, self.progress = squares, settings, progress
-        self.slopes = self._range(SLOPE_MIN, SLOPE_MAX)
-        self.intercepts = self._range(INTERCEPT_MIN, INTERCEPT_MAX)
-        self.path = [squares.parameters(self._start())]
 
-    def _range(self, least: Option[float | None], greatest: Option[float | None]) -> tuple[float, float]:
-        low, high = self.settings[least], self.settings[greatest]
-        if low is not None and high is not None and low >= high:
-            raise BothwaysError(f"{least.key} must be less than {greatest.key}.")
-        return -math.inf if low is None else low, math.inf if high is None else high
-
-    def _start(self) -> Line:
-        slope, intercept, m = (
-            self.settings[START_SLOPE],
-            self.settings[START_INTERCEPT],
-            self.squares.points.moments,
-        )
-        for option, value, (low, high) in (
-            (START_SLOPE, slope, self.slopes),
-            (START_INTERCEPT, intercept, self.intercepts),
-        ):
-            if value is not None and not low <= value <= high:
-                raise BothwaysError(f"{option.key} is {value:g}, outside its bounds.")
-        line = Line(m.x, m.y, float(np.clip(slope or 0.0, *self.slopes)))
-        if self.squares.points.through_origin or (intercept is None and self.slack(line).min() >= 0):
-            return line
-        return Line(
-            0.0, np.clip(line.intercept if intercept is None else intercept, *self.intercepts), line.slope
-        )
-
-    def slack(self, line: Line) -> Floats:
-        """How far the intercept lies inside each bound, in the units of the search."""
-        (ux, uy), (low, high) = self.squares.points.units, self.intercepts
-        unit = uy * math.hypot(1, self.squares.points.moments.x / ux)
-        return np.array([(line.intercept - low) / unit, (high - line.intercept) / unit]).clip(-1e30, 1e30)
-
-    def _room(self, parameters: Floats) -> float:
-        """How far this line lies inside the nearest bound."""
-        low, high = self.squares.bounds(*self.slopes)[0]
-        return float(
-            min(self.slack(self.squares.line(parameters)).min(), parameters[0] - low, high - parameters[0])
-        )
-
-    def outcome(self) -> str:
-        """However loose the tolerance, a search that a limit has cut short has not converged."""
-        squares, last = self.squares, self.path[-1]
-        missed_by, near = squares.distance_to_best(last), max(10 * self.settings[TOLERANCE], 1e-6)
-        if len(self.path) > self.settings[MAX_STEPS] and missed_by > min(self.settings[TOLERANCE], 1e-6):
-            return "step limit"
-        if self._room(squares.parameters(squares.best)) < -1e-12:
-            return "bound" if self._room(last) < near else "stalled"
-        if missed_by > 1e-6 and self._room(last) < 1e-6:
-            return "bound"
-        return "converged" if missed_by <= near else "stalled"
-
-    def run(self) -> None:
-        """A fresh start sheds the poor curvature estimate, or the collapsed simplex, of a long descent."""
-        for _ in range(20):
-            before, left = self.path[-1], self.settings[MAX_STEPS] + 1 - len(self.path)
-            if left > 0:
-                self._descend(left)
-            if np.abs(self.path[-1] - before).max() <= self.settings[TOLERANCE]:
-                return
-
-    def _descend(self, steps: int) -> None:
-        from scipy.optimize import minimize
-
-        squares, tolerance, start = self.squares, self.settings[TOLERANCE], self.path[-1]
-        bounds, bounded = squares.bounds(*self.slopes), np.isfinite(self.intercepts).any()
-        limit = len(self.path) + steps
-
-        def record(parameters: Floats) -> None:
-            if len(self.path) < limit and np.isfinite(parameters).all():
-                self.path.append(np.array(parameters))
-
-        def objective(parameters: Floats) -> float:
-            self.progress(len(self.path) / (len(self.path) + 20))
-            return squares.objective(parameters)
-
-        def inside(parameters: Floats) -> Floats:
-            return self.slack(squares.line(parameters))
-
-        def walled(parameters: Floats) -> float:
-            return objective(parameters) if inside(parameters).min() >= -1e-12 else 1e300
-
-        choices: dict[str, Any] = {"fun": objective, "jac": "3-point", "method": "L-BFGS-B"}
-        options: dict[str, Any] = {"gtol": tolerance, "ftol": 0.0, "maxls": 60}
-        if self.settings[ALGORITHM] == "simplex":
-            choices = {"fun": walled, "method": "Nelder-Mead"}
-            # From far away, a small simplex would grow sideways as fast as it grew towards the points.
-            sides = 0.2 * np.maximum(np.abs(start) * [not squares.by_angle, True], 1)
-            options = {
-                "xatol": tolerance,
-                "fatol": math.inf,
-                "initial_simplex": start + np.vstack([[0, 0], np.diag(sides)]),
-            }
-        elif bounded:
-            choices |= {"method": "SLSQP", "constraints": {"type": "ineq", "fun": inside}}
-            options = {"ftol": tolerance**2}
-        minimize(
-            x0=start,
-            bounds=bounds,
-            callback=record,
-            options=options | {"maxiter": steps + (choices["method"] == "Nelder-Mead")},
-            **choices,
-        )
+def _plan(settings: Settings) -> Plan:
+    return Plan(
+        settings[START_SLOPE],
+        settings[START_INTERCEPT],
+        _bounds(settings, START_SLOPE, SLOPE_MIN, SLOPE_MAX),
+        _bounds(settings, START_INTERCEPT, INTERCEPT_MIN, INTERCEPT_MAX),
+        settings[ALGORITHM] == "simplex",
+        settings[MAX_STEPS],
+        settings[TOLERANCE],
+    )
 
 
 def optimise(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> OptimiseResult:
@@ -271,12 +186,11 @@ def optimise(dataset: Dataset, settings: Settings, progress: Progress = unwatche
     require_a_line(seen, [exact])
     with np.errstate(all="ignore"):
         squares = SumOfSquares(exact)
-        search = _Search(squares, settings, progress)
+        search = Search(squares, _plan(settings), progress)
         search.run()
         outcome = search.outcome()
-        lines = [squares.line(parameters) for parameters in search.path]
         trace = []
-        for line in lines:
+        for line in map(squares.line, search.path):
             progress(1.0)
             trace.append(Step(squares.as_plotted(line), float(squares.of(line))))
     return OptimiseResult(seen, seen.settings, exact, squares, trace, outcome)

@@ -14,8 +14,10 @@ from bothways.data.points import Points, of_rows
 from bothways.errors import BothwaysError, NoAnswerError
 from bothways.inference.bootstrap import Resampled, bootstrap
 from bothways.inference.derived import DERIVED, Derived, derive
-from bothways.inference.intervals import LEVEL, interval_kind, uncertainty_of
+from bothways.inference.estimate import estimate
+from bothways.inference.intervals import LEVEL, CollapsedError, interval_kind, usable_uncertainty
 from bothways.inference.slope_test import TEST_SLOPE, SlopeTest, slope_test
+from bothways.inference.summary import summarise
 from bothways.methods.line import NO_LINE, Line
 from bothways.methods.method import Direction, Method
 from bothways.methods.problem import Problem, onward
@@ -169,21 +171,7 @@ class Fit:
 
     @cached_property
     def _summary(self) -> dict[str, float | None]:
-        summary: dict[str, float | None] = dict.fromkeys(("r", "x_mean", "y_mean", "x_sd", "y_sd"))
-        if self.n > 0:
-            m = (
-                Points(self.points.x, self.points.y).moments
-                if self.points.through_origin
-                else self.points.moments
-            )
-            summary.update(
-                r=float(m.r) if m.sx > 0 and m.sy > 0 else None, x_mean=float(m.x), y_mean=float(m.y)
-            )
-            if self.n > 1:
-                summary.update(
-                    x_sd=float(m.sx) / math.sqrt(self.n - 1), y_sd=float(m.sy) / math.sqrt(self.n - 1)
-                )
-        return summary
+        return summarise(self.points)
 
     @property
     def r(self) -> float | None:
@@ -306,46 +294,14 @@ def fit_line(
     level = settings[LEVEL] if kind == "analytic" else None
     problem, at_rest = Problem(points, settings, level, onward(progress)), Problem(points, settings, level)
     try:
-        line = _line(method, problem if kind in ("analytic", "none") else problem.as_step())
+        line = estimate(method, problem if kind in ("analytic", "none") else problem.as_step())
     except NoAnswerError as why:
         return Fit(method, at_rest, error=str(why), **labels)
     if kind == "none":
         return Fit(method, at_rest, line, **labels)
     try:
-        if math.isinf(line.slope):
-            raise NoAnswerError("The line is vertical, so its slope has no limits.")
-        found = uncertainty_of(method, problem, line)
-        low, high = found.slope_ci
-        if math.isnan(low) or math.isnan(high):
-            raise NoAnswerError("These points are too few or too alike for this kind of interval.")
+        found = usable_uncertainty(method, problem, line)
     except NoAnswerError as why:
-        return Fit(method, at_rest, line, why_no_interval=str(why), **labels)
-    if method.resists_outliers and low == high and points.moments.unexplained > 0:
-        reason = (
-            "So many pairs of points have the same slope that the interval shrinks to nothing, as happens "
-            "with coarsely rounded values."
-        )
-        return Fit(method, at_rest, line, why_no_interval=reason, collapsed=True, **labels)
+        collapsed = isinstance(why, CollapsedError)
+        return Fit(method, at_rest, line, why_no_interval=str(why), collapsed=collapsed, **labels)
     return Fit(method, at_rest, line, found, **labels)
-
-
-@np.errstate(all="ignore")
-def _line(method: Method, problem: Problem) -> Line:
-    points = problem.points
-    if obstacle := method.obstacle(points.known, points.through_origin):
-        raise NoAnswerError(obstacle)
-    if points.df < 0:
-        raise NoAnswerError(f"A line needs two points, and there {'is one' if len(points) else 'are none'}.")
-    m = points.moments
-    if m.sx == 0 and m.sy == 0:
-        raise NoAnswerError("All the points coincide.")
-    if not m.sx + m.sy < math.inf or (m.sx > 0 and m.sy > 0 and not 1e-305 < m.ratio < 1e305):
-        raise NoAnswerError(
-            "These values, or their slope, are too large or small to work with. Change the units."
-        )
-    line = method.estimator.line(problem)
-    if math.isnan(line.slope):
-        raise NoAnswerError(
-            "X does not vary." if m.sx == 0 else "Y does not vary." if m.sy == 0 else method.no_line
-        )
-    return line

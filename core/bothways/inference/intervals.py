@@ -1,5 +1,7 @@
 """Choosing and computing a line's intervals."""
 
+import math
+
 import numpy as np
 
 from bothways.errors import NoAnswerError
@@ -31,6 +33,10 @@ INTERVAL = Option(
 INTERVAL_OPTIONS = (INTERVAL, LEVEL, RESAMPLES, BLOCK_LENGTH, SEED)
 
 
+class CollapsedError(NoAnswerError):
+    """Ties have shrunk the interval to nothing."""
+
+
 def interval_kind(method: Method, settings: Settings) -> str:
     wanted = settings[INTERVAL]
     return wanted if wanted == "none" or wanted in method.intervals else method.intervals[0]
@@ -46,3 +52,19 @@ def uncertainty_of(method: Method, problem: Problem, line: Line) -> Uncertainty:
     if kind == "jackknife":
         return jackknife(method, problem, line, level)
     return bootstrap(method, problem, line, level, kind)
+
+
+def usable_uncertainty(method: Method, problem: Problem, line: Line) -> Uncertainty:
+    """For a single line. Raises `NoAnswerError`, with the reason, if its limits would mean nothing."""
+    if math.isinf(line.slope):
+        raise NoAnswerError("The line is vertical, so its slope has no limits.")
+    found = uncertainty_of(method, problem, line)
+    low, high = found.slope_ci
+    if math.isnan(low) or math.isnan(high):
+        raise NoAnswerError("These points are too few or too alike for this kind of interval.")
+    if method.resists_outliers and low == high and problem.points.moments.unexplained > 0:
+        raise CollapsedError(
+            "So many pairs of points have the same slope that the interval shrinks to nothing, as happens "
+            "with coarsely rounded values."
+        )
+    return found

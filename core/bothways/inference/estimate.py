@@ -1,0 +1,32 @@
+"""A method's line on some points, or the reason why it has none."""
+
+import math
+
+import numpy as np
+
+from bothways.errors import NoAnswerError
+from bothways.methods.line import Line
+from bothways.methods.method import Method
+from bothways.methods.problem import Problem
+
+
+@np.errstate(all="ignore")
+def estimate(method: Method, problem: Problem) -> Line:
+    points = problem.points
+    if obstacle := method.obstacle(points.known, points.through_origin):
+        raise NoAnswerError(obstacle)
+    if points.df < 0:
+        raise NoAnswerError(f"A line needs two points, and there {'is one' if len(points) else 'are none'}.")
+    m = points.moments
+    if m.sx == 0 and m.sy == 0:
+        raise NoAnswerError("All the points coincide.")
+    if not m.sx + m.sy < math.inf or (m.sx > 0 and m.sy > 0 and not 1e-305 < m.ratio < 1e305):
+        raise NoAnswerError(
+            "These values, or their slope, are too large or small to work with. Change the units."
+        )
+    line = method.estimator.line(problem)
+    if math.isnan(line.slope):
+        raise NoAnswerError(
+            "X does not vary." if m.sx == 0 else "Y does not vary." if m.sy == 0 else method.no_line
+        )
+    return line
