@@ -1,24 +1,19 @@
-"""The current analysis's result, and what there is to show of it."""
+"""Keeping the current analysis's result up to date, and knowing when it is not."""
 
-from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Signal
 
 from bothways.analyses.registry import KINDS
-from bothways.analyses.result import Note, Result
+from bothways.analyses.result import Result
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.output.figure import Figure
-from bothways.output.pages.page import Page, Presentation
-from bothways.output.pages.presentations import present
-from bothways.output.table import Table
-from bothways.progress import Progress
 from bothways.project.project import Job
+from bothways_gui.content import Content, prepare
 from bothways_gui.session import Session
 
-DATA_PAGE = "data"
-"""The data table: a tab, but not a page of any result."""
+View = tuple[Result | str, Settings, str]
+"""An outcome, how it is displayed, and the page."""
 
 
 class State(Enum):
@@ -26,48 +21,6 @@ class State(Enum):
     RUNNING = auto()
     STALE = auto()
     CURRENT = auto()
-
-
-@dataclass(frozen=True, eq=False)
-class Content:
-    """Everything on screen for one result, worked out off the window's thread."""
-
-    presentation: Presentation[Result] | None = None
-    error: str = ""
-    pages: list[Page] = field(default_factory=list)
-    summary: list[Table] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    status: str = ""
-    page: Page | None = None
-    figure: Figure | None = None
-    tables: list[Table] = field(default_factory=list)
-    dial: Figure | None = None
-
-
-def prepare(outcome: Result | str, display: Settings, key: str, progress: Progress) -> Content:
-    if isinstance(outcome, str):
-        return Content(error=outcome)
-    presentation = present(outcome, display)
-    pages = {page.key: page for page in presentation.pages()}
-    page = None if key == DATA_PAGE else pages.get(key) or next(iter(pages.values()))
-    figure = page.figure(progress) if page and page.figure else None
-    for panel in figure.panels if figure else ():
-        panel.spans  # noqa: B018 - worked out now, and kept
-    tables = page.tables(progress) if page and page.tables else []
-    dial = pages["dial"].figure(progress) if "dial" in pages and pages["dial"].figure else None
-    tabs = [each for each in pages.values() if each.in_tabs]
-    return Content(
-        presentation,
-        "",
-        tabs,
-        presentation.summary(),
-        outcome.notes,
-        presentation.status,
-        page,
-        figure,
-        tables,
-        dial,
-    )
 
 
 class Results(QObject):
@@ -85,8 +38,9 @@ class Results(QObject):
         self._running: tuple[int, Job] | None = None
         self._declined: tuple[int, Job] | None = None
         """The job that the user cancelled, which does not start again by itself."""
-        self._asked: object = None
-        self._shown: object = None
+        self._asked: View | None = None
+        self._shown: View | None = None
+        self._preparing = False
         self._shown_for: object = None
         session.changed.connect(self.refresh)
         self.runner.cancelled.connect(self._stop)
@@ -96,7 +50,7 @@ class Results(QObject):
         self.refresh()
 
     def show_page(self, key: str) -> None:
-        self.page, self._declined = key, self._declined if self._running_was_cancelled() else None
+        self.page = key
         self.refresh()
 
     def run(self) -> None:
@@ -124,26 +78,13 @@ class Results(QObject):
         automatic = last is None or (self.live and KINDS[analysis.kind].follows_changes)
         if not fresh and self._running is None and (forced or (automatic and self._declined != (key, job))):
             self._start(key, job)
-        view = last and (last[1], analysis.display, self.page)
-        if (
-            view
-            and view != self._asked
-            and self._declined != (key, job)
-            and (self._running is None or self._asked is None)
-        ):
+        view = None if last is None else (last[1], analysis.display, self.page)
+        if view and view != self._asked and (self._running is None or self._asked is None):
             self._ask_for(view)
         if fresh and view == self._shown:
             self._set_state(State.CURRENT)
         else:
-            self._set_state(
-                State.RUNNING if self._running or (fresh and self._declined != (key, job)) else State.STALE
-            )
-
-    def _running_was_cancelled(self) -> bool:
-        return (
-            self._declined is not None
-            and self._outcomes.get(self._declined[0], (None,))[0] != self._declined[1]
-        )
+            self._set_state(State.RUNNING if self._running or (fresh and self._preparing) else State.STALE)
 
     def _leave(self, place: tuple[object, ...]) -> None:
         if not isinstance(self._shown_for, tuple) or place[0] is not self._shown_for[0]:
@@ -163,29 +104,23 @@ class Results(QObject):
         self._running = (key, job)
         self.runner.start("result", job.run, keep, keep, label=KINDS[job.kind].title)
 
-    def _ask_for(self, view: tuple[Result | str, Settings, str]) -> None:
+    def _ask_for(self, view: View) -> None:
         def show(content: Content) -> None:
-            self.content, self._shown = content, view
+            self.content, self._shown, self._preparing = content, view, False
             self.content_changed.emit()
             self.refresh()
 
         def show_error(error: BothwaysError) -> None:
             show(Content(error=str(error), pages=self.content.pages))
 
-        self._asked = view
+        self._asked, self._preparing = view, True
         self.runner.start(
             "page", lambda progress: prepare(*view, progress), show, show_error, label="Drawing"
         )
 
     def _stop(self) -> None:
-        key, analysis = self.session.current, self.session.analysis
-        if self.state is State.RUNNING and key is not None and analysis is not None:
-            self._declined, self._running, self._asked = (
-                (key, self.session.project.job(analysis)),
-                None,
-                self._shown,
-            )
-            self.refresh()
+        self._declined, self._running, self._preparing = self._running or self._declined, None, False
+        self.refresh()
 
     def _set_state(self, state: State) -> None:
         self.state = state

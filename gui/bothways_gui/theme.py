@@ -54,8 +54,12 @@ def background() -> QColor:
     return QApplication.palette().color(_Role.Base)
 
 
-def qt_pen(pen: Pen) -> QPen:
-    width = 1.0 if pen.width <= 0.6 else 1.7 * pen.width
+def is_hairline(pen: Pen) -> bool:
+    return pen.width <= 0.6
+
+
+def qt_pen(pen: Pen, thin: bool = False) -> QPen:
+    width = 1.0 if thin or is_hairline(pen) else 1.7 * pen.width
     drawn = QPen(
         colour(pen.colour),
         width,

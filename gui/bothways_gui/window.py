@@ -20,13 +20,14 @@ from bothways_gui.commands.bringing_in import BringingIn
 from bothways_gui.commands.editing_data import EditingData
 from bothways_gui.commands.exporting import Exporting
 from bothways_gui.commands.project_files import ProjectFiles
+from bothways_gui.content import DATA_PAGE
 from bothways_gui.dialogs.prompts import Prompts, answered
 from bothways_gui.menus import build_menus
 from bothways_gui.panels.project_tree import ProjectTree
 from bothways_gui.panels.status import StatusBar
 from bothways_gui.panels.welcome import Welcome
 from bothways_gui.preferences import Preferences
-from bothways_gui.results import DATA_PAGE, Results
+from bothways_gui.results import Results
 from bothways_gui.runner import Runner
 from bothways_gui.session import Session
 from bothways_gui.widgets.tables import TableBox

@@ -5,8 +5,9 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
+from bothways.project.appearance import SMALL_MULTIPLES
 from bothways.project.examples import example_titles
 from bothways_gui.results import State
 from tests.window.user import EXAMPLES
@@ -151,3 +152,43 @@ def test_every_page_of_every_example_has_something_to_show(user, title):
             assert not content.error and (content.figure or content.tables or user.workspace.message.text())
     user.menu("File", "Export", "Copy Methods")
     assert "Bothways" in QApplication.clipboard().text()
+
+
+def test_one_click_takes_up_the_error_columns(user):
+    user.drop(EXAMPLES / "isochron.csv")
+    assert "MSWD" not in user.table()[0]
+    user.press("Use the error columns, as 2σ percent")
+    (york,) = user.table()
+    assert york["Method"] == "York" and 0.2 < float(york["MSWD"]) < 2.5
+    assert "95% error ellipses" in user.legend
+
+
+def test_one_click_takes_up_duplicates(user):
+    user.paste("Old 1\tOld 2\tNew 1\tNew 2\n1\t3\t3\t5\n4\t6\t9\t11\n7\t9\t17\t15\n12\t10\t21\t23\n")
+    user.choose("y", "New 1")
+    user.press("Use the repeated measurements")
+    # The means lie on y = 2x.
+    assert user.drawn_slopes()["y-on-x"] == pytest.approx(2)
+
+
+def test_choosing_the_other_axis_s_column_does_not_fit_it_against_itself(worked):
+    worked.choose("x", "y")
+    assert worked.drawn_slopes()["y-on-x"] == pytest.approx(0.08)
+
+
+def test_notes_stay_in_sight_below_a_long_table(user):
+    user.drop(EXAMPLES / "leaves.csv")
+    user.choose("group", "Site")
+    notes = [each for each in user.workspace.answer.findChildren(QLabel) if "groups" in each.text()]
+    assert len(user.table()) >= 12 and any(not each.visibleRegion().isEmpty() for each in notes)
+
+
+def test_every_small_multiple_is_drawn(user):
+    user.paste("x\ty\tsite\n" + "".join(f"{x}\t{k * x}\ts{k}\n" for k in range(1, 11) for x in (1, 2, 4)))
+    user.choose("group", "site")
+    user.workspace.bar.switches[SMALL_MULTIPLES].trigger()
+    user.wait()
+    panels = user.workspace.plot.panels
+    assert [view.panel.title for view in panels if view.opacity() == 1] == [
+        f"site s{k}" for k in range(1, 11)
+    ]

@@ -4,10 +4,12 @@ import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import QLocale, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from bothways_gui.plots.dots import CELL_PIXELS
+from tests.window.user import LEFT, PLAIN
 
 
 def type_into_cells(user, *texts):
@@ -186,3 +188,13 @@ def test_reload_keeps_the_analyses(worked, tmp_path):
     (tmp_path / "worked.csv").write_text("x,y\n1,3\n2,6\n3,9.5\n")
     worked.menu("Data", "Reload")
     assert worked.drawn_slopes()["yfe"] == pytest.approx(3.25)
+
+
+def test_a_right_click_offers_to_exclude_the_point_under_it(worked):
+    place = worked.on_plot(3, 40)
+    click = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, worked.canvas.mapToGlobal(place))
+    QApplication.sendEvent(worked.canvas, click)
+    menu = QApplication.activePopupWidget()
+    QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(menu.actions()[0]).center())
+    worked.wait()
+    assert worked.status.startswith("4 of 5 rows used") and "row 4" in worked.notes

@@ -91,7 +91,9 @@ class User:
         """Until the window has nothing left to do."""
 
         def calm():
-            return self.faults or (self.window.runner.idle and self.results.state is not State.RUNNING)
+            drawing = "workspace" in vars(self.window) and self.workspace.plot._drawing.isActive()
+            busy = drawing or not self.window.runner.idle or self.results.state is State.RUNNING
+            return self.faults or not busy
 
         for _ in range(2):
             QApplication.processEvents()
@@ -283,7 +285,9 @@ class User:
     def drawn_slopes(self):
         """From the ends of the lines on screen."""
         view, slopes = self.workspace.plot.panels[0], {}
-        for rule, curve in view.rules:
-            (x0, x1), (y0, y1) = view.scales[0].to_data(curve.xData), view.scales[1].to_data(curve.yData)
+        for (rule, _), (path, _) in zip(view.rules, view.drawn_rules.shapes, strict=True):
+            ends = path.elementAt(0), path.elementAt(1)
+            x0, x1 = (view.scales[0].to_data(end.x) for end in ends)
+            y0, y1 = (view.scales[1].to_data(end.y) for end in ends)
             slopes[rule.key or rule.label] = (y1 - y0) / (x1 - x0) if x1 != x0 else float("inf")
         return slopes

@@ -18,10 +18,10 @@ from bothways.project.project import Project
 from bothways_gui.commands.analysing import first_fit
 from bothways_gui.commands.base import Commands
 from bothways_gui.commands.project_files import PROJECT_KIND, ProjectFiles
+from bothways_gui.content import DATA_PAGE
 from bothways_gui.dialogs.import_preview import ImportPreview, Reader
 from bothways_gui.dialogs.pick_datasets import PickDatasets
 from bothways_gui.dialogs.prompts import answered
-from bothways_gui.results import DATA_PAGE
 
 DATA_KIND = {"Data": tuple(readers.SUFFIXES)}
 
@@ -97,12 +97,7 @@ class BringingIn(Commands):
                 self._copy_from(other, dialog.chosen, "Load from another project")
 
         for path in self.prompts.files_to_open("Load from Another Project", PROJECT_KIND)[:1]:
-            self.runner.start(
-                "load",
-                partial(open_project, path),
-                pick,
-                label=f"Opening {path.name}",
-            )
+            self.runner.start("load", partial(open_project, path), pick, label=f"Opening {path.name}")
 
     def reload(self) -> None:
         dataset = self.session.dataset

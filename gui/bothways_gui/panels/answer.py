@@ -11,7 +11,7 @@ from bothways.output.figure import FAINT
 from bothways.output.pages.fit import FitPresentation
 from bothways.project.appearance import SELECTED
 from bothways_gui import theme
-from bothways_gui.results import Content
+from bothways_gui.content import Content
 from bothways_gui.widgets.basics import button, clear, column, holding, label, row, scrolling
 from bothways_gui.widgets.tables import TableStack
 

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 from bothways.options import Kind, Option
 from bothways.output.pages.optimise import OptimisePresentation
 from bothways.project.appearance import BAND, DISPLAY_OPTIONS, STEP
-from bothways_gui.results import Content, Results, State
+from bothways_gui.content import Content
+from bothways_gui.results import Results, State
 from bothways_gui.widgets.basics import Slider, ToolButton, described, holding, label, row, tip
 from bothways_gui.widgets.controls import control_for
 

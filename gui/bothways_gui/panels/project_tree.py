@@ -16,6 +16,7 @@ class ProjectTree(QTreeWidget):
         super().__init__(columnCount=2)
         self.setHeaderHidden(True)
         self.setIndentation(12)
+        self.setUniformRowHeights(True)
         self.session = session
         self.items: dict[int, QTreeWidgetItem] = {}
         self._outline: object = None
@@ -54,15 +55,18 @@ class ProjectTree(QTreeWidget):
             self._outline, self.items = outline, {}
             self.clear()
             for key, parent, name, rows, icon in outline:
-                item = self.items[key] = QTreeWidgetItem(
-                    self.invisibleRootItem() if parent is None else self.items[parent], [name, rows]
-                )
+                item = self.items[key] = QTreeWidgetItem([name, rows])
+                if parent is not None:
+                    self.items[parent].addChild(item)
                 item.setData(0, KEY, key)
                 item.setIcon(0, theme.icon(icon))
                 item.setToolTip(0, tip(name))
-                item.setFirstColumnSpanned(parent is not None)
                 item.setForeground(1, theme.colour(FAINT))
                 item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            # They join the tree only now: there, each change would lay it out again.
+            self.addTopLevelItems([self.items[key] for key in project.datasets])
+            for key in project.analyses:
+                self.items[key].setFirstColumnSpanned(True)
             self.expandAll()
             self.setColumnWidth(
                 1, 10 + max((self.fontMetrics().horizontalAdvance(entry[3]) for entry in outline), default=0)

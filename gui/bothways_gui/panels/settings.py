@@ -122,7 +122,7 @@ class SettingsPanel(QWidget):
             self._used = [key for key in content.presentation.method_ids() if key not in named]
         elif not content.error:
             self._fallbacks, self._used = Settings(), []
-        self.errors.offer(member and member.observations)
+        self.errors.offer(None if member is None else member.observations)
         if analysis is not None:
             self.dial.show_chart(content.dial)
         self._refresh()

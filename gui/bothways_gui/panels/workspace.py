@@ -13,12 +13,13 @@ from bothways.arrays import Indices
 from bothways.output.figure import Figure
 from bothways.project.appearance import SELECTED
 from bothways_gui import theme
+from bothways_gui.content import DATA_PAGE
 from bothways_gui.panels.answer import AnswerPanel
 from bothways_gui.panels.data_table import DataTable
 from bothways_gui.panels.page_bar import PageBar, action_button
 from bothways_gui.panels.settings import SettingsPanel
 from bothways_gui.plots.figure_view import FigureView
-from bothways_gui.results import DATA_PAGE, Results, State
+from bothways_gui.results import Results, State
 from bothways_gui.widgets.basics import column, described, holding, label, row, scrolling
 from bothways_gui.widgets.tables import TableStack
 

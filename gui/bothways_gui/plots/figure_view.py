@@ -1,10 +1,11 @@
 """A figure on screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
@@ -19,6 +20,14 @@ from bothways_gui.widgets.basics import column, tip
 
 _PANS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+PANELS_AT_ONCE = 4
+
+
+def _line_up(stacked: list[PanelView]) -> None:
+    """Panels in one column get equally wide axes."""
+    room = max((view.room_needed() for view in stacked), default=0)
+    for view in stacked:
+        view.give_room(room)
 
 
 class FigureView(QWidget):
@@ -33,6 +42,11 @@ class FigureView(QWidget):
         self.describe_row: Callable[[int], str] = lambda row: ""
         self._selection: Indices = np.empty(0, int)
         self._selecting = self._sharing = False
+        self._grid_shape: tuple[int, int] | None = None
+        self._steps: Iterator[PanelView] = iter(())
+        self._drawing, self._fitting = (QTimer(self, singleShot=True, interval=wait) for wait in (5, 40))
+        self._drawing.timeout.connect(self._go_on)
+        self._fitting.timeout.connect(self._fit_axes)
         self.legend, self.canvas = Legend(), pg.GraphicsLayoutWidget()
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.ci.setContentsMargins(4, 2, 0, 2)
@@ -45,31 +59,17 @@ class FigureView(QWidget):
         self.legend.setVisible(not bare)
 
     def display(self, figure: Figure) -> None:
-        old, self.figure = self.figure, figure
-        if (len(old.panels), old.columns) != (len(figure.panels), figure.columns):
-            self._rebuild()
+        """A figure of many panels is drawn a few at a time, between which the window stays alive."""
+        self.figure = figure
         self.canvas.setBackground(theme.background())
         self.legend.display(figure)
-        self._sharing = True
-        for index, (view, panel) in enumerate(zip(self.panels, figure.panels, strict=True)):
-            shared = figure.panels[0].spans[0] if figure.share_x else None
-            view.display(
-                panel,
-                x_labelled=not figure.share_x or index == len(self.panels) - 1,
-                bare=self._bare,
-                x_span=shared,
-            )
-            view.view.selecting = self._selecting
-            self.canvas.ci.layout.setRowStretchFactor(index // figure.columns, round(100 * panel.height))
-        self._sharing = False
-        if self.panels:
-            self._share_range(self.panels[0])
-        self.highlight(self._selection)
+        self._steps = self._draw()
+        self._go_on()
 
     @property
     def complete(self) -> bool:
         """Whether all of the figure is on screen."""
-        return all(view.dots.drawn for view in self.panels)
+        return not self._drawing.isActive() and all(view.dots.drawn for view in self.panels)
 
     def highlight(self, rows: Indices) -> None:
         self._selection = rows
@@ -118,23 +118,57 @@ class FigureView(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _rebuild(self) -> None:
+    def _go_on(self) -> None:
+        many = len(self.figure.panels) > PANELS_AT_ONCE
+        steps = list(islice(self._steps, PANELS_AT_ONCE if many else None))
+        self._drawing.start() if many and steps else self._drawing.stop()
+
+    def _draw(self) -> Iterator[PanelView]:
+        """Yields after each panel that it makes or fills."""
+        figure = self.figure
+        if self._grid_shape != (len(figure.panels), figure.columns):
+            yield from self._rebuild()
+        elif len(figure.panels) > PANELS_AT_ONCE:
+            for view in self.panels:
+                view.setOpacity(0)
+        shared = figure.panels[0].spans[0] if figure.share_x else None
+        for column_of_panels in range(figure.columns):
+            stacked = range(column_of_panels, len(figure.panels), figure.columns)
+            for index in stacked:
+                view, panel, self._sharing = self.panels[index], figure.panels[index], True
+                labelled = not figure.share_x or index == len(self.panels) - 1
+                view.display(panel, x_labelled=labelled, bare=self._bare, x_span=shared)
+                view.view.selecting, self._sharing = self._selecting, False
+                view.highlight(self._selection)
+                self.canvas.ci.layout.setRowStretchFactor(index // figure.columns, round(100 * panel.height))
+                yield view
+            _line_up([self.panels[index] for index in stacked])
+            for index in stacked:
+                self.panels[index].setOpacity(1)
+        if self.panels:
+            self._share_range(self.panels[0])
+
+    def _rebuild(self) -> Iterator[PanelView]:
         """Panels are kept for reuse, since pyqtgraph's are slow to make."""
-        grid, wanted = self.canvas.ci, len(self.figure.panels)
-        for view in self.panels:
-            grid.layout.removeItem(view)
+        grid, wanted, self._grid_shape = self.canvas.ci.layout, len(self.figure.panels), None
+        while grid.count():
+            grid.removeAt(0)
         for view in self.panels[wanted:]:
             view.stop()
             discard(view)
             view.deleteLater()
         del self.panels[wanted:]
+        for view in self.panels:
+            view.setOpacity(0)
         while len(self.panels) < wanted:
             self.panels.append(self._new_panel())
-        for index in range(grid.layout.rowCount()):
-            grid.layout.setRowStretchFactor(index, 0)
+            yield self.panels[-1]
+        for index in range(grid.rowCount()):
+            grid.setRowStretchFactor(index, 0)
         for index, view in enumerate(self.panels):
             view.zoomed = False
-            grid.layout.addItem(view, *divmod(index, self.figure.columns))
+            grid.addItem(view, *divmod(index, self.figure.columns))
+        self._grid_shape = (wanted, self.figure.columns)
 
     def _new_panel(self) -> PanelView:
         view = PanelView(self._runner)
@@ -143,7 +177,8 @@ class FigureView(QWidget):
         view.view.double_clicked.connect(self.reset)
         view.view.sigRangeChanged.connect(self._range_changed)
         view.view.sigRangeChangedManually.connect(self._keep_shared_zoom)
-        view.resting.timeout.connect(self._fit_axes)
+        view.view.sigResized.connect(self._fit_axes_soon)
+        view.setOpacity(0)
         return view
 
     def _range_changed(self, box: pg.ViewBox) -> None:
@@ -162,16 +197,15 @@ class FigureView(QWidget):
         for view in self.panels if self.figure.share_x else ():
             if view is not leader:
                 view.view.setXRange(*leader.view.viewRange()[0], padding=0)
-        self._fit_axes()
+        _line_up(self.panels[self.panels.index(leader) % self.figure.columns :: self.figure.columns])
         self._sharing = False
 
+    def _fit_axes_soon(self) -> None:
+        self._fitting.start()
+
     def _fit_axes(self) -> None:
-        """Panels in one column get equally wide axes, so that they line up."""
-        for first in range(min(self.figure.columns, len(self.panels))):
-            stacked = self.panels[first :: self.figure.columns]
-            room = max(view.room_needed() for view in stacked)
-            for view in stacked:
-                view.give_room(room)
+        for first in range(self.figure.columns):
+            _line_up(self.panels[first :: self.figure.columns])
 
     def _point_at(self, place: QPointF) -> tuple[Dots, int] | None:
         under = (view for view in self.panels if view.view.sceneBoundingRect().contains(place))

@@ -73,11 +73,7 @@ class Caption(pg.GraphicsWidget):  # type: ignore[misc]
             painter.rotate(-90)
             box = QRectF(-box.height(), 0, box.height(), box.width())
         painter.setPen(theme.colour(INK))
-        painter.drawText(
-            box,
-            Qt.AlignmentFlag.AlignCenter,
-            "\n".join(self._lines()),
-        )
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, "\n".join(self._lines()))
 
 
 class Ruler(pg.AxisItem):  # type: ignore[misc]

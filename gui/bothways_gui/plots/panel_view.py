@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QPen, QTransform
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+from PySide6.QtGui import QPainterPath, QPen, QTransform
 
 from bothways.arrays import Floats, Indices
 from bothways.methods.line import Line
@@ -16,6 +15,7 @@ from bothways.progress import Progress
 from bothways_gui import theme
 from bothways_gui.plots.dots import DotLayer, some_of
 from bothways_gui.plots.frame import Caption, Ruler, Scale
+from bothways_gui.plots.strokes import MOST_WIDE_LINES, Shape, Strokes
 from bothways_gui.runner import Runner
 
 RESTING_MILLISECONDS = 70
@@ -86,9 +86,12 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             self.addItem(item, *place)
         self.dots, self._highlights = DotLayer(self.view, runner), DotLayer(self.view, runner)
         self._highlights.setZValue(3)
-        self._items: list[QGraphicsItem] = []
-        self._bands: list[QGraphicsItem] = []
-        self.rules: list[tuple[Rule, pg.PlotCurveItem]] = []
+        self._bands, self._hairlines, self._curves, self.drawn_rules = (
+            Strokes(depth) for depth in (-2, -1, 1, 2)
+        )
+        for layer in (self._bands, self._hairlines, self._curves, self.drawn_rules):
+            layer.setParentItem(self.view.childGroup)
+        self.rules: list[tuple[Rule, QPen]] = []
         self.resting = QTimer(self, singleShot=True, interval=RESTING_MILLISECONDS)
         self.resting.timeout.connect(self._sharpen)
         self.view.sigRangeChanged.connect(self._follow_view)
@@ -116,13 +119,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self._y_label.display(panel.y.label * (not bare))
         self.bottom.display(panel.x, self.scales[0], x_labelled)
         self.left.display(panel.y, self.scales[1])
-        for item in self._items:
-            self.view.removeItem(item)
-        self._items, self._bands, self.rules = [], [], []
-        for mark in panel.marks:
-            if not isinstance(mark, Dots):
-                self._items.append(self._item(mark))
-                self.view.addItem(self._items[-1], ignoreBounds=True)
+        self._draw_strokes()
         self.view.setAspectLocked(panel.equal_aspect, self.scales[0].size / self.scales[1].size)
         if kept is None:
             self.reset()
@@ -170,11 +167,10 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
     def move_rule(self, key: str, line: Line) -> None:
         """Ahead of a new figure. The bands, which may belong to the old line, are hidden."""
         self.rules = [
-            (replace(rule, line=line) if rule.key == key else rule, item) for rule, item in self.rules
+            (replace(rule, line=line) if rule.key == key else rule, pen) for rule, pen in self.rules
         ]
         self._place_rules()
-        for band in self._bands:
-            band.hide()
+        self._bands.hide()
 
     def shear_dots(self, scale: float, slope: float, offset: float) -> None:
         """Show each point's y as scale·y + slope·(x − the axis's start) + offset, without touching the
@@ -190,34 +186,43 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
     def point_at(self, place: QPointF) -> tuple[Dots, int] | None:
         return self.dots.nearest(self.scales[0].to_data(place.x()), self.scales[1].to_data(place.y()))
 
-    def _in_view(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        return self.scales[0].to_view(x).clip(-1e3, 1e3), self.scales[1].to_view(y).clip(-1e3, 1e3)
+    def _path(self, x: Floats, y: Floats) -> QPainterPath:
+        in_view = self.scales[0].to_view(x).clip(-1e3, 1e3), self.scales[1].to_view(y).clip(-1e3, 1e3)
+        path: QPainterPath = pg.arrayToQPath(*in_view, connect="finite")
+        return path
 
-    def _item(self, mark: Curve | Rule | Band) -> QGraphicsItem:
-        if isinstance(mark, Band):
-            x, y = self._in_view(
-                np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]])
-            )
-            band = QGraphicsPathItem(pg.arrayToQPath(x, y))
-            band.setPen(QPen(Qt.PenStyle.NoPen))
-            band.setBrush(theme.colour(mark.colour, 0.17))
-            band.setZValue(-2)
-            self._bands.append(band)
-            return band
-        curve: Any = pg.PlotCurveItem(pen=theme.qt_pen(mark.pen), antialias=True, connect="finite")
-        curve.setSegmentedLineMode("off")
-        curve.setZValue(-1 if mark.pen.width <= 0.6 else 2)
-        if isinstance(mark, Rule):
-            self.rules.append((mark, curve))
-        else:
-            curve.setData(*self._in_view(mark.x, mark.y))
-        return curve  # type: ignore[no-any-return]
+    def _draw_strokes(self) -> None:
+        marks = self.panel.marks
+        curves = [mark for mark in marks if isinstance(mark, Curve)]
+        rules = [mark for mark in marks if isinstance(mark, Rule)]
+        wide = [curve for curve in curves if not theme.is_hairline(curve.pen)]
+        crowded = len(rules) + sum(1 + np.isnan(curve.x).sum() for curve in wide) > MOST_WIDE_LINES
+        self.rules = [(rule, theme.qt_pen(rule.pen, crowded)) for rule in rules]
+        for layer, drawn in (
+            (self._curves, wide),
+            (self._hairlines, [each for each in curves if each not in wide]),
+        ):
+            layer.display([(self._path(each.x, each.y), theme.qt_pen(each.pen, crowded)) for each in drawn])
+        self._bands.display(
+            [
+                (
+                    self._path(np.r_[band.x, band.x[::-1]], np.r_[band.low, band.high[::-1]]),
+                    theme.colour(band.colour, 0.17),
+                )
+                for band in marks
+                if isinstance(band, Band)
+            ]
+        )
 
     def _place_rules(self) -> None:
-        box = self.box()
-        for rule, curve in self.rules:
+        box, (sx, sy) = self.box(), self.scales
+        shapes: list[Shape] = []
+        for rule, pen in self.rules:
             x, y = rule.across(*box)
-            curve.setData(self.scales[0].to_view(np.array(x)), self.scales[1].to_view(np.array(y)))
+            path = QPainterPath(QPointF(sx.to_view(x[0]), sy.to_view(y[0])))
+            path.lineTo(sx.to_view(x[1]), sy.to_view(y[1]))
+            shapes.append((path, pen))
+        self.drawn_rules.display(shapes)
 
     def _follow_view(self) -> None:
         self._place_rules()

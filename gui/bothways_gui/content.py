@@ -1,0 +1,56 @@
+"""What there is to show of one result."""
+
+from dataclasses import dataclass, field
+
+from bothways.analyses.result import Note, Result
+from bothways.options import Settings
+from bothways.output.figure import Figure
+from bothways.output.pages.page import Page, Presentation
+from bothways.output.pages.presentations import present
+from bothways.output.table import Table
+from bothways.progress import Progress
+
+DATA_PAGE = "data"
+"""The data table: a tab, but not a page of any result."""
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """Everything on screen for one result, worked out off the window's thread."""
+
+    presentation: Presentation[Result] | None = None
+    error: str = ""
+    pages: list[Page] = field(default_factory=list)
+    summary: list[Table] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    status: str = ""
+    page: Page | None = None
+    figure: Figure | None = None
+    tables: list[Table] = field(default_factory=list)
+    dial: Figure | None = None
+
+
+def prepare(outcome: Result | str, display: Settings, key: str, progress: Progress) -> Content:
+    if isinstance(outcome, str):
+        return Content(error=outcome)
+    presentation = present(outcome, display)
+    pages = {page.key: page for page in presentation.pages()}
+    page = None if key == DATA_PAGE else pages.get(key) or next(iter(pages.values()))
+    figure = page.figure(progress) if page and page.figure else None
+    for panel in figure.panels if figure else ():
+        panel.spans  # noqa: B018 - worked out now, and kept
+    tables = page.tables(progress) if page and page.tables else []
+    dial = pages["dial"].figure(progress) if "dial" in pages and pages["dial"].figure else None
+    tabs = [each for each in pages.values() if each.in_tabs]
+    return Content(
+        presentation,
+        "",
+        tabs,
+        presentation.summary(),
+        outcome.notes,
+        presentation.status,
+        page,
+        figure,
+        tables,
+        dial,
+    )

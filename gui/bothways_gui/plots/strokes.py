@@ -1,0 +1,38 @@
+"""Lines and bands, many to an item, since an item apiece is slow to make and to paint."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem
+
+FURTHEST = 1e5
+"""In the view's own units. The view clips to what can be seen."""
+MOST_WIDE_LINES = 60
+"""More are drawn one pixel wide, which Qt does many times as fast."""
+
+Shape = tuple[QPainterPath, QPen | QColor]
+"""Stroked with a pen, or filled with a colour."""
+
+
+class Strokes(QGraphicsItem):
+    def __init__(self, depth: int) -> None:
+        super().__init__()
+        self.setZValue(depth)
+        self.shapes: list[Shape] = []
+
+    def display(self, shapes: list[Shape]) -> None:
+        self.shapes = shapes
+        self.setVisible(bool(shapes))
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(-FURTHEST, -FURTHEST, 2 * FURTHEST, 2 * FURTHEST)
+
+    def shape(self) -> QPainterPath:
+        """Nothing, so that the mouse passes through."""
+        return QPainterPath()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for path, style in self.shapes:
+            painter.strokePath(path, style) if isinstance(style, QPen) else painter.fillPath(path, style)
