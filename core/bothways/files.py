@@ -17,8 +17,7 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
     target = Path(path).resolve()
     draft = target.with_name(f".{secrets.token_hex(6)}.bothways-part")
     try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise PermissionError(0, "It is read-only, or not a file")
+        _check(target)
         with draft.open("xb") as stream:
             if target.exists():
                 shutil.copymode(target, draft)
@@ -27,7 +26,37 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         draft.replace(target)
     except OSError as error:
-        raise BothwaysError(f"Cannot write {path}. {error.strerror or error}.") from error
+        raise _refusal(path, error) from error
     finally:
         with suppress(OSError):
             draft.unlink()
+    # The new name outlasts a power cut once its folder is on disk. Windows cannot be asked.
+    with suppress(OSError):
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def check_writable(path: str | Path) -> None:
+    """Refuse before long work what `replacing` would refuse after it."""
+    try:
+        _check(Path(path).resolve())
+    except OSError as error:
+        raise _refusal(path, error) from error
+
+
+def _check(target: Path) -> None:
+    if not target.parent.is_dir():
+        raise OSError("Its folder does not exist")
+    if not os.access(target.parent, os.W_OK):
+        raise OSError("Its folder is read-only")
+    if target.exists() and not target.is_file():
+        raise OSError("It is not an ordinary file")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError("It is read-only")
+
+
+def _refusal(path: str | Path, error: OSError) -> BothwaysError:
+    return BothwaysError(f"Cannot write {path}. {error.strerror or error}.")

@@ -4,14 +4,14 @@ An `Option` yields the window's control, the command-line flag, the Python keywo
 entry and something that a loop can vary. `Settings` holds the values that were given.
 """
 
-import difflib
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar, cast
 
-from bothways.errors import BothwaysError
+from bothways.errors import BothwaysError, did_you_mean
 
 T = TypeVar("T", covariant=True)
 
@@ -56,19 +56,27 @@ class Option(Generic[T]):
         if not self.many:
             return cast("T", self._parse_one(given))
         if isinstance(given, str) and (self.is_numeric or self.kind is Kind.CHOICE):
-            given = given.replace(",", " ").split()
+            given = [item for word in given.replace(",", " ").split() for item in self._spelled_out(word)]
         items = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
         return cast("T", tuple(self._parse_one(item) for item in items))
+
+    def _spelled_out(self, word: str) -> Iterable[object]:
+        """Whole numbers may come as a run, `4-6`."""
+        run = re.fullmatch(r"(\d+)[-–](\d+)", word) if self.kind is Kind.INTEGER else None
+        if run is None or int(run[1]) > int(run[2]):
+            return [word]
+        return range(int(self._parse_number(run[1])), int(self._parse_number(run[2])) + 1)
 
     def _parse_one(self, given: Any) -> object:
         if self.is_numeric:
             return self._parse_number(given)
         if self.kind is Kind.SWITCH:
-            if given not in (True, False):
+            if hasattr(given, "__len__") or given not in (True, False):
                 raise BothwaysError(f"{self.key} must be true or false, not {given!r}.")
             return bool(given)
         if self.kind is Kind.CHOICE and str(given) not in self.choices:
-            raise BothwaysError(f"{self.key} must be one of {', '.join(self.choices)}; not {given!r}.")
+            hint = did_you_mean(str(given), self.choices)
+            raise BothwaysError(f"{self.key} must be one of {', '.join(self.choices)}; not {given!r}.{hint}")
         return str(given)
 
     def _parse_number(self, given: Any) -> float:
@@ -103,9 +111,7 @@ class Settings:
         given = dict(self.given)
         for key, value in changes.items():
             if key not in by_key:
-                near = difflib.get_close_matches(key, by_key, n=1)
-                hint = f" Did you mean {near[0]}?" if near else ""
-                raise BothwaysError(f"There is no option called {key}.{hint}")
+                raise BothwaysError(f"There is no option called {key}.{did_you_mean(key, by_key)}")
             if value is None:
                 given.pop(key, None)
             else:

@@ -9,27 +9,31 @@
   counter(page).display("1 of 1", both: true)
 })
 #set text(10pt, lang: "en", hyphenate: false, number-width: "tabular", ligatures: false)
-#show heading.where(level: 1): set text(14pt)
+#show heading.where(level: 1): set text(16pt)
 #show heading.where(level: 2): set text(11pt)
 #show heading: set block(above: 1.4em, below: 0.8em)
 
-// A very long word may break anywhere, so that it cannot run out of its column.
-#show regex("[^\\s\u{200b}]{24,}"): word => word.text.clusters().chunks(8).map(part => part.join()).join(sym.zws)
+// A very long word may break anywhere, so that it cannot run out of its column. A checksum stays whole.
+#let breaking(length, body) = {
+  show regex("[^\\s\u{200b}]{" + str(length) + ",}"): word => word.text.clusters().chunks(2).map(pair => pair.join()).join(sym.zws)
+  body
+}
 
 #let aside(body) = if body != "" { block(above: 0.6em, text(8pt, fill: luma(70), body)) }
 
 #let grid-of(item) = {
   set text(8.5pt)
-  if item.table != "" { block(sticky: true, above: 1.4em, below: 0.6em, text(9.5pt, weight: "bold", item.table)) }
-  let cell(value, numeric) = if numeric and value.len() < 40 { value.replace(" ", "\u{a0}") } else { value }
-  block(breakable: item.rows.len() > 12, table(
-    columns: item.header.len(),
-    align: item.numeric.map(numeric => if numeric { right } else { left }),
+  set table.cell(breakable: false)
+  if item.table != "" { block(sticky: true, above: 1.4em, below: 0.6em, text(9.5pt, weight: "bold", breaking(40, item.table))) }
+  let cell(value, wraps) = if wraps { breaking(12, value) } else { value }
+  block(breakable: item.rows.len() > 12 or true in item.wraps, table(
+    columns: item.wraps.map(wraps => if wraps { 1fr } else { auto }),
+    align: (column, row) => (if item.numeric.at(column) { right } else { left }) + (if row == 0 { bottom } else { top }),
     stroke: none,
     inset: (x: 4pt, y: 3pt),
     fill: (_, row) => if row > 0 and calc.even(row) { luma(246) },
     table.header(table.hline(stroke: 0.6pt), ..item.header.map(strong), table.hline(stroke: 0.3pt)),
-    ..item.rows.map(row => row.zip(item.numeric).map(pair => cell(..pair))).flatten(),
+    ..item.rows.map(row => row.zip(item.wraps).map(pair => cell(..pair))).flatten(),
     table.hline(stroke: 0.6pt),
   ))
   aside(item.footnote)
@@ -41,25 +45,30 @@
   align(center, if measure(drawn).height > tallest { image(bytes(svg), format: "svg", height: tallest) } else { drawn })
 })
 
-#text(19pt, weight: "bold", report.title)
+#if report.contents {
+  text(20pt, weight: "bold", breaking(24, report.title))
+  outline(title: none, depth: 1)
+}
 
 #for (index, item) in report.blocks.enumerate() {
   if "heading" in item {
-    if item.depth == 1 and index > 0 { pagebreak(weak: true) }
-    heading(level: item.depth, item.heading)
+    if item.depth == 1 and (index > 0 or report.contents) { pagebreak(weak: true) }
+    heading(level: item.depth, breaking(24, item.heading))
   } else if "paragraph" in item {
-    par(item.paragraph)
+    par(breaking(40, item.paragraph))
   } else if "table" in item {
     grid-of(item)
   } else if "figure" in item {
     block(breakable: false, picture(item.figure))
   } else if "notes" in item {
     set text(9pt)
-    list(..item.notes.map(note => if note.warning { strong("Caution. ") } + note.text))
+    list(..item.notes.map(note => if note.warning { strong("Caution. ") } + breaking(40, note.text)))
   } else if "references" in item {
     for reference in item.references { par(hanging-indent: 1.5em, text(8.5pt, reference)) }
   } else if "facts" in item {
     set text(9pt)
-    grid(columns: (38mm, 1fr), row-gutter: 0.7em, ..item.facts.map(fact => (emph(fact.at(0)), fact.at(1))).flatten())
+    let row((name, value)) = (emph(name), if name == "SHA-256" { value } else { breaking(40, value) })
+    let short = item.facts.map(fact => fact.at(1).len()).sum() < 2000
+    block(breakable: not short, grid(columns: (38mm, 1fr), row-gutter: 0.7em, ..item.facts.map(row).flatten()))
   }
 }

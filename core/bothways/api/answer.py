@@ -1,6 +1,6 @@
 """A result, with the ways of showing and saving it."""
 
-import html
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 from bothways.analyses.batch import BatchResult
 from bothways.analyses.result import Result
 from bothways.data.dataset import Dataset
-from bothways.errors import BothwaysError
+from bothways.data.declared_errors import X, Y
+from bothways.errors import BothwaysError, did_you_mean
 from bothways.options import Settings
+from bothways.output.formats import ending
 from bothways.progress import unwatched
-from bothways.project.appearance import DISPLAY_OPTIONS, DPI, STYLE_OPTIONS
-from bothways.project.file import save_project
+from bothways.project.appearance import DISPLAY_OPTIONS, DPI, SELECTED, STYLE_OPTIONS
+from bothways.project.file import SUFFIX, save_project
 from bothways.project.project import Analysis, Project
 
 if TYPE_CHECKING:
@@ -38,8 +40,8 @@ class Answer:
     With one line, those of its fit are here too.
     """
 
-    def __init__(self, analysis: Analysis, datasets: list[Dataset], result: Result) -> None:
-        self.analysis, self.datasets, self.result = analysis, datasets, result
+    def __init__(self, analysis: Analysis, datasets: Sequence[Dataset], result: Result) -> None:
+        self.analysis, self._datasets, self.result = analysis, datasets, result
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "result":
@@ -47,21 +49,30 @@ class Answer:
         if hasattr(self.result, name):
             return getattr(self.result, name)
         fits = getattr(self.result, "fits", [])
-        if len(fits) == 1:
-            return getattr(fits[0], name)
         if fits and hasattr(fits[0], name):
+            if len(fits) == 1:
+                return getattr(fits[0], name)
+            key = fits[0].method if fits[0].group is None else (fits[0].method, fits[0].group)
             raise AttributeError(
-                f"There are {len(fits)} lines. Pick one, as in result[{fits[0].method!r}].{name}, or use "
-                "result.fits."
+                f"There are {len(fits):,} lines. Pick one, as in result[{key!r}].{name}, or use result.fits."
             )
-        return self.result.values()[name] if name in self.result.values() else getattr(self.result, name)
+        if name == "datasets" and isinstance(self.result, BatchResult):
+            return [self[key] for key in self.result.results]
+        for named in (self.result.values, self.result.as_json):
+            if name in (found := named()):
+                return found[name]
+        raise AttributeError(f"This result has no {name}.{did_you_mean(name, dir(self))}")
+
+    def __dir__(self) -> list[str]:
+        found = self.result.as_json()
+        of_the_line = found["fits"][0] if len(found.get("fits", [])) == 1 else {}
+        return [*super().__dir__(), *found, *of_the_line]
 
     def __getitem__(self, key: Any) -> Any:
         """A fit by its position, method, group, or (method, group); or a data set's result by its name."""
         if isinstance(self.result, BatchResult):
-            return Answer(
-                self.analysis, [self.result.results[key].observations.dataset], self.result.results[key]
-            )
+            member = self.result.results[list(self.result.results)[key] if isinstance(key, int) else key]
+            return Answer(self.analysis, [member.observations.dataset], member)
         if isinstance(key, int):
             return self.fits[key]
         found = [fit for fit in self.fits if key in (fit.method, fit.group, (fit.method, fit.group))]
@@ -73,6 +84,19 @@ class Answer:
     def notes(self) -> list[str]:
         return [note.text for note in self.result.notes]
 
+    def styled(self, page: str = "plot", **options: Any) -> "Answer":
+        """With these figure options, for its figures, its report and its saved project."""
+        given = Settings.parse((*DISPLAY_OPTIONS, *STYLE_OPTIONS), options)
+        if SELECTED in given and given[SELECTED] not in (used := self._presentation().method_ids()):
+            raise BothwaysError(f"selected must be a method that was fitted: {', '.join(used)}.")
+        style = self.analysis.styles.get(page, Settings()) | given.only(STYLE_OPTIONS)
+        analysis = replace(
+            self.analysis,
+            display=self.analysis.display | given.only(DISPLAY_OPTIONS),
+            styles={**self.analysis.styles, page: style} if style.given else self.analysis.styles,
+        )
+        return Answer(analysis, self._datasets, self.result)
+
     def methods_paragraph(self) -> str:
         paragraph, references = self._presentation().methods_paragraph()
         return "\n\n".join([paragraph, *references])
@@ -81,24 +105,23 @@ class Answer:
         """Save a figure as PDF, SVG, PNG or TIFF; or, with no path, return it for a notebook to show."""
         from bothways.output.figure_files import render, save_figure
 
-        given = Settings.parse((*DISPLAY_OPTIONS, *STYLE_OPTIONS), options)
-        figure = self._page(page, "figure", given).figure
+        styled = self.styled(page, **options)
+        figure, style = styled._page(page, "figure").figure, styled.analysis.styles.get(page, Settings())
         assert figure is not None
-        style = self.analysis.styles.get(page, Settings()) | given.only(STYLE_OPTIONS)
         if path is None:
             return Picture(render(figure(unwatched), Settings().setting(DPI, 130) | style, "png"))
         save_figure(figure(unwatched), style, path)
         return None
 
     def table(self, path: str | Path, page: str | None = None) -> None:
-        """Save the results, or a page's first table, as CSV, xlsx, Markdown or LaTeX."""
+        """Save the results, or a page's tables, as CSV, xlsx, Markdown or LaTeX."""
         from bothways.output.table_files import save_table
 
-        tables = None if page is None else self._page(page, "tables", Settings()).tables
+        tables = None if page is None else self._page(page, "tables").tables
         found = [self._presentation().full_table()] if tables is None else tables(unwatched)
         if not found:
             raise BothwaysError(f"The page {page} has nothing to show with these settings.")
-        save_table(found[0], path)
+        save_table(found, path)
 
     def report(self, path: str | Path) -> None:
         from bothways.output.report import save_report
@@ -107,18 +130,27 @@ class Answer:
 
     def save(self, path: str | Path) -> None:
         """Save a project that the window opens."""
+        ending(path, "project", [SUFFIX])
         project = Project()
-        for dataset in self.datasets:
+        for dataset in self._datasets:
             project = project.adding_dataset(dataset)
-        save_project(project.adding_analysis(replace(self.analysis, dataset=min(project.datasets))), path)
+        # With the columns that were guessed, so that no later release can guess otherwise.
+        settings = self.analysis.settings | self.result.settings.only([X.column, Y.column])
+        analysis = replace(self.analysis, dataset=min(project.datasets), settings=settings)
+        save_project(project.adding_analysis(analysis), path)
 
-    def _presentation(self, display: Settings | None = None) -> "Presentation[Result]":
+    def _presentation(self) -> "Presentation[Result]":
         from bothways.output.pages.presentations import present
 
-        return present(self.result, self.analysis.display | (display or Settings()))
+        return present(self.result, self.analysis.display)
 
-    def _page(self, key: str, part: str, display: Settings) -> "Page":
-        pages = {page.key: page for page in self._presentation(display).pages() if getattr(page, part)}
+    def _page(self, key: str, part: str) -> "Page":
+        presentation = self._presentation()
+        pages = {
+            page.key: page
+            for page in (*presentation.pages(), presentation.summary_page())
+            if getattr(page, part)
+        }
         if key not in pages:
             raise BothwaysError(
                 f"There is no page “{key}” with {'a figure' if part == 'figure' else part}. There are: "
@@ -132,12 +164,6 @@ class Answer:
         return as_text(self._presentation())
 
     def _repr_html_(self) -> str:
-        from bothways.output.table_files import as_html
-        from bothways.output.terminal import headline
+        from bothways.output.terminal import for_notebook
 
-        presentation = self._presentation()
-        notes = "".join(f"<li>{html.escape(note)}</li>" for note in self.notes)
-        tables = "".join(as_html(table, 200) for table in presentation.summary())
-        # Without this class, a notebook would typeset a column called $x$.
-        body = f"<p>{html.escape(headline(presentation))}</p>{tables}<ul>{notes}</ul>"
-        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+        return for_notebook(self._presentation())

@@ -6,7 +6,7 @@ from typing import Any
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.registry import KINDS
 from bothways.api.answer import Answer
-from bothways.api.inputs import gather, is_whole_table
+from bothways.api.inputs import gather, is_many, is_whole_table
 from bothways.data import generator
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
@@ -23,8 +23,8 @@ def analyse(kind: str, x: Any, y: Any, data: Any, options: dict[str, Any]) -> An
         data, x = x, None
     reading = Settings.parse(SOURCE_OPTIONS, {key: options.pop(key) for key in _SOURCE_KEYS & options.keys()})
     options |= {"x": x, "y": y}
-    if data is None and (x is None or y is None):
-        raise BothwaysError("Give both x and y, or a file or table that holds them.")
+    if data is None and not all(map(is_many, (x, y))):
+        raise BothwaysError("Give both x and y as lists of numbers, or a file or table that holds them.")
     datasets = gather(data, options, reading)
     settings = Settings.parse(KINDS[kind].options, options)
     datasets = ready_for_analysis(datasets, reading, settings[EVERY_DATASET])
@@ -52,7 +52,10 @@ def agree(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> 
 def loop(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
     """Repeat a fit `over` one or two options, inner first: `{"yfe": [0, 0.5, 1]}` or `"yfe=0:1:11"`."""
     if isinstance(options.get("over"), dict):
-        options["over"] = [f"{key}={','.join(map(str, values))}" for key, values in options["over"].items()]
+        options["over"] = [
+            f"{key}={','.join(map(str, values)) if is_many(values) else values}"
+            for key, values in options["over"].items()
+        ]
     return analyse("loop", x, y, data, options)
 
 
@@ -66,7 +69,11 @@ def simulate(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) 
     if x is None and data is None:
         keys = {option.key for option in (*generator.GENERATOR_OPTIONS, SEED)}
         data = generate(**{key: value for key, value in options.items() if key in keys})
-    return analyse("simulate", x, y, data, options)
+    answer = analyse("simulate", x, y, data, options)
+    unused = [option.key for option in generator.GENERATOR_OPTIONS if option in answer.result.settings]
+    if unused and not getattr(answer.result, "from_generator", True):
+        raise BothwaysError(f"{unused[0]} is for generated data. Here the truth is taken from the data.")
+    return answer
 
 
 def generate(**options: Any) -> Dataset:
@@ -85,5 +92,5 @@ def run(path: str | Path) -> list[Answer]:
     project, answers = open_project(path), []
     for analysis in project.analyses.values():
         job = project.job(analysis)
-        answers.append(Answer(analysis, list(job.datasets), job.run()))
+        answers.append(Answer(analysis, job.datasets, job.run()))
     return answers

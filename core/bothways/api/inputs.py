@@ -1,8 +1,9 @@
 """From what a Python caller passes, to data sets."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -30,11 +31,45 @@ _ARRAY_KEYWORDS = {
 
 
 def is_whole_table(given: object) -> bool:
-    return isinstance(given, str | os.PathLike | Dataset | Mapping) or hasattr(given, "columns")
+    return isinstance(given, str | os.PathLike | Dataset) or _names_in(given) is not None
+
+
+def is_many(given: object) -> bool:
+    return (
+        isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "ndim", 1) > 0
+    )
+
+
+def _names_in(table: Any) -> Iterable[Any] | None:
+    """Those of the columns of a mapping, a data frame or a structured array."""
+    if isinstance(table, np.ndarray):
+        names: Iterable[str] | None = table.dtype.names
+        return names
+    return table if isinstance(table, Mapping) else getattr(table, "columns", None)
+
+
+def _check_length(column: Column, others: Sequence[Column]) -> None:
+    if others and len(column.values) != len(others[0].values):
+        raise BothwaysError(
+            f"{column.name} has {len(column.values):,} values, but {others[0].name} has "
+            f"{len(others[0].values):,}."
+        )
+
+
+def _as_dataset(table: Any) -> Dataset:
+    names = [] if table is None else _names_in(table)
+    if names is None:
+        raise BothwaysError(f"data must be a path, a data frame or a mapping, not {type(table).__name__}.")
+    columns = [as_column(str(name), table[name]) for name in names]
+    for column in columns:
+        _check_length(column, columns)
+    return Dataset("data", tuple(columns))
 
 
 def as_column(name: str, given: Any, labels: bool = False) -> Column:
     """Numbers are used where they lie. Anything else is read cell by cell, as in a file."""
+    if not is_many(given) or isinstance(given, Mapping | Set):
+        raise BothwaysError(f"{name} must be a list of values, not {type(given).__name__}.")
     if isinstance(given, np.ma.MaskedArray):
         given = np.ma.filled(given.astype(float), np.nan)
     array = np.asarray(given if hasattr(given, "__array__") else list(given))
@@ -53,8 +88,7 @@ def gather(data: Any, keywords: dict[str, Any], reading: Settings) -> list[Datas
     elif isinstance(data, Dataset):
         datasets = [data]
     else:
-        names = [] if data is None else getattr(data, "columns", data)
-        datasets = [Dataset("data", tuple(as_column(str(name), data[name]) for name in names))]
+        datasets = [_as_dataset(data)]
     columns = list(datasets[0].columns)
 
     def add(name: str, given: Any, labels: bool = False) -> str:
@@ -64,24 +98,23 @@ def gather(data: Any, keywords: dict[str, Any], reading: Settings) -> list[Datas
             given,
             labels,
         )
-        if columns and len(column.values) != len(columns[0].values):
-            raise BothwaysError(
-                f"{name} has {len(column.values):,} values, but {columns[0].name} has "
-                f"{len(columns[0].values):,}."
-            )
+        _check_length(column, columns)
         columns.append(column)
         return column.name
 
     for keyword, option in _ARRAY_KEYWORDS.items():
         given = keywords.get(keyword)
-        if isinstance(given, int | float) and option == CORRELATION_COLUMN.key and columns:
-            given = np.full(len(columns[0].values), given)
-        if not isinstance(given, str) and hasattr(given, "__iter__") and getattr(given, "ndim", 1) > 0:
+        if isinstance(given, Real) and option == CORRELATION_COLUMN.key and columns:
+            given = np.full(len(columns[0].values), float(given))
+        if is_many(given):
             del keywords[keyword]
             keywords[option] = add(keyword, given, labels=option == GROUP.key)
     for key in (X.replicates.key, Y.replicates.key):
-        if keywords.get(key) is not None and not isinstance(keywords[key], str):
-            keywords[key] = [each if isinstance(each, str) else add(key, each) for each in keywords[key]]
+        if is_many(given := keywords.get(key)):
+            repeats = list(keywords[key])
+            # One further reading may come bare, without a list around it.
+            repeats = [given] if repeats and isinstance(repeats[0], Real) else repeats
+            keywords[key] = [each if isinstance(each, str) else add(key, each) for each in repeats]
     if len(columns) > len(datasets[0].columns):
         datasets[0] = replace(datasets[0], columns=tuple(columns))
     return datasets

@@ -4,7 +4,6 @@ import argparse
 import io
 import json
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,15 @@ from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Result
 from bothways.api import functions
 from bothways.api.answer import Answer
-from bothways.cli.flags import given, parser
+from bothways.cli.flags import given, parse
 from bothways.data.generator import GENERATOR_OPTIONS
 from bothways.errors import BothwaysError
-from bothways.options import SEED, Settings
-from bothways.output.table_files import dataset_table, printable, save_table, write_delimited
+from bothways.files import check_writable
+from bothways.options import SEED
+from bothways.output.formats import FIGURE_FORMATS, ending
+from bothways.output.spreadsheet import write_delimited
+from bothways.output.table_files import TABLE_FORMATS, dataset_table, save_table
+from bothways.output.text import printable
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
 from bothways.project.file import SUFFIX, is_project, open_project, save_project
 from bothways.project.project import Analysis, Project
@@ -30,11 +33,14 @@ def main(words: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        arguments = parser(words[0] if words else None).parse_args(words)
+        arguments = parse(words)
         return {"generate": _generate, "run": _run}.get(arguments.command, _analyse)(arguments)
     except BothwaysError as error:
         print(f"bothways: {printable(str(error))}", file=sys.stderr)
         return BAD_INPUT
+    except MemoryError:
+        print("bothways: There is not enough free memory for this.", file=sys.stderr)
+        return 1
     except BrokenPipeError:
         sys.stdout = io.StringIO()
         return 1
@@ -83,7 +89,7 @@ def _run(arguments: argparse.Namespace) -> int:
     for number, analysis in enumerate(project.analyses.values(), 1):
         job, about = project.job(analysis), {"name": analysis.name, "kind": analysis.kind}
         try:
-            answer = _with_looks(Answer(analysis, list(job.datasets), job.run()), arguments)
+            answer = _with_looks(Answer(analysis, job.datasets, job.run()), arguments)
             answer.result.require_answer()
         except BothwaysError as error:
             print(f"bothways: {printable(f'{analysis.name}: {error}')}", file=sys.stderr)
@@ -112,36 +118,36 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _check_outputs(arguments: argparse.Namespace) -> None:
-    if arguments.save and not is_project(arguments.save):
-        raise BothwaysError(f"A project's name ends in {SUFFIX}, unlike “{arguments.save}”.")
-    outputs = [
-        arguments.plot,
-        arguments.table,
-        arguments.report,
-        None if arguments.command == "run" else arguments.save,
-    ]
-    if arguments.file and any(
-        path and Path(path).resolve() == Path(arguments.file).resolve() for path in outputs
-    ):
-        raise BothwaysError(
-            f"That would write over {arguments.file}, which is the input. Choose another name."
-        )
+    """Before the work, so that a slip costs no time and leaves no files."""
+    if arguments.page and not (arguments.plot or arguments.table):
+        raise BothwaysError("--page picks what --plot or --table saves. Give one of those too.")
+    endings = {
+        "plot": ("figure", list(FIGURE_FORMATS)),
+        "table": ("table", list(TABLE_FORMATS)),
+        "report": ("report", [".pdf"]),
+        "save": ("project", [SUFFIX]),
+    }
+    taken = {Path(arguments.file).resolve(): "the input"} if arguments.file else {}
+    for flag, (what, allowed) in endings.items():
+        if (path := getattr(arguments, flag)) is None:
+            continue
+        ending(path, what, allowed)
+        check_writable(path)
+        place = Path(path).resolve()
+        if place in taken and (flag, arguments.command) != ("save", "run"):
+            raise BothwaysError(
+                f"--{flag} would write over {path}, which is {taken[place]}. Choose another name."
+            )
+        taken[place] = f"the {what}"
 
 
 def _with_looks(answer: Answer, arguments: argparse.Namespace) -> Answer:
-    analysis, page = answer.analysis, arguments.page or "plot"
-    style = analysis.styles.get(page, Settings()).updated(STYLE_OPTIONS, given(arguments, STYLE_OPTIONS))
-    display = analysis.display.updated(DISPLAY_OPTIONS, given(arguments, DISPLAY_OPTIONS))
-    return Answer(
-        replace(analysis, display=display, styles={**analysis.styles, page: style}),
-        answer.datasets,
-        answer.result,
-    )
+    return answer.styled(arguments.page or "plot", **given(arguments, (*DISPLAY_OPTIONS, *STYLE_OPTIONS)))
 
 
-def _export(answer: Answer, arguments: argparse.Namespace, ending: str) -> None:
+def _export(answer: Answer, arguments: argparse.Namespace, tag: str) -> None:
     def named(path: str) -> Path:
-        return Path(path).with_stem(Path(path).stem + ending) if ending else Path(path)
+        return Path(path).with_stem(Path(path).stem + tag) if tag else Path(path)
 
     if arguments.plot:
         answer.plot(named(arguments.plot), arguments.page or "plot")

@@ -89,10 +89,23 @@ def _keeping(dataset: Dataset, kept: Indices) -> Dataset:
 
 
 def add_column(dataset: Dataset, name: str, unit: str = "", formula: str = "") -> Dataset:
+    if formula.strip():
+        return add_formulas(dataset, [(name, unit, formula)])
+    return _edited(_with_column(dataset, name, unit, ""))
+
+
+def _with_column(dataset: Dataset, name: str, unit: str, formula: str) -> Dataset:
     if len(dataset.columns) >= MAX_COLUMNS:
         raise BothwaysError(f"A data set can have at most {MAX_COLUMNS:,} columns.")
     column = Column(_free_name(dataset, name), np.full(len(dataset), np.nan), unit, formula=formula.strip())
-    return recomputed(replace(dataset, columns=(*dataset.columns, column)), {column.name})
+    return replace(dataset, columns=(*dataset.columns, column))
+
+
+def add_formulas(dataset: Dataset, definitions: Sequence[tuple[str, str, str]]) -> Dataset:
+    """Each is a name, a unit and a formula, which may use any of the others."""
+    for name, unit, formula in definitions:
+        dataset = _with_column(dataset, name, unit, formula)
+    return recomputed(dataset, {name.strip() for name, _, _ in definitions})
 
 
 def redefine_column(dataset: Dataset, old: str, name: str, unit: str, formula: str) -> Dataset:
@@ -119,13 +132,15 @@ def redefine_column(dataset: Dataset, old: str, name: str, unit: str, formula: s
 
 
 def delete_column(dataset: Dataset, name: str) -> Dataset:
+    target = dataset.column(name)
     users = [(f"“{column.name}”", column.formula) for column in dataset.columns]
     for user, formula in (*users, ("the row filter", dataset.row_filter)):
-        if name in inputs_of(dataset, formula):
+        if target.name in _inputs_of(dataset, formula):
             raise BothwaysError(f"“{name}” is used by {user}. Change that first.")
     if len(dataset.columns) == 1:
         raise BothwaysError("A data set needs at least one column.")
-    return replace(dataset, columns=tuple(column for column in dataset.columns if column.name != name))
+    dataset = replace(dataset, columns=tuple(column for column in dataset.columns if column is not target))
+    return dataset if target.formula else _edited(dataset)
 
 
 def set_filter(dataset: Dataset, condition: str) -> Dataset:
@@ -138,7 +153,7 @@ def set_excluded(dataset: Dataset, rows: Indices, excluded: bool, reason: str = 
     marks = dataset.exclusions or Column("excluded", np.full(len(dataset), np.nan))
     text = _blank_text(len(rows)).fill_null(reason) if excluded and reason else None
     marks = _overwritten(marks, rows, Column("", np.full(len(rows), 1.0 if excluded else np.nan), text=text))
-    return replace(dataset, exclusions=marks if np.any(marks.values == 1) else None)
+    return replace(dataset, exclusions=_unless_empty(marks))
 
 
 def refreshed(old: Dataset, new: Dataset) -> Dataset:
@@ -157,12 +172,14 @@ def refreshed(old: Dataset, new: Dataset) -> Dataset:
     marks = _overwritten(
         Column("excluded", np.full(len(new), np.nan)), now, Column("", np.ones(len(now)), text=text)
     )
-    return replace(dataset, exclusions=marks if len(now) else None)
+    return replace(dataset, exclusions=_unless_empty(marks))
 
 
 def recomputed(dataset: Dataset, changed: set[str] | None = None) -> Dataset:
     """Work out the formula columns that are among `changed` or follow from it; by default, all."""
-    inputs = {column.name: inputs_of(dataset, column.formula) for column in dataset.columns if column.formula}
+    inputs = {
+        column.name: _inputs_of(dataset, column.formula) for column in dataset.columns if column.formula
+    }
     stale = set(inputs if changed is None else changed)
     try:
         order = list(TopologicalSorter(inputs).static_order())
@@ -199,7 +216,7 @@ def _refers(dataset: Dataset, name: str) -> str:
     return name if name == "pi" else dataset.column(name).name
 
 
-def inputs_of(dataset: Dataset, formula: str) -> set[str]:
+def _inputs_of(dataset: Dataset, formula: str) -> set[str]:
     return {_refers(dataset, name) for name in names_in(formula)}
 
 
@@ -213,17 +230,21 @@ def _free_name(dataset: Dataset, name: str) -> str:
 
 
 def _edited(dataset: Dataset) -> Dataset:
-    """Once its cells change, a data set is no longer what its file or its generator gave."""
+    """Once its cells or columns change, a data set is no longer what its file or its generator gave."""
     return replace(dataset, generator=None, source=dataset.source and replace(dataset.source, edited=True))
 
 
 def _with_rows(dataset: Dataset, change: Callable[[Column], Column], numbers: Indices) -> Dataset:
-    exclusions = dataset.exclusions and change(dataset.exclusions)
+    exclusions = dataset.exclusions and _unless_empty(change(dataset.exclusions))
     return _edited(
         replace(
             dataset, columns=tuple(map(change, dataset.columns)), exclusions=exclusions, file_rows=numbers
         )
     )
+
+
+def _unless_empty(exclusions: Column) -> Column | None:
+    return exclusions if np.any(exclusions.values == 1) else None
 
 
 def _blank_text(count: int) -> "pl.Series":

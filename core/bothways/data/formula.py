@@ -18,10 +18,17 @@ from bothways.errors import BothwaysError
 
 MAX_LENGTH = 1000
 
-FUNCTIONS: dict[str, np.ufunc] = {
+
+def _round(value: Value) -> Value:
+    """Halves go away from zero, as in a spreadsheet."""
+    whole = np.trunc(value)
+    return whole + np.trunc(2 * (value - whole))
+
+
+FUNCTIONS: dict[str, Callable[..., Value]] = {
     "abs": np.abs, "sqrt": np.sqrt, "exp": np.exp, "ln": np.log, "log10": np.log10, "log2": np.log2,
     "sin": np.sin, "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan,
-    "floor": np.floor, "ceil": np.ceil, "round": np.rint, "min": np.minimum, "max": np.maximum,
+    "floor": np.floor, "ceil": np.ceil, "round": _round, "min": np.minimum, "max": np.maximum,
 }  # fmt: skip
 _OPERATORS: dict[type, Callable[..., Value]] = {
     ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
@@ -31,9 +38,9 @@ _OPERATORS: dict[type, Callable[..., Value]] = {
 }  # fmt: skip
 _TOKEN = re.compile(
     r"""(?P<text>"[^"]*"|'[^']*')|\[(?P<bracketed>(?:[^\]]|\]\])*)\]"""
-    r"|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<word>\w+)(?P<call>\s*\()?|<>|[<>!=]=|[=^−×#]"
+    r"|(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<word>\w+)(?P<call>\s*\()?|<>|[<>!=]=|[=^−×#≤≥≠]"
 )
-_SPELLINGS = {"=": "==", "<>": "!=", "^": "**", "−": "-", "×": "*", "#": "?"}
+_SPELLINGS = {"=": "==", "<>": "!=", "^": "**", "−": "-", "×": "*", "#": "?", "≤": "<=", "≥": ">=", "≠": "!="}
 _LOGIC = ("and", "or", "not")
 
 
@@ -125,8 +132,10 @@ def _work_out(node: ast.expr, operands: Mapping[str, Any]) -> Any:
         case ast.Call(ast.Name(id=name), arguments, []) if name not in operands:
             if name not in FUNCTIONS:
                 raise BothwaysError(f"There is no function {name}. There are: {', '.join(FUNCTIONS)}.")
-            if len(arguments) != FUNCTIONS[name].nin:
-                raise BothwaysError(f"{name} takes {FUNCTIONS[name].nin} value(s), not {len(arguments)}.")
+            if len(arguments) != (wanted := getattr(FUNCTIONS[name], "nin", 1)):
+                raise BothwaysError(
+                    f"{name} takes {'one value' if wanted == 1 else 'two values'}, not {len(arguments)}."
+                )
             return FUNCTIONS[name](*numbers(*arguments))
     raise SyntaxError
 

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from bothways.data.column_roles import is_about_error, replicate_sets
 from bothways.data.dataset import Column, Dataset
 from bothways.errors import BothwaysError
 
@@ -12,10 +13,7 @@ _IDENTIFIER = re.compile(
     r"|(^|[\W_])id$|^id[\W_]|(sample|specimen|patient|subject|row|case|lab)[\W_]*(id|n[or]\.?|number|#)$",
     re.IGNORECASE,
 )
-_ERROR = re.compile(
-    r"(^|[\W_])([12]? ?(s\.?[de]\.?|σ|sigma)|[12]s|err(or)?|unc(ertainty)?|rho|rxy|[sw][xy])($|[\W_])|±",
-    re.IGNORECASE,
-)
+_DATE = re.compile(r"(^|[\W_])(date|datum|fecha|timestamp)($|[\W_])", re.IGNORECASE)
 _PAIRS = (("xn", "yn"), ("x", "y"))
 
 
@@ -37,14 +35,18 @@ def guess_columns(
         first, second = (column or by_name.get(name) for column, name in zip(chosen, pair, strict=True))
         if first and second:
             return first, second
-    likeliest = sorted(sorted(free, key=_doubt)[:wanted], key=free.index)
+    # Two readings of one thing are not X and Y.
+    repeats = {column for columns in replicate_sets(dataset) for column in columns[1:]}
+    likeliest = sorted(
+        sorted(free, key=lambda column: max(_doubt(column), column in repeats))[:wanted], key=free.index
+    )
     return chosen[0] or likeliest[0], chosen[1] or likeliest[-1]
 
 
 def _doubt(column: Column) -> int:
     if _IDENTIFIER.search(column.name):
         return 3
-    if _ERROR.search(column.name):
+    if is_about_error(column) or _DATE.search(column.name):
         return 2
     head = column.values[:1000]
     return int(len(head) > 2 and head[0].is_integer() and bool(np.all(np.diff(head) == 1)))

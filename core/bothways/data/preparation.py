@@ -1,16 +1,23 @@
 """The edits to a data set that the command line and Python can ask for."""
 
-from graphlib import TopologicalSorter
+import re
 
 import numpy as np
 
 from bothways.data import editing
 from bothways.data.dataset import Dataset
+from bothways.data.formula import quoted
+from bothways.data.readers.limits import MAX_ROWS, MAX_SKIPPED_ROWS
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
 
 FORMULA: Option[tuple[str, ...]] = Option(
-    "formula", Kind.TEXT, (), "Formula column", "Add a column, as in `mean = (a + b) / 2`.", many=True
+    "formula",
+    Kind.TEXT,
+    (),
+    "Formula column",
+    "Add a column, as in `mean (g) = (a + b) / 2`. The unit may be left out.",
+    many=True,
 )
 FILTER = Option(
     "filter",
@@ -20,17 +27,34 @@ FILTER = Option(
     "Use only the rows for which this holds, as in `mass > 2 and site = 'A'`.",
 )
 EXCLUDE: Option[tuple[int, ...]] = Option(
-    "exclude", Kind.INTEGER, (), "Exclude rows", "Rows to exclude, by their numbers in the file.", many=True
+    "exclude",
+    Kind.INTEGER,
+    (),
+    "Exclude rows",
+    "Rows to exclude, by their numbers in the file, as in 4,9-12.",
+    1,
+    MAX_ROWS + MAX_SKIPPED_ROWS,
+    many=True,
 )
 PREPARATION_OPTIONS = (FORMULA, FILTER, EXCLUDE)
 
+_DEFINITION = re.compile(
+    r"\s*(?:\[(?P<bracketed>(?:[^\]]|\]\])*)\]|(?P<name>[^=]*?))(?:\s+\((?P<unit>.*?)\))?\s*=(?P<formula>.*\S.*)",
+    re.DOTALL,
+)
+
+
+def _definition(entry: str) -> tuple[str, str, str]:
+    found = _DEFINITION.fullmatch(entry)
+    if found is None:
+        raise BothwaysError(f"Write a formula column as name = formula, not “{entry}”.")
+    name = found["name"] if found["bracketed"] is None else found["bracketed"].replace("]]", "]")
+    return name, found["unit"] or "", found["formula"]
+
 
 def prepared(dataset: Dataset, settings: Settings) -> Dataset:
-    for entry in settings[FORMULA]:
-        name, equals, formula = entry.partition("=")
-        if not equals or not formula.strip():
-            raise BothwaysError(f"Write a formula column as name = formula, not “{entry}”.")
-        dataset = editing.add_column(dataset, name, formula=formula)
+    if settings[FORMULA]:
+        dataset = editing.add_formulas(dataset, [_definition(entry) for entry in settings[FORMULA]])
     if settings[FILTER]:
         dataset = editing.set_filter(dataset, settings[FILTER])
     if settings[EXCLUDE]:
@@ -43,15 +67,16 @@ def prepared(dataset: Dataset, settings: Settings) -> Dataset:
 
 def preparation_of(dataset: Dataset) -> Settings:
     """The settings under which `prepared` gives this data set from its source."""
-    formulas = {column.name: column.formula for column in dataset.columns if column.formula}
-    order = TopologicalSorter(
-        {name: editing.inputs_of(dataset, text) for name, text in formulas.items()}
-    ).static_order()
+    formulas = [
+        f"{quoted(column.name)}{f' ({column.unit})' * bool(column.unit)} = {column.formula}"
+        for column in dataset.columns
+        if column.formula
+    ]
     excluded = (
         () if dataset.excluded is None else dataset.row_numbers(np.flatnonzero(dataset.excluded)).tolist()
     )
     given = {
-        FORMULA.key: [f"{name} = {formulas[name]}" for name in order if name in formulas],
+        FORMULA.key: formulas,
         FILTER.key: dataset.row_filter,
         EXCLUDE.key: excluded,
     }

@@ -45,7 +45,7 @@ def interval(ci: tuple[float, float] | None) -> str:
 
 
 def p_value(p: float | None) -> str:
-    return MISSING if p is None or math.isnan(p) else "< 0.0001" if p < 1e-4 else rounded(p, digits=2)
+    return MISSING if p is None or math.isnan(p) else "< 0.0001" if p < 1e-4 else f"{p:#.2g}"
 
 
 def percent(level: float) -> str:

@@ -1,70 +1,110 @@
 """The command, or the Python, that gives an analysis again."""
 
+import hashlib
 import shlex
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.registry import KINDS
-from bothways.data.dataset import Dataset, number_text
+from bothways.data.dataset import Dataset, Source, number_text
+from bothways.data.generator import GENERATOR_OPTIONS
 from bothways.data.preparation import preparation_of
 from bothways.data.readers import DATASET
 from bothways.errors import BothwaysError
-from bothways.options import Kind, Settings
+from bothways.options import SEED, Kind, Option, Settings
+from bothways.project.file import SUFFIX
 from bothways.project.project import Analysis
 from bothways.project.sources import SOURCE_OPTIONS
 
-
-class NeedsSavedProject(BothwaysError):
-    """The data exist nowhere but in the project."""
-
-
-def _data(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> tuple[str, Settings]:
-    """The file to read, and how."""
-    source, every = dataset.source, analysis.settings[EVERY_DATASET]
-    if source and not source.edited and not every:
-        return source.path, source.reading.setting(DATASET, source.table or None) | preparation_of(dataset)
-    if saved_as is None:
-        raise NeedsSavedProject(
-            "These data exist only in the project. Save it, so that the text can refer to it."
-        )
-    return str(saved_as), Settings().setting(DATASET, None if every else dataset.name)
+MOST_EXCLUSIONS = 5000
+"""More would not fit on a command line."""
+MOST_CHECKED_BYTES = 20_000_000
+"""A larger file takes too long to check for changes while the user waits."""
 
 
 def as_command(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> str:
     """`saved_as` is a project file that holds the data set as it now is."""
-    path, reading = _data(analysis, dataset, saved_as)
-    settings, words = reading | analysis.settings, ["bothways", analysis.kind, path]
-    for option in (*SOURCE_OPTIONS, *KINDS[analysis.kind].options):
-        if option not in settings:
-            continue
-        value: Any = settings[option]
+    before = ""
+    if (generator := _generator(analysis, dataset)) is not None:
+        flags = _flags((*GENERATOR_OPTIONS, SEED), generator)
+        # Named after its settings, so that it cannot replace a project of the user's.
+        path = f"generated-{hashlib.sha256(repr(flags).encode()).hexdigest()[:8]}{SUFFIX}"
+        before = shlex.join(["bothways", "generate", *flags, "--out", path]) + "\n"
+        reading = preparation_of(dataset)
+    else:
+        path, reading = _file(analysis, dataset, saved_as)
+    flags = _flags((*SOURCE_OPTIONS, *KINDS[analysis.kind].options), reading | analysis.settings)
+    return before + shlex.join(["bothways", analysis.kind, path, *flags])
+
+
+def as_python(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> str:
+    if (generator := _generator(analysis, dataset)) is not None:
+        data, reading = f"bothways.generate({', '.join(_keywords(generator))})", preparation_of(dataset)
+    else:
+        path, reading = _file(analysis, dataset, saved_as)
+        data = repr(path)
+    arguments = "".join(
+        f"    {each},\n" for each in (f"data={data}", *_keywords(reading | analysis.settings))
+    )
+    return f"import bothways\n\nresult = bothways.{analysis.kind}(\n{arguments})\nprint(result)\n"
+
+
+def _can_be_spelled_out(analysis: Analysis, dataset: Dataset) -> bool:
+    few = dataset.excluded is None or np.count_nonzero(dataset.excluded) <= MOST_EXCLUSIONS
+    return bool(few and not analysis.settings[EVERY_DATASET])
+
+
+def _generator(analysis: Analysis, dataset: Dataset) -> Settings | None:
+    return dataset.generator if _can_be_spelled_out(analysis, dataset) else None
+
+
+def _file(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> tuple[str, Settings]:
+    """The file to read, and how."""
+    source = dataset.source
+    if source and _can_be_spelled_out(analysis, dataset) and _still_holds_the_data(source):
+        return source.path, source.reading.setting(DATASET, source.table or None) | preparation_of(dataset)
+    if saved_as is None:
+        raise BothwaysError(
+            "These data exist only in the project. Save it, so that the text can refer to it."
+        )
+    return str(saved_as), Settings().setting(
+        DATASET, None if analysis.settings[EVERY_DATASET] else dataset.name
+    )
+
+
+def _still_holds_the_data(source: Source) -> bool:
+    path = Path(source.path)
+    try:
+        return (
+            not source.edited
+            and path.is_file()
+            and (
+                path.stat().st_size > MOST_CHECKED_BYTES
+                or hashlib.sha256(path.read_bytes()).hexdigest() == source.sha256
+            )
+        )
+    except OSError:
+        return False
+
+
+def _flags(options: Iterable[Option[Any]], settings: Settings) -> list[str]:
+    words: list[str] = []
+    for option in (option for option in options if option in settings):
+        value = settings[option]
         if option.kind is Kind.SWITCH:
             words += [option.flag] * value
             continue
         texts = [
-            number_text(each) if isinstance(each, float) else str(each)
-            for each in (value if option.many else [value])
+            number_text(v) if isinstance(v, float) else str(v) for v in (value if option.many else [value])
         ]
         for text in [",".join(texts)] if option.is_numeric and texts else texts:
             words += [f"{option.flag}={text}"] if text.startswith("-") else [option.flag, text]
-    return shlex.join(words)
+    return words
 
 
-def as_python(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> str:
-    def keywords(settings: Settings) -> list[str]:
-        return [
-            f"{key}={list(value) if isinstance(value, tuple) else value!r}"
-            for key, value in settings.given.items()
-        ]
-
-    if dataset.generator is not None and not analysis.settings[EVERY_DATASET]:
-        data, reading = (
-            f"bothways.generate({', '.join(keywords(dataset.generator))})",
-            preparation_of(dataset),
-        )
-    else:
-        path, reading = _data(analysis, dataset, saved_as)
-        data = repr(path)
-    arguments = "".join(f"    {each},\n" for each in (f"data={data}", *keywords(reading | analysis.settings)))
-    return f"import bothways\n\nresult = bothways.{analysis.kind}(\n{arguments})\nprint(result)\n"
+def _keywords(settings: Settings) -> list[str]:
+    return [f"{key}={list(v) if isinstance(v, tuple) else v!r}" for key, v in settings.given.items()]

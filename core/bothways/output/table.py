@@ -43,11 +43,18 @@ class Table:
     def shown(self, most: int) -> list[list[str]]:
         return [[each.shown(row) for each in self.fields] for row in range(min(len(self), most))]
 
+    def notes(self, most: int) -> str:
+        """What to say below it, when at most so many rows are shown."""
+        cut = f"The first {most:,} of {len(self):,} rows are shown; an export has them all."
+        return " ".join(filter(None, (self.footnote, cut * (len(self) > most))))
+
     def columns(self) -> list[Column]:
         """In full, for a spreadsheet."""
         fields = self.fields
         if self.excluded:
-            fields = [*fields, coded("Excluded", np.zeros(len(self), np.uint8), [self.excluded])]
+            # A long list is given once.
+            blank = (np.arange(len(self)) > 0) & (len(self.excluded) > 200)
+            fields = [*fields, coded("Excluded", blank.view(np.uint8), [self.excluded, ""])]
         columns, taken = list[Column](), set[str]()
         for column in (column for each in fields for column in each.exported()):
             name = unused_name(column.title, taken) if column.title in taken else column.title

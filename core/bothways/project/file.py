@@ -25,6 +25,7 @@ from bothways.version import __version__
 SUFFIX = ".bothways"
 FORMAT_VERSION = 1
 MANIFEST = "project.json"
+MOST_MANIFEST_BYTES = 1 << 30
 CHUNK = 16 << 20
 
 
@@ -56,13 +57,15 @@ def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
     name = Path(path).name
     try:
         with zipfile.ZipFile(path) as archive:
-            if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
-                raise ValueError("its contents have been compressed")
+            if archive.getinfo(MANIFEST).file_size > MOST_MANIFEST_BYTES:
+                raise ValueError("its manifest is too large")
             manifest = json.loads(archive.read(MANIFEST))
             if manifest["format"] != "bothways":
                 raise ValueError("it has another format")
             if manifest["format_version"] > FORMAT_VERSION:
-                raise _TooNew(manifest["written_by"])
+                raise _TooNew(manifest.get("written_by", "version unknown"))
+            if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
+                raise ValueError("its contents have been compressed")
             datasets = {}
             for index, entry in enumerate(manifest["datasets"]):
                 progress(index / len(manifest["datasets"]))
@@ -77,8 +80,9 @@ def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
     except Cancelled:
         raise
     except (Exception, pl.exceptions.PanicException) as error:
+        reason = f"a part is missing ({error.args[0]})" if isinstance(error, KeyError) else str(error)
         raise BothwaysError(
-            f"{name} is damaged, or is not a Bothways project: {str(error).rstrip('.')}."
+            f"{name} is damaged, or is not a Bothways project: {reason.rstrip('.')}."
         ) from error
     return Project(datasets, analyses)
 

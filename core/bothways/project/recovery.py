@@ -4,9 +4,11 @@ Each running program has a folder of its own, and holds a lock in it. The system
 dies, so a folder whose lock can be taken has been abandoned.
 """
 
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from bothways.files import replacing
@@ -34,23 +36,37 @@ class Recovery:
         """The work of programs that did not close, newest first. Each is locked as it is offered."""
         from filelock import Timeout
 
-        for file in sorted(root.glob(f"*/unsaved{SUFFIX}"), key=lambda file: -file.stat().st_mtime):
+        written = {}
+        for file in root.glob(f"*/unsaved{SUFFIX}"):
+            # Its own program may be removing it just now.
+            with suppress(FileNotFoundError):
+                written[file] = file.stat().st_mtime
+        for file in sorted(written, key=lambda file: -written[file]):
             try:
-                yield cls(file.parent)
+                recovery = cls(file.parent)
             except Timeout:
                 continue
+            if file.exists():
+                yield recovery
+            else:
+                recovery.discard()
 
     @property
     def origin(self) -> Path | None:
         """The project file that the work belongs to, if it had one."""
         note = self.folder / "origin"
-        text = note.read_text(encoding="utf-8") if note.exists() else ""
+        text = os.fsdecode(note.read_bytes()) if note.exists() else ""
         return Path(text) if text else None
 
     def keep(self, project: Project, origin: Path | None, progress: Progress = unwatched) -> None:
+        # A kill between the two writes must not leave one project under another's name.
+        note = self.folder / "origin"
+        if origin != self.origin:
+            note.unlink(missing_ok=True)
         save_project(project, self.file, progress)
-        with replacing(self.folder / "origin") as stream:
-            stream.write(str(origin or "").encode())
+        if origin is not None and not note.exists():
+            with replacing(note) as stream:
+                stream.write(os.fsencode(origin))
 
     def clear(self) -> None:
         self.file.unlink(missing_ok=True)

@@ -57,7 +57,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         lines = super().summary()[0]
         fields = [
             *naming(fits),
-            *estimates("Slope", [fit.slope for fit in fits], [fit.slope_ci for fit in fits], ci_level)[:1],
+            *estimates("Slope", [fit.slope for fit in fits], [fit.slope_ci for fit in fits], ci_level),
             *estimates(
                 "Proportional bias, %",
                 [None if fit.slope is None else 100 * (fit.slope - 1) for fit in fits],
@@ -272,8 +272,8 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         said, references = super().sentences()
         settings = self.result.settings
         said.append(
-            "Limits of agreement are the mean difference ± 1.96 SD, in "
-            f"{settings[DIFFERENCES]}{prose.cited(BLAND_ALTMAN)}. "
+            f"The limits of agreement{prose.cited(BLAND_ALTMAN)} are the mean ± 1.96 SD of the "
+            f"differences, Y − X{', in percent of their mean' * (settings[DIFFERENCES] == 'percent')}. "
             "Linearity was checked by the CUSUM test."
         )
         if settings[LEVELS]:
@@ -289,7 +289,10 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             )
             limits = [
                 f"{settings[option]:g}{unit}"
-                for option, unit in ((ALLOWABLE_BIAS, " units"), (ALLOWABLE_PERCENT, "%"))
+                for option, unit in (
+                    (ALLOWABLE_BIAS, f" {self.result.observations.y.unit or 'units'}"),
+                    (ALLOWABLE_PERCENT, "%"),
+                )
                 if option in settings
             ]
             if limits:

@@ -118,7 +118,9 @@ class FitPresentation(Presentation[F]):
         ]
 
     def sentences(self) -> tuple[list[str], list[str]]:
-        said = prose.data_sentences(self.result.observations) + prose.line_sentences(self.result.fits)
+        said = prose.data_sentences(self.result.observations, len(self.result.fits)) + prose.line_sentences(
+            self.result.fits
+        )
         if not self.result.comparisons:
             return said, []
         said.append(

@@ -4,6 +4,8 @@ from bothways.analyses.fit import FitResult
 from bothways.output.table import Table, counts, estimates, figures, p_values, words
 from bothways.progress import Progress
 
+MOST_PAIRS_PRINTED = 45
+
 
 def group_tables(result: FitResult, method: str | None, progress: Progress) -> list[Table]:
     """The tests for every method that has them, and the pairs for one."""
@@ -44,7 +46,9 @@ def group_tables(result: FitResult, method: str | None, progress: Progress) -> l
     ]
     chosen = next((each for each in result.comparisons if each.method == method), result.comparisons[0])
     if len(chosen.groups) > 2 and (pairs := result.pairs(chosen.method, progress)):
-        pairs = sorted(pairs, key=lambda pair: pair.slope_p_value) if len(chosen.groups) > 10 else pairs
+        ranked = len(pairs) > MOST_PAIRS_PRINTED
+        if ranked:
+            pairs = sorted(pairs, key=lambda pair: (pair.slope_p_value, pair.elevation_p_value or 0))
         tables.append(
             Table(
                 f"Pairs of groups by {titles[chosen.method]}",
@@ -56,8 +60,8 @@ def group_tables(result: FitResult, method: str | None, progress: Progress) -> l
                     p_values("p, shift", [pair.shift_p_value for pair in pairs]),
                 ],
                 f"Corrected by Holm's method for {len(pairs):,} pairs."
-                + " Those whose slopes differ most clearly come first." * (len(chosen.groups) > 10),
-                most_printed=45,
+                + " Those that differ most clearly, in slope and then elevation, come first." * ranked,
+                most_printed=MOST_PAIRS_PRINTED,
             )
         )
     return tables

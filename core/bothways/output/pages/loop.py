@@ -203,13 +203,10 @@ class LoopPresentation(Presentation[LoopResult]):
         return Figure([Panel(x_axis, Axis(look.LOOP_RESULT.choices[choice]), marks)])
 
     def methods_paragraph(self) -> tuple[str, list[str]]:
-        said = prose.data_sentences(self.result.observations)
+        said = prose.data_sentences(self.result.observations, len(self.result.fits))
         for loop in self.result.loops:
             values = listed([_shown(loop, value) for value in loop.values], 8)
             said.append(f"The fit was repeated with {loop.option.key} set to {values}.")
         methods = list({fit.method: fit.definition for fit in self.result.fits}.values())
-        said += [
-            f"The {method.name} line {method.definition}{prose.cited(method.reference)}."
-            for method in methods
-        ]
+        said += map(prose.definition, methods)
         return " ".join([*said, prose.SOFTWARE]), prose.references(methods)

@@ -142,9 +142,9 @@ class OptimisePresentation(Presentation[OptimiseResult]):
         result, method = self.result, self.result.closed_form.definition
         said = [
             *prose.data_sentences(result.observations),
-            f"The {result.closed_form.title} line{prose.cited(method.reference)} was sought with SciPy's "
-            f"{result.settings[ALGORITHM]} optimiser, to a tolerance of {result.settings[TOLERANCE]:g} in "
-            "at most "
-            f"{result.settings[MAX_STEPS]:,} steps. {OUTCOMES[result.outcome]}.",
+            f"We sought {prose.line_name(method, result.closed_form.title)} by a "
+            f"{result.settings[ALGORITHM]} search with SciPy, to a tolerance of "
+            f"{result.settings[TOLERANCE]:g} in at most {result.settings[MAX_STEPS]:,} steps. "
+            f"It {OUTCOMES[result.outcome].lower()} after {self.last_step:,}.",
         ]
         return " ".join([*said, prose.SOFTWARE]), prose.references([method])

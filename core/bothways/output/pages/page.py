@@ -66,6 +66,9 @@ class Presentation(ABC, Generic[R]):
     def pages(self) -> list[Page]:
         return [self._listing_exclusions(page) for page in self.own_pages()]
 
+    def summary_page(self) -> Page:
+        return self._listing_exclusions(Page("summary", "Summary", tables=lambda progress: self.summary()))
+
     def _listing_exclusions(self, page: Page) -> Page:
         figure, tables = page.figure, page.tables
 
@@ -95,6 +98,16 @@ class Presentation(ABC, Generic[R]):
         if not (seen.omissions or seen.dataset.skipped):
             return []
         return [Page("left-out", "Left out", tables=lambda progress: left_out_tables(seen))]
+
+    @property
+    def headline(self) -> str:
+        """What was analysed."""
+        seen = self.result.observations
+        return f"{seen.y.title} against {seen.x.title} · {self.status}"
+
+    @property
+    def subject(self) -> str:
+        return self.result.observations.dataset.name
 
     @property
     def status(self) -> str:

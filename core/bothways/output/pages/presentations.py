@@ -38,6 +38,14 @@ class BatchPresentation(Presentation[BatchResult]):
         )
 
     @property
+    def headline(self) -> str:
+        return self.status
+
+    @property
+    def subject(self) -> str:
+        return "every data set"
+
+    @property
     def excluded(self) -> str:
         return "; ".join(f"{name}, {each.excluded}" for name, each in self.members.items() if each.excluded)
 
@@ -89,7 +97,7 @@ class BatchPresentation(Presentation[BatchResult]):
         name, first = next(iter(self.members.items()))
         paragraph, references = first.methods_paragraph()
         return (
-            f"Each of {len(self.members):,} data sets was analysed in the same way as {name}. {paragraph}",
+            f"Each of {len(self.members):,} data sets was analysed as follows for {name}. {paragraph}",
             references,
         )
 

@@ -1,5 +1,7 @@
 """Sentences for a paper's methods section, written from the settings that were used."""
 
+import re
+
 from bothways.analyses.fit_notes import listed
 from bothways.data.declared_errors import CORRELATION_COLUMN, ERROR_FORM, REPLICATE_ERROR, X, Y
 from bothways.data.observations import GROUP, THROUGH_ORIGIN, Observations
@@ -28,29 +30,49 @@ def references(methods: list[Method], *others: str) -> list[str]:
     return sorted({method.reference for method in methods if method.reference} | set(others))
 
 
-def data_sentences(seen: Observations) -> list[str]:
-    settings = seen.settings
+def line_name(method: Method, title: str = "") -> str:
+    """As in `the geometric mean line (Warton et al. 2006)`. Only people and letters keep their capitals."""
+    name, _, variant = (title or method.name).partition(" (")
+    first = name.split()[0]
+    if not (first.isupper() or "-" in first or first in method.reference.partition(" (")[0]):
+        name = name[0].lower() + name[1:]
+    asides = "; ".join(
+        filter(None, (variant.removesuffix(")"), method.reference and citation(method.reference)))
+    )
+    return f"the {name} line" + f" ({asides})" * bool(asides)
+
+
+def definition(method: Method, title: str = "") -> str:
+    return f"T{line_name(method, title)[1:]} {method.definition}."
+
+
+def _omissions(seen: Observations) -> str:
+    said = []
+    for each in seen.omissions:
+        count, reason = len(each.rows), each.reason
+        if each.evidence is not None and each.evidence is seen.dataset.exclusions:
+            reason = "by hand"
+        elif "row filter" in reason:
+            reason = f"by the filter {seen.dataset.row_filter}"
+        else:
+            reason = f"in which {reason}"
+        said.append(f"{count:,} row{'s' * (count > 1)} {reason}")
+    return f"We left out {listed(said, 20)}."
+
+
+def data_sentences(seen: Observations, lines: int = 1) -> list[str]:
+    settings, used, read = seen.settings, len(seen.points), len(seen.dataset)
     x, y = (
-        f"log₁₀ of {column.title}" if settings[v.log] else column.title
+        f"{'log₁₀ of ' * settings[v.log]}{column.name} "
+        f"({v.letter.upper()}{f', {column.unit}' * bool(column.unit)})"
         for v, column in ((X, seen.x), (Y, seen.y))
     )
-    by_group = f", separately for each {settings[GROUP]}" if settings[GROUP] else ""
+    what = "straight lines" if lines > 1 else "a straight line"
     origin = " through the origin" if settings[THROUGH_ORIGIN] else ""
-    said = [
-        f"We fitted straight lines{origin} to {y} (Y) against {x} (X){by_group}, using "
-        f"{len(seen.points):,} of {len(seen.dataset):,} rows."
-    ]
-    if seen.omissions:
-        reasons = [
-            f"{len(each.rows):,} where {each.reason}".replace(
-                "where excluded by you", "that we excluded"
-            ).replace("where outside", "outside")
-            for each in seen.omissions
-        ]
-        said.append(
-            "Left out were "
-            f"{listed(reasons, 20)}{f' ({seen.dataset.row_filter})' if seen.dataset.row_filter else ''}."
-        )
+    by_group = f", separately for each {settings[GROUP]}" if settings[GROUP] else ""
+    rows = f"all {read:,}" if used == read else f"{used:,} of {read:,}"
+    said = [f"We fitted {what}{origin} to {y} against {x}{by_group}, using {rows} rows."]
+    said += [_omissions(seen)] if seen.omissions else []
     for variable in (X, Y):
         name, forms = variable.letter.upper(), variable.forms_given(settings)
         repeats = len(settings[variable.replicates]) + 1
@@ -58,7 +80,7 @@ def data_sentences(seen: Observations) -> list[str]:
             variable.sd.key: f"as an SD of {settings[variable.sd] or 0:g}",
             variable.cv.key: f"as a CV of {percent(settings[variable.cv] or 0)}",
             variable.sd_column.key: (
-                f"for each point from {settings[variable.sd_column]} "
+                f"for each point from the column {settings[variable.sd_column]} "
                 f"({ERROR_FORM.choices[settings[ERROR_FORM]]})"
             ),
             variable.replicates.key: (
@@ -69,33 +91,43 @@ def data_sentences(seen: Observations) -> list[str]:
         if forms:
             said.append(f"The error in {name} was taken {listed([phrases[form] for form in forms])}.")
     if settings[CORRELATION_COLUMN]:
-        said.append(f"The errors' correlations were taken from {settings[CORRELATION_COLUMN]}.")
+        said.append(f"The errors' correlations were taken from the column {settings[CORRELATION_COLUMN]}.")
     return said
 
 
-def line_sentences(fits: list[Fit]) -> list[str]:
-    said = []
-    for fit in {fit.method: fit for fit in fits if not fit.error}.values():
-        method = fit.definition
-        sentence = f"The {fit.title} line {method.definition}{cited(method.reference)}"
-        ways = {
-            each.uncertainty.description for each in fits if each.method == fit.method and each.uncertainty
-        }
-        if len(ways) > 1:
-            ways = {way.partition(", t on")[0] for way in ways}
-        said.append(
-            sentence
-            + (
-                f", with {percent(fit.level)} confidence intervals ({' or '.join(sorted(ways))})."
-                if ways
-                else "."
+def _interval_sentences(fits: list[Fit]) -> list[str]:
+    """The commonest way first, and then each exception."""
+    titles: dict[str, list[str]] = {}
+    for fit in fits:
+        if fit.uncertainty:
+            way = fit.uncertainty.description
+            # Groups differ in their degrees of freedom.
+            way = (
+                re.sub(r"t on [\d,]+", "t on n − 1" if fit.points.through_origin else "t on n − 2", way)
+                if fit.group is not None
+                else way
             )
-        )
+            way = re.sub(", z$", ", with normal quantiles", way.replace(", t on", ", with t on"))
+            titles.setdefault(way if way.startswith(("analytic", "from")) else f"from the {way}", []).append(
+                fit.title
+            )
+    ways = sorted(titles, key=lambda way: -len(titles[way]))
+    return [
+        f"For {listed(titles[way], 20)} they are {way}."
+        if index
+        else f"The {percent(fits[0].level)} confidence intervals are {way}."
+        for index, way in enumerate(ways)
+    ]
+
+
+def line_sentences(fits: list[Fit]) -> list[str]:
+    lines = {fit.method: fit for fit in fits if not fit.error}.values()
+    said = [definition(fit.definition, fit.title) for fit in lines] + _interval_sentences(fits)
     tested = next((fit.slope_test for fit in fits if fit.slope_test), None)
     if tested:
         said.append(f"The slope was tested against {tested.test_slope:g}, two-sided.")
     for each in next((fit.derived for fit in fits if fit.derived), []):
         said.append(
-            f"We derived {each.name} as {each.formula}, with its interval carried over from the line's."
+            f"We derived “{each.name}” as {each.formula}, with its interval carried over from the line's."
         )
     return said

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from bothways.analyses.fit_notes import listed
 from bothways.analyses.simulate import REPLICATES, SHARES, SWEEP_REPLICATES, SimulationResult
 from bothways.inference.intervals import LEVEL
 from bothways.inference.truth import PLACES
@@ -193,13 +194,10 @@ class SimulationPresentation(Presentation[SimulationResult]):
         scatter = (
             f" Scatter that the errors did not explain was placed {', then '.join(places)}." if places else ""
         )
-        lines = [
-            f"{title}{prose.cited(method.reference)}"
-            for title, method in zip(self.titles, result.definitions, strict=True)
-        ]
+        lines = list(map(prose.line_name, result.definitions, self.titles))
         return (
-            f"We drew {self.status} from {source} (seed {result.settings[SEED]}).{scatter} Each was fitted "
-            f"by {'; '.join(lines)}. "
+            f"We drew {self.status} from {source} (seed {result.settings[SEED]}).{scatter} To each we "
+            f"fitted {listed(lines, 20)}. "
             "Methods were compared by the median bias and median absolute error of the slope, the "
             "coverage of its "
             f"{numbers.percent(result.settings[LEVEL])} interval, and the error in predicting Y. "

@@ -1,5 +1,6 @@
 """A sheet as matplotlib's lines, shapes and text."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,23 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon, Rectangle
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+from numpy.typing import NDArray
 
 from bothways.output import palette
-from bothways.output.density import MOST_DOTS, density
+from bothways.output.density import MOST_DOTS, Density, density
 from bothways.output.figure import FAINT, INK, Band, Curve, Dots, Mark, Pen, Rule, segments
 from bothways.output.sheet.parts import Box, Frame, Label, Sheet
 
 MOST_VECTOR_DOTS = 4 * MOST_DOTS
-"""In a whole figure. With more, even its smaller sets of points become images, to keep the file small."""
+"""In a whole figure. With more, even its sparser panels become images, to keep the file small."""
+FEW = 50
+"""A set of points this small is always drawn singly."""
 CELL = 1.5
 """The side of a cell of a density image, in points."""
 
 _COLOURS = {INK: "#000000", FAINT: "#666666"}
 _MARKERS = "os^D"
+_PALE = "#aaaaaa"
 _CROWDED = (70, 70, 70)
 """Lighter than any line, so that those stay in sight."""
 _SHADES = 64
@@ -35,19 +40,17 @@ def draw(sheet: Sheet) -> Canvas:
     def add(artist: Artist, within: Box | None = None) -> None:
         artist.set(transform=in_points)
         if within:
-            corners = Bbox.from_extents(within.left, within.bottom, within.right, within.top)
+            corners = Bbox.from_extents(within.left, within.top, within.right, within.bottom)
             artist.set_clip_box(TransformedBbox(corners, in_points))
         canvas.add_artist(artist)
 
-    total = sum(frame.panel.dot_count for frame in sheet.frames)
+    crowded = sum(frame.panel.dot_count for frame in sheet.frames) > MOST_VECTOR_DOTS
     for frame in sheet.frames:
-        for mark in frame.panel.marks:
-            if isinstance(mark, Dots) and len(mark.x) > (MOST_DOTS if total <= MOST_VECTOR_DOTS else 300):
-                artist = _many_dots(canvas, sheet, frame, mark)
-            else:
-                artist = _mark(frame, mark)
-            if artist:
-                add(artist, frame.box)
+        marks, image = _thinned(frame, MOST_DOTS // len(sheet.frames) if crowded else MOST_DOTS)
+        if image is not None:
+            _add_image(canvas, sheet, frame.box, image)
+        for artist in filter(None, (_mark(frame, mark) for mark in marks)):
+            add(artist, frame.box)
     x0, y0, x1, y1 = np.array(sheet.strokes).T
     add(Line2D(*segments(x0, y0, x1, y1), color="black", linewidth=0.6))
     for mark, box in sheet.keys:
@@ -127,25 +130,39 @@ def _mark(frame: Frame, mark: Mark) -> Artist | None:
     return Polygon(outline, **_shade(mark)) if len(outline) else None
 
 
-def _many_dots(canvas: Canvas, sheet: Sheet, frame: Frame, dots: Dots) -> Artist | None:
-    """An image of their density, put straight on the canvas; or the markers that stand for them."""
-    box, cell = frame.box, 4 * CELL if dots.hollow else CELL
-    found = density(dots, frame.x, frame.y, max(8, round(box.width / cell)), max(8, round(box.height / cell)))
-    shown = found.owners[found.owners >= 0] if dots.hollow else found.few
-    if shown is not None and (dots.hollow or len(shown) < len(dots.x)):
-        return _markers(frame.across(dots.x[shown]), frame.down(dots.y[shown]), dots, crowded=True)
-    red, green, blue = (
-        round(255 * part) for part in to_rgb("#aaa" if dots.colour == FAINT else _colour(dots.colour))
-    )
-    place = (
-        box.left / sheet.width,
-        1 - box.bottom / sheet.height,
-        box.width / sheet.width,
-        box.height / sheet.height,
-    )
-    axes = canvas.add_axes(place, zorder=1.5)
+def _thinned(frame: Frame, most: int) -> tuple[list[Mark], NDArray[np.uint8] | None]:
+    """The marks to draw singly, and one image for the points that are too many."""
+    marks = frame.panel.marks
+    if frame.panel.dot_count <= most:
+        return marks, None
+
+    def binned(dots: Dots) -> Density:
+        cell = 4 * CELL if dots.hollow else CELL
+        columns, rows = (max(8, round(length / cell)) for length in (frame.box.width, frame.box.height))
+        return density(dots, frame.x, frame.y, columns, rows)
+
+    found = {mark: binned(mark) for mark in marks if isinstance(mark, Dots) and len(mark.x) > FEW}
+    few_in_view = sum(each.counts.sum() for each in found.values()) <= most
+    kept, image = list[Mark](), None
+    for mark in marks:
+        if not isinstance(mark, Dots) or mark not in found:
+            kept.append(mark)
+        elif few_in_view or mark.hollow:
+            bins = found[mark]
+            shown = bins.few if few_in_view else bins.owners[bins.owners >= 0]
+            kept.append(replace(mark, x=mark.x[shown], y=mark.y[shown]))
+        else:
+            red, green, blue = (
+                round(255 * part) for part in to_rgb(_PALE if mark.colour == FAINT else _colour(mark.colour))
+            )
+            layer = found[mark].image((red, green, blue), _CROWDED)
+            image = layer if image is None else np.where(layer[..., 3:] > 0, layer, image)
+    return kept, image
+
+
+def _add_image(canvas: Canvas, sheet: Sheet, box: Box, image: NDArray[np.uint8]) -> None:
+    """Over the bands and under the lines. Only an image on axes is stored cell for cell."""
+    corner = (box.left / sheet.width, 1 - box.bottom / sheet.height)
+    axes = canvas.add_axes((*corner, box.width / sheet.width, box.height / sheet.height), zorder=1.5)
     axes.set_axis_off()
-    axes.imshow(
-        found.image((red, green, blue), _CROWDED), origin="lower", aspect="auto", interpolation="none"
-    )
-    return None
+    axes.imshow(image, origin="lower", aspect="auto", interpolation="none")

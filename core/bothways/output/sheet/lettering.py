@@ -11,6 +11,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
 from matplotlib.textpath import text_to_path
 
+from bothways.output.text import printable
+
 BUNDLED = "DejaVu Sans"
 MOST_LETTERS = 600
 """In one paragraph."""
@@ -53,7 +55,7 @@ class Lettering:
         """Lines no wider than `room`. Past `most` lines the middle goes, as names differ at the end."""
         lines = []
         for paragraph in text.splitlines():
-            rest = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", paragraph).strip()
+            rest = printable(paragraph).strip()
             if len(rest) > MOST_LETTERS:
                 rest = f"{rest[: MOST_LETTERS // 2]}…{rest[-MOST_LETTERS // 2 :]}"
             own: list[str] = []

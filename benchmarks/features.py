@@ -1,0 +1,181 @@
+"""Time the work around a fit: many groups, columns, data sets and runs, workbooks, reports and exports.
+
+    python benchmarks/features.py [WORD]
+
+Each case runs once, at a usual size and at ten times that, in a process of its own. "Python" is the call,
+on a thread as in the window, and "stall" is the longest that it kept another thread waiting. "Command" is
+the same work by `bothways`, from start to exit. WORD picks the cases whose names hold it.
+"""
+
+import contextlib
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+
+def noisy(rows: int, seed: int = 7) -> dict[str, np.ndarray]:
+    rng = np.random.default_rng(seed)
+    truth = rng.lognormal(3, 0.5, rows)
+    return {
+        "a": (truth + rng.normal(0, 1, rows)).round(3),
+        "b": (1.1 * truth + rng.normal(0, 2, rows)).round(3),
+    }
+
+
+def write_csv(columns: dict) -> str:
+    import polars as pl
+
+    pl.DataFrame(columns).write_csv("data.csv")
+    return "data.csv"
+
+
+def write_workbook(sheets: list[dict]) -> str:
+    import xlsxwriter
+
+    with xlsxwriter.Workbook("data.xlsx") as book:
+        for columns in sheets:
+            sheet = book.add_worksheet()
+            for index, (name, values) in enumerate(columns.items()):
+                sheet.write_column(0, index, [name, *values.tolist()])
+    return "data.xlsx"
+
+
+def points(rows: int) -> str:
+    return write_csv(noisy(rows))
+
+
+def groups(count: int) -> str:
+    return write_csv(noisy(20 * count) | {"site": [f"Site {row % count}" for row in range(20 * count)]})
+
+
+def columns(count: int) -> str:
+    return write_csv({f"c{index}": noisy(1000, index)["a"] for index in range(count)})
+
+
+def sheets(count: int) -> str:
+    return write_workbook([noisy(40, seed) for seed in range(count)])
+
+
+def long_sheet(rows: int) -> str:
+    return write_workbook([noisy(rows)])
+
+
+@dataclass
+class Case:
+    name: str
+    size: int
+    """The smaller of the two."""
+    make: Callable[[int], str]
+    options: Callable[[int], dict] = lambda size: {}
+    output: dict[str, str] = field(default_factory=dict)
+    kind: str = "fit"
+
+
+def by_site(size: int) -> dict:
+    return {"group": "site", "method": "geometric-mean"}
+
+
+def every_sheet(size: int) -> dict:
+    return {"every_dataset": True}
+
+
+CASES = [
+    Case("groups, table", 1000, groups, by_site, {"table": "out.csv"}),
+    Case("groups, figure", 1000, groups, by_site, {"plot": "out.pdf"}),
+    Case("groups, report", 1000, groups, by_site, {"report": "out.pdf"}),
+    Case("columns of 1,000 rows, project", 500, columns, output={"save": "out.bothways"}),
+    Case("sheets, table", 200, sheets, every_sheet, {"table": "out.xlsx"}),
+    Case("sheets, report", 20, sheets, every_sheet, {"report": "out.pdf"}),
+    Case(
+        "loop runs, figure",
+        1000,
+        lambda size: points(100),
+        lambda size: {"over": f"yfe=0:1:{size}"},
+        {"plot": "out.pdf"},
+        "loop",
+    ),
+    Case("rows in a workbook", 50_000, long_sheet),
+    Case("points, method comparison report", 100, points, output={"report": "out.pdf"}, kind="agree"),
+    Case("points, report", 100_000, points, output={"report": "out.pdf"}),
+    Case("points, TIFF at 600 dpi", 100_000, points, output={"plot": "out.tiff"}),
+    Case("points, each as CSV", 1_000_000, points, output={"table": "out.csv", "page": "points"}),
+    Case("points, each as xlsx", 10_000, points, output={"table": "out.xlsx", "page": "points"}),
+]
+
+
+def call(case: Case, size: int, file: str) -> None:
+    import bothways
+
+    answer = getattr(bothways, case.kind)(file, **case.options(size))
+    repr(answer)
+    (way, path), *others = case.output.items() or [(None, None)]
+    if way:
+        getattr(answer, way)(path, **dict(others))
+
+
+def watch(case: Case, size: int, file: str) -> None:
+    """Print the seconds taken, and the longest stall. The libraries are loaded first."""
+    import gc
+    import os
+
+    import polars  # noqa: F401
+    import scipy.special  # noqa: F401
+
+    import bothways.api.functions
+    import bothways.output.figure_files  # noqa: F401
+
+    # As the window does while it has work running.
+    gc.disable()
+    sys.setswitchinterval(0.0002)
+    threading.excepthook = lambda failure: (print(failure.exc_value, file=sys.stderr), os._exit(1))
+    worker = threading.Thread(target=call, args=(case, size, file))
+    start = last = time.perf_counter()
+    stall = 0.0
+    worker.start()
+    while worker.is_alive():
+        worker.join(0.005)
+        now = time.perf_counter()
+        stall, last = max(stall, now - last), now
+    print(last - start, stall)
+
+
+def command_seconds(case: Case, size: int, file: str) -> float:
+    words = [sys.executable, str(Path(__file__).resolve().parents[1] / "main.py"), case.kind, file]
+    for key, value in (case.options(size) | case.output).items():
+        words += [f"--{key.replace('_', '-')}", *([] if value is True else [value])]
+    start = time.perf_counter()
+    subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def main(word: str = "") -> None:
+    print("| case | Python, s | stall, ms | command, s | file, kB |\n| --- | ---: | ---: | ---: | ---: |")
+    script = str(Path(__file__).resolve())
+    for index, case in enumerate(CASES):
+        for size in (case.size, 10 * case.size) if word in case.name else ():
+            with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+                file = case.make(size)
+                watched = subprocess.check_output(
+                    [sys.executable, script, "--watch", str(index), str(size), file]
+                )
+                seconds, stall = map(float, watched.split())
+                command = command_seconds(case, size, file)
+                written = "".join(f"{path.stat().st_size / 1e3:,.0f}" for path in Path().glob("out.*"))
+            print(
+                f"| {size:,} {case.name} | {seconds:.2f} | {1e3 * stall:.0f} | {command:.2f} | {written} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--watch"]:
+        watch(CASES[int(sys.argv[2])], int(sys.argv[3]), sys.argv[4])
+    else:
+        main(*sys.argv[1:2])
