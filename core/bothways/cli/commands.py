@@ -1,6 +1,7 @@
 """Carrying out a subcommand."""
 
 import argparse
+import codecs
 import io
 import json
 import sys
@@ -26,12 +27,25 @@ from bothways.project.project import Analysis, Project
 from bothways.project.sources import SOURCE_OPTIONS
 
 BAD_INPUT = 2
+_PLAIN = {
+    "−": "-",
+    "–": "-",
+    "·": "*",
+    "±": "+-",
+    "∞": "inf",
+    "“": '"',
+    "”": '"',
+    "…": "...",
+    "χ": "chi",
+    "²": "2",
+}
 
 
 def main(words: list[str]) -> int:
+    codecs.register_error("bothways", _stand_in)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="bothways")
     try:
         arguments = parse(words)
         return {"generate": _generate, "run": _run}.get(arguments.command, _analyse)(arguments)
@@ -46,6 +60,12 @@ def main(words: list[str]) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    """For an output that lacks a letter. A minus sign in particular must not be lost."""
+    assert isinstance(error, UnicodeEncodeError)
+    return _PLAIN.get(error.object[error.start], "?"), error.start + 1
 
 
 def _generate(arguments: argparse.Namespace) -> int:

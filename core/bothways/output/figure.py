@@ -59,7 +59,7 @@ class Rule:
 
     def across(self, x: Span, y: Span) -> tuple[Span, Span]:
         """The x and the y of two points on it, between which it crosses this box."""
-        if abs(self.line.slope) * (x[1] - x[0]) > y[1] - y[0]:
+        if abs(float(self.line.slope)) * float(x[1] - x[0]) > y[1] - y[0]:
             return (self.line.x_at(y[0]), self.line.x_at(y[1])), y
         return x, (self.line.y_at(x[0]), self.line.y_at(x[1]))
 

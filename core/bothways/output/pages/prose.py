@@ -11,6 +11,7 @@ from bothways.output.numbers import percent
 from bothways.version import __version__
 
 SOFTWARE = f"Calculations were made with Bothways {__version__}."
+_SURNAMES = ("Deming", "York")
 
 
 def citation(reference: str) -> str:
@@ -34,7 +35,7 @@ def line_name(method: Method, title: str = "") -> str:
     """As in `the geometric mean line (Warton et al. 2006)`. Only people and letters keep their capitals."""
     name, _, variant = (title or method.name).partition(" (")
     first = name.split()[0]
-    if not (first.isupper() or "-" in first or first in method.reference.partition(" (")[0]):
+    if not (first.isupper() or "-" in first or first in _SURNAMES):
         name = name[0].lower() + name[1:]
     asides = "; ".join(
         filter(None, (variant.removesuffix(")"), method.reference and citation(method.reference)))

@@ -1,20 +1,17 @@
 """The panels in rows and columns, each with the room that its text needs."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from bothways.errors import BothwaysError
 from bothways.output.figure import Axis, Figure, Panel, Span
 from bothways.output.sheet.parts import TICK, Box, Frame, Sheet
-from bothways.output.ticks import ticks
+from bothways.output.sheet.tick_labels import TickLabels
 
 MOST_LINES = 4
 """Of a title or an axis label."""
 LARGEST_SQUARE = 270.0
-
-Tick = tuple[float, list[str]]
-"""Its place, and the lines of its label."""
 
 
 def too_small() -> BothwaysError:
@@ -58,6 +55,7 @@ class Grid:
     @cached_property
     def rows(self) -> list[list[Panel]]:
         panels = self.figure.panels
+        panels = [replace(panel, y=panels[0].y) for panel in panels] if self.shares_y else panels
         return [panels[start : start + self.columns] for start in range(0, len(panels), self.columns)]
 
     @cached_property
@@ -71,33 +69,12 @@ class Grid:
             raise too_small()
         return width
 
+    @cached_property
+    def _ticks(self) -> TickLabels:
+        return TickLabels(self.sheet, self._usual_width)
+
     def _wrap(self, text: str) -> list[str]:
         return self.sheet.lettering.wrap(text, self._usual_width, MOST_LINES)
-
-    def _names_stand_upright(self, axis: Axis) -> bool:
-        words = " ".join(axis.names).split()
-        return (self.sheet.lettering.width(*words) + self.sheet.pad) * len(axis.names) > self._usual_width
-
-    def _x_name(self, axis: Axis, name: str) -> list[str]:
-        if self._names_stand_upright(axis):
-            return [name]
-        return self.sheet.lettering.wrap(name, self._usual_width / len(axis.names) - self.sheet.pad)
-
-    def _y_axis(self, panel: Panel) -> Axis:
-        return (self.figure.panels[0] if self.shares_y else panel).y
-
-    def _y_name(self, name: str) -> list[str]:
-        return self.sheet.lettering.wrap(name, 0.35 * self.sheet.room)
-
-    def _x_ticks_depth(self, axis: Axis) -> float:
-        lettering = self.sheet.lettering
-        if self._names_stand_upright(axis):
-            return TICK + 2 * self.sheet.pad + lettering.width(*axis.names)
-        return (
-            TICK
-            + self.sheet.pad / 2
-            + lettering.leading * max((len(self._x_name(axis, n)) for n in axis.names), default=1)
-        )
 
     def _shows_x(self, index: int) -> bool:
         return not self.shares_x or index + self.columns >= len(self.figure.panels)
@@ -108,7 +85,7 @@ class Grid:
 
     def _below(self, row: int) -> float:
         depths = [
-            self._x_ticks_depth(panel.x)
+            self._ticks.depth(panel.x)
             + (0 if self.shares_x else len(self._wrap(panel.x.label)) * self.sheet.lettering.leading)
             for index, panel in enumerate(self.rows[row], row * self.columns)
             if self._shows_x(index)
@@ -119,8 +96,8 @@ class Grid:
         width, lettering = self._usual_width, self.sheet.lettering
         if panel.square:
             return min(width, LARGEST_SQUARE)
-        names = self._y_axis(panel).names
-        lines = max([2, *(len(self._y_name(name)) for name in names)])
+        names = panel.y.names
+        lines = max([2, *(len(self._ticks.y_name(name)) for name in names)])
         least = max(5.5 * lettering.size, (lines + 0.8) * lettering.leading * len(names))
         stacked = self.columns == 1 and len(self.rows) > 2
         return max(least, panel.height * min((0.45 if stacked else 0.85) * width, 70 + 0.34 * width))
@@ -152,7 +129,7 @@ class Grid:
         sheet.height += len(common) * lettering.leading + sheet.pad
 
     def _frames(self, tops: list[float], heights: list[float]) -> list[Frame]:
-        """The margins depend on the ticks and the ticks on the margins, so the margins grow until they do."""
+        """The margins depend on the ticks and the ticks on the margins, so margins grow until all fits."""
         sheet = self.sheet
         lefts, overhang = [0.0] * self.columns, sheet.pad
         for _ in range(10):
@@ -160,7 +137,7 @@ class Grid:
             if width < 3 * sheet.lettering.size:
                 raise too_small()
             frames: list[Frame] = []
-            for index, panel in enumerate(self.figure.panels):
+            for index, panel in enumerate(chain(*self.rows)):
                 row, column = divmod(index, self.columns)
                 left = sheet.pad + sum(lefts[: column + 1]) + column * (width + overhang)
                 box = Box(left, tops[row], width, heights[row])
@@ -182,27 +159,6 @@ class Grid:
             lefts, overhang = needed, past
         return frames
 
-    def _x_ticks(self, frame: Frame) -> list[Tick]:
-        axis, lettering = frame.panel.x, self.sheet.lettering
-        if axis.names:
-            return [(frame.across(i), self._x_name(axis, name)) for i, name in enumerate(axis.names)]
-        found = ticks(*frame.x, axis.log, frame.box.width / lettering.width("0"))
-        return _spaced(
-            [(frame.across(at), [text]) for at, text in found],
-            lambda lines: lettering.width(*lines) + self.sheet.pad,
-        )
-
-    def _y_ticks(self, frame: Frame) -> list[Tick]:
-        lettering = self.sheet.lettering
-        axis = self._y_axis(frame.panel)
-        found = list(enumerate(axis.names)) or ticks(
-            *frame.y, axis.log, frame.box.height / lettering.width("0"), upright=True
-        )
-        return _spaced(
-            [(frame.down(at), self._y_name(text)) for at, text in found],
-            lambda lines: len(lines) * lettering.leading,
-        )
-
     def _shows_y(self, index: int) -> bool:
         return not self.shares_y or index % self.columns == 0
 
@@ -218,20 +174,20 @@ class Grid:
         if not self._shows_y(index):
             return TICK
         column = frames[index % self.columns :: self.columns][: 1 if self.shares_y else None]
-        lines = [line for frame in column for _, lines in self._y_ticks(frame) for line in lines]
+        lines = [line for frame in column for _, lines in self._ticks.along_y(frame) for line in lines]
         return TICK + 1.5 * self.sheet.pad + self.sheet.lettering.width(*lines)
 
     def _left_margin(self, index: int, frames: list[Frame]) -> float:
         frame, lettering = frames[index], self.sheet.lettering
         label = len(self._y_label(index, frames)[0]) * lettering.leading
         first_tick = [
-            frame.box.left - x + lettering.width(*lines) / 2 for x, lines in self._x_ticks(frame)[:1]
+            frame.box.left - x + lettering.width(*lines) / 2 for x, lines in self._ticks.along_x(frame)[:1]
         ]
         between = self.sheet.pad * bool(index % self.columns)
         return between + max([label + self._y_ticks_width(index, frames), *first_tick])
 
     def _overhang(self, frame: Frame) -> float:
-        last = [] if frame.panel.x.names else self._x_ticks(frame)[-1:]
+        last = [] if frame.panel.x.names else self._ticks.along_x(frame)[-1:]
         return max(
             (x + self.sheet.lettering.width(*lines) / 2 - frame.box.right for x, lines in last), default=0
         )
@@ -244,21 +200,21 @@ class Grid:
     def _add_x_axis(self, frame: Frame, labelled: bool) -> None:
         sheet, box, axis = self.sheet, frame.box, frame.panel.x
         sheet.strokes.append((box.left, box.bottom, box.right, box.bottom))
-        for x, lines in self._x_ticks(frame):
+        for x, lines in self._ticks.along_x(frame):
             sheet.strokes.append((x, box.bottom, x, box.bottom + TICK))
-            if labelled and self._names_stand_upright(axis):
+            if labelled and self._ticks.stand_upright(axis):
                 sheet.write_upright(
                     lines, x - sheet.lettering.leading / 2, box.bottom + TICK + sheet.pad, "right"
                 )
             elif labelled:
                 sheet.write(lines, x, box.bottom + TICK)
         if not self.shares_x:
-            self._write_centred(self._wrap(axis.label), box, box.bottom + self._x_ticks_depth(axis))
+            self._write_centred(self._wrap(axis.label), box, box.bottom + self._ticks.depth(axis))
 
     def _add_y_axis(self, index: int, frame: Frame) -> None:
         sheet, box, leading = self.sheet, frame.box, self.sheet.lettering.leading
         sheet.strokes.append((box.left, box.top, box.left, box.bottom))
-        for y, lines in self._y_ticks(frame):
+        for y, lines in self._ticks.along_y(frame):
             sheet.strokes.append((box.left - TICK, y, box.left, y))
             if self._shows_y(index):
                 sheet.write(lines, box.left - TICK - sheet.pad / 2, y - len(lines) * leading / 2, "right")
@@ -275,12 +231,3 @@ def _spans(panel: Panel, box: Box) -> tuple[Span, Span]:
     unit = max((x1 - x0) / box.width, (y1 - y0) / box.height)
     more_x, more_y = (unit * box.width - (x1 - x0)) / 2, (unit * box.height - (y1 - y0)) / 2
     return (x0 - more_x, x1 + more_x), (y0 - more_y, y1 + more_y)
-
-
-def _spaced(marks: list[Tick], extent: Callable[[list[str]], float]) -> list[Tick]:
-    """Without any tick whose label would touch the one before."""
-    kept = marks[:1]
-    for place, lines in marks[1:]:
-        if abs(place - kept[-1][0]) >= (extent(lines) + extent(kept[-1][1])) / 2:
-            kept.append((place, lines))
-    return kept

@@ -7,10 +7,13 @@ from bothways.output.sheet.parts import TICK, Box, Sheet
 from bothways.output.ticks import ticks
 
 MOST_COLUMNS = 6
-MOST_LINES = 3
-"""Of one entry."""
 
 Entry = tuple[Mark, list[str]]
+
+
+def _most_lines(mark: Mark) -> int:
+    """The list of excluded rows is never cut."""
+    return 99 if isinstance(mark, Dots) and mark.hollow else 3
 
 
 def add_legend(sheet: Sheet, marks: list[Mark]) -> None:
@@ -33,7 +36,7 @@ def add_legend(sheet: Sheet, marks: list[Mark]) -> None:
     def arranged(count: int, sharing: int) -> list[list[Entry]]:
         """In `count` columns, with each entry wrapped as if `sharing` columns shared the width evenly."""
         room = (sheet.room + 1.5 * size) / sharing - 4.1 * size - sheet.pad
-        entries = [(mark, lettering.wrap(mark.label, room, MOST_LINES)) for mark in marks]
+        entries = [(mark, lettering.wrap(mark.label, room, _most_lines(mark))) for mark in marks]
         each = math.ceil(len(entries) / count)
         return [entries[start : start + each] for start in range(0, len(entries), each)]
 

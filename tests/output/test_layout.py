@@ -1,0 +1,123 @@
+"""Where text and panels lie, as matplotlib itself measures them."""
+
+from itertools import combinations
+
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
+
+from bothways.errors import BothwaysError
+from bothways.options import Settings
+from bothways.output.figure_files import own_settings
+from bothways.output.sheet.drawing import draw
+from bothways.output.sheet.layout import lay_out
+from bothways.output.sheet.lettering import Lettering
+from bothways.output.ticks import ticks
+from tests.output.gallery import CASES, figures
+
+
+def laid_out(figure, **style):
+    with own_settings():
+        return lay_out(figure, Settings(style))
+
+
+def assert_nothing_collides(sheet):
+    with own_settings():
+        canvas = draw(sheet)
+        canvas.set_dpi(72)
+        renderer = FigureCanvasAgg(canvas).get_renderer()
+        # A line's box has some air in it.
+        things = [
+            (each.get_text(), each.get_window_extent(renderer).padded(-0.5))
+            for each in canvas.findobj(Text)
+            if each.get_text()
+        ]
+    boxes = [("panel", frame.box) for frame in sheet.frames] + [("key", box) for _, box in sheet.keys]
+    things += [
+        (name, Bbox.from_bounds(b.left, sheet.height - b.bottom, b.width, b.height)) for name, b in boxes
+    ]
+    extents = [(name, *box.extents.tolist()) for name, box in things]
+    assert [
+        name for name, x0, y0, x1, y1 in extents if min(x0, y0) < 0 or x1 > sheet.width or y1 > sheet.height
+    ] == []
+    assert [
+        (a[0], b[0])
+        for a, b in combinations(extents, 2)
+        if a[1] < b[3] and b[1] < a[3] and a[2] < b[4] and b[2] < a[4]
+    ] == []
+
+
+@pytest.mark.parametrize("width", [84, 174])
+@pytest.mark.parametrize("name", CASES)
+def test_nothing_is_clipped_or_overlaps_and_the_legend_is_off_the_data(name, width):
+    for figure in figures(name):
+        assert_nothing_collides(laid_out(figure, width=width))
+
+
+@pytest.mark.parametrize(
+    "style", [{"width": 84, "height": 80}, {"font_size": 16, "title": "A long title " * 9}]
+)
+def test_the_size_and_style_asked_for(style):
+    sheet = laid_out(figures("fit")[0], **style)
+    assert_nothing_collides(sheet)
+    assert sheet.width == pytest.approx(style.get("width", 174) * 72 / 25.4)
+    assert "height" not in style or sheet.height == pytest.approx(80 * 72 / 25.4)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_figure_lists_the_excluded_rows_once(name):
+    for figure in figures(name):
+        assert sum(label.text.endswith("rows 4, 9–10") for label in laid_out(figure).labels) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "page"), [("fit", 0), ("groups", -1), ("agree", 0), ("agree", 1), ("loop", 0), ("batch", 0)]
+)
+def test_excluded_points_are_hollow_and_in_view(name, page):
+    places = [
+        (frame.box, frame.across(x), frame.down(y))
+        for frame in laid_out(figures(name)[page]).frames
+        for mark in frame.panel.marks
+        if getattr(mark, "hollow", False)
+        for x, y in zip(mark.x, mark.y, strict=True)
+    ]
+    assert [box.left < x < box.right and box.top < y < box.bottom for box, x, y in places] == [True] * 3
+
+
+@pytest.mark.parametrize("style", [{}, {"width": 84}, {"height": 70}])
+def test_the_line_of_identity_is_the_diagonal_of_a_square(style):
+    (frame,) = laid_out(figures("agree")[0], **style).frames
+    assert frame.box.width == pytest.approx(frame.box.height) and frame.x == pytest.approx(frame.y)
+
+
+def test_limits_are_in_the_columns_own_units_and_reach_every_small_multiple():
+    sheet = laid_out(figures("groups")[-1], x_min=1e-4, x_max=1e-2, x_label="Mass")
+    assert [frame.x for frame in sheet.frames] == [(-4, -2)] * 3
+    assert [label.text for label in sheet.labels].count("Mass") == 1
+
+
+@pytest.mark.parametrize(
+    ("style", "reason"),
+    [
+        ({"x_min": 0}, "above zero"),
+        ({"y_min": 2, "y_max": 1}, "lower limit to a higher"),
+        ({"width": 30, "font_size": 30}, "too small for its text"),
+        ({"height": 30, "font_size": 14}, "too small for its text"),
+    ],
+)
+def test_a_style_that_cannot_be_drawn_is_refused(style, reason):
+    with pytest.raises(BothwaysError, match=reason):
+        laid_out(figures("groups")[0], **style)
+
+
+def test_a_name_too_long_for_its_lines_keeps_both_ends():
+    lettering = Lettering.able_to_write("", 8)
+    lines = lettering.wrap("First " + "middle " * 50 + "last 17", 100, most=2)
+    assert len(lines) == 2 and lettering.width(*lines) <= 100
+    assert lines[0].startswith("First") and lines[1].startswith("…") and lines[1].endswith("last 17")
+
+
+def test_log_ticks_span_the_axis_in_the_original_units():
+    assert [label for _, label in ticks(1.69, 2.55, True, 80)] == ["50", "70", "100", "150", "200", "300"]
+    assert ticks(-3.2, 0.2, True, 35) == [(-3, "0.001"), (-2, "0.01"), (-1, "0.1"), (0, "1")]
