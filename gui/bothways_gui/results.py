@@ -59,9 +59,8 @@ class Results(QObject):
 
     def refresh(self, forced: bool = False) -> None:
         key, analysis, project = self.session.current, self.session.analysis, self.session.project
-        place = (self.session.store, key, analysis and analysis.kind)
-        if place != self._shown_for:
-            self._leave(place)
+        if self.session.place != self._shown_for:
+            self._leave(self.session.place)
         self._outcomes = {
             each: kept
             for each, kept in self._outcomes.items()

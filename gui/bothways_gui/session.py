@@ -61,6 +61,11 @@ class Session(QObject):
         return self.project.datasets.get(self.dataset_id or 0)
 
     @property
+    def place(self) -> tuple[Store, int | None, str | None]:
+        """Differs whenever the user is looking at another thing, in this project or another."""
+        return self.store, self.current, self.analysis.kind if self.analysis else None
+
+    @property
     def editing(self) -> bool:
         """Whether an edit to a large data set is still under way."""
         return bool(self._edits)

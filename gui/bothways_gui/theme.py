@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from bothways.output.figure import FAINT, INK, Pen
 
-THEMES = {"system": "Follow the System", "light": "Light", "dark": "Dark"}
+THEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
 CAUTION, SELECTION = "#d9820b", "#e6194b"
 
 _Role = QPalette.ColorRole
@@ -23,12 +23,20 @@ _COLOURS = {
     _Role.Text: ("#1c2024", "#e4e6e9"),
     _Role.ButtonText: ("#1c2024", "#e4e6e9"),
     _Role.PlaceholderText: ("#6b7280", "#9aa1ab"),
-    _Role.Highlight: ("#d3e5f7", "#2b4d70"),
-    _Role.HighlightedText: ("#1c2024", "#ffffff"),
+    _Role.Highlight: ("#0b69b7", "#3d84c4"),
+    _Role.HighlightedText: ("#ffffff", "#ffffff"),
     _Role.Accent: ("#0b69b7", "#5aa9e6"),
     _Role.Link: ("#0b69b7", "#7cbcf0"),
     _Role.ToolTipBase: ("#ffffff", "#33373d"),
     _Role.ToolTipText: ("#1c2024", "#e4e6e9"),
+}
+_BY_CLASS = {
+    # A selected row stays pale, so that the key to its line can be seen.
+    "QAbstractItemView": {
+        _Role.Highlight: ("#d3e5f7", "#2b4d70"),
+        _Role.HighlightedText: ("#1c2024", "#ffffff"),
+    },
+    "QCheckBox": {_Role.Base: ("#ffffff", "#4a5058")},
 }
 
 
@@ -41,6 +49,23 @@ def apply_theme(choice: str) -> None:
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#9aa0a8", "#737982")[dark]))
     QApplication.setPalette(palette)
+    for name, colours in _BY_CLASS.items():
+        special = QPalette(palette)
+        for role, pair in colours.items():
+            special.setColor(role, QColor(pair[dark]))
+        QApplication.setPalette(special, name)  # type: ignore[arg-type]
+
+
+def is_dark() -> bool:
+    return background().lightnessF() < 0.5
+
+
+def problem_colour() -> str:
+    return "#ff8a9b" if is_dark() else "#c4122f"
+
+
+def band_colour(name: str) -> QColor:
+    return colour(name, 0.32 if is_dark() else 0.17)
 
 
 def colour(name: str, alpha: float = 1.0) -> QColor:
@@ -59,7 +84,12 @@ def is_hairline(pen: Pen) -> bool:
 
 
 def qt_pen(pen: Pen, thin: bool = False) -> QPen:
-    width = 1.0 if thin or is_hairline(pen) else 1.7 * pen.width
+    """Qt measures such pens in the screen's own pixels."""
+    width = (
+        1.0
+        if thin or is_hairline(pen)
+        else 1.7 * pen.width * QGuiApplication.primaryScreen().devicePixelRatio()
+    )
     drawn = QPen(
         colour(pen.colour),
         width,

@@ -198,3 +198,40 @@ def test_a_right_click_offers_to_exclude_the_point_under_it(worked):
     QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(menu.actions()[0]).center())
     worked.wait()
     assert worked.status.startswith("4 of 5 rows used") and "row 4" in worked.notes
+
+
+def test_rows_are_typed_with_tab_and_enter_straight_after_starting_a_table(user):
+    user.press("Type values into a table")
+    for text, key in zip("123648", (Qt.Key.Key_Tab, Qt.Key.Key_Return) * 3, strict=True):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+        QTest.keyClick(QApplication.focusWidget(), key)
+        user.wait()
+    assert [column.values.tolist() for column in user.session.dataset.columns] == [[1, 3, 4], [2, 6, 8]]
+
+
+def test_a_comma_between_digits_is_not_guessed_at(worked):
+    worked.menu("Analysis", "New Method Comparison")
+    worked.type("levels", "1,2 4,0")
+    assert "levels" not in worked.session.analysis.settings.given
+    assert "unclear" in worked.control("levels").toolTip()
+    worked.type("levels", "1.2, 4")
+    assert worked.session.analysis.settings.given["levels"] == (1.2, 4)
+
+
+def test_filtered_rows_are_marked_and_so_is_a_filter_that_was_refused(worked):
+    worked.tab("Data")
+    table = worked.workspace.data
+    worked.type(table.filter, "x > 2")
+    tips = [table.model.index(row, 0).data(Qt.ItemDataRole.ToolTipRole) for row in range(5)]
+    assert tips == ["Outside the row filter"] * 2 + [None] * 3
+    worked.answer("OK")
+    worked.type(table.filter, "z > 2")
+    assert "not in force" in table.filter.toolTip()
+
+
+def test_a_way_of_stating_errors_does_not_outlive_its_project(worked):
+    worked.choose(worked.workspace.settings.errors.way, "One SD each")
+    worked.answer("Discard")
+    worked.menu("File", "New Project")
+    worked.paste("a\tb\n1\t2\n2\t3\n3\t5\n")
+    assert worked.workspace.settings.errors.way.currentText() == "Not known"

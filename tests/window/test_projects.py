@@ -92,7 +92,7 @@ def test_a_damaged_project_is_refused_and_the_open_one_stays(worked, tmp_path):
 
 
 def test_unsaved_work_is_offered_after_a_crash_but_not_while_its_program_runs(worked, start, tmp_path):
-    worked.qtbot.waitUntil(lambda: any((tmp_path / "state" / "recovery").glob("*/origin")))
+    worked.qtbot.waitUntil(lambda: any((tmp_path / "state" / "recovery").glob("*/*.bothways")))
     worked.wait()
     second = start()
     second.window.begin([])

@@ -101,7 +101,7 @@ def commands(w: "MainWindow") -> dict[str, Command]:
             "Make the change again.",
             session.redo,
             lambda: session.store.redo_name,
-            (Key.Redo,),
+            (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
             "redo",
             "Redo",
         ),
@@ -229,7 +229,7 @@ def commands(w: "MainWindow") -> dict[str, Command]:
             "Go to the previous tab.",
             lambda: w.workspace.turn_page(-1),
             has_data,
-            (Key.PreviousChild,),
+            ("Ctrl+Shift+Tab", Key.PreviousChild),
         ),
         "export_figure": Command(
             "Export &Figure…",

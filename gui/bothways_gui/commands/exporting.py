@@ -20,7 +20,7 @@ from bothways.project.project import Analysis
 from bothways_gui.commands.base import Commands
 from bothways_gui.dialogs.export_figure import ExportFigure, drawn
 from bothways_gui.dialogs.prompts import answered
-from bothways_gui.widgets.basics import decimal_mark
+from bothways_gui.wording import decimal_mark
 
 FIGURE_KINDS = {"PDF": (".pdf",), "SVG": (".svg",), "PNG": (".png",), "TIFF": (".tif", ".tiff")}
 TABLE_KINDS = {name: (suffix,) for suffix, (name, _) in table_files.TABLE_FORMATS.items()}

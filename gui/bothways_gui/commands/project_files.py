@@ -1,5 +1,6 @@
 """Opening and saving projects, and never losing one."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -99,10 +100,10 @@ class ProjectFiles(Commands):
 
     def offer_recovery(self) -> None:
         for found in Recovery.abandoned(self._root):
-            origin = found.origin
+            origin, written = found.origin, time.localtime(found.file.stat().st_mtime)
             said = (
                 "Bothways did not close properly, and has unsaved work on "
-                f"{origin.name if origin else 'a new project'}."
+                f"{origin.name if origin else 'a new project'} from {time.strftime('%d %B, %H:%M', written)}."
             )
             answer = self.prompts.choose(said, ["Recover", "Discard", "Ask Me Later"])
             if answer == "Recover":

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
 from bothways_gui import theme
 from bothways_gui.runner import Runner
 from bothways_gui.widgets.basics import button, column, label, row
+from bothways_gui.wording import without_flags
 
 
 class Dialog(QDialog):
@@ -17,7 +18,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.problem = label()
-        self.problem.setStyleSheet(f"color: {theme.SELECTION}")
+        self.problem.setStyleSheet(f"color: {theme.problem_colour()}")
         if runner is not None:
             self.finished.connect(lambda: runner.cancel(self))
 
@@ -35,5 +36,5 @@ class Dialog(QDialog):
         self.setLayout(layout)
 
     def show_problem(self, problem: object) -> None:
-        self.problem.setText(str(problem))
+        self.problem.setText(without_flags(str(problem)))
         self.accept_button.setEnabled(not problem)

@@ -19,6 +19,7 @@ from bothways_gui.runner import Runner
 from bothways_gui.widgets.basics import column, described, holding, label, row
 from bothways_gui.widgets.form import Form
 from bothways_gui.widgets.tables import TableStack
+from bothways_gui.wording import without_flags
 
 OPTIONS = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW)
 ROWS_SHOWN, COLUMNS_SHOWN = 200, 60
@@ -114,7 +115,7 @@ class ImportPreview(Dialog):
         numeric = sum(each.is_numeric for each in dataset.columns)
         said = [
             f"{len(dataset):,} rows. {numeric:,} of {len(dataset.columns):,} columns hold numbers.",
-            *dataset.remarks[:4],
+            *map(without_flags, dataset.remarks[:4]),
         ]
         self._account.setText("\n".join(said + [f"Not data: {skipped}."] * bool(skipped)))
         rows = np.arange(min(len(dataset), ROWS_SHOWN))

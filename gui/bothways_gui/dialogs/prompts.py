@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, Q
 
 from bothways_gui.preferences import Preferences
 from bothways_gui.widgets.basics import menu_text
+from bothways_gui.wording import without_flags
 
 
 def answered(dialog: QDialog) -> bool:
@@ -27,7 +28,7 @@ class Prompts:
         box = QMessageBox(
             QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Question,
             "Bothways",
-            text,
+            without_flags(text),
             parent=self.window,
         )
         box.setTextFormat(Qt.TextFormat.PlainText)

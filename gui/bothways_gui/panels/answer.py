@@ -14,6 +14,7 @@ from bothways_gui import theme
 from bothways_gui.content import Content
 from bothways_gui.widgets.basics import button, clear, column, holding, label, row, scrolling
 from bothways_gui.widgets.tables import TableStack
+from bothways_gui.wording import without_flags
 
 MOST_NOTES = 25
 MARGIN, NOTES_SHARE = 3, 0.42
@@ -82,7 +83,7 @@ class AnswerPanel(QWidget):
         clear(self._note_rows)
         more = len(self.notes) - MOST_NOTES
         for note in self.notes[:MOST_NOTES] + [Note(f"{more:,} more notes are in the report.")] * (more > 0):
-            sign, text = QLabel(), label(note.text)
+            sign, text = QLabel(), label(without_flags(note.text))
             icon = theme.icon("warning", theme.CAUTION) if note.warning else theme.icon("info", FAINT)
             sign.setPixmap(icon.pixmap(QSize(16, 16), self.devicePixelRatio()))
             sign.setAccessibleName("Caution" if note.warning else "Note")

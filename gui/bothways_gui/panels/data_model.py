@@ -6,13 +6,14 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QFont
 
-from bothways.arrays import Indices
+from bothways.arrays import Indices, Mask
 from bothways.data.dataset import Dataset
 from bothways.output.figure import FAINT
 from bothways_gui import theme
 from bothways_gui.session import NO_ROWS
-from bothways_gui.widgets.basics import decimal_mark, tip
+from bothways_gui.widgets.basics import tip
 from bothways_gui.widgets.tables import LEFT, RIGHT, ROOT, Index, Role
+from bothways_gui.wording import decimal_mark
 
 
 class DataModel(QAbstractTableModel):
@@ -23,6 +24,8 @@ class DataModel(QAbstractTableModel):
         self.dataset = Dataset("", ())
         self.order: Indices | None = None
         self.selection = NO_ROWS
+        self.passing: Mask | None = None
+        """The rows that the filter keeps."""
         self._rows = self._columns = 0
 
     def display(self, dataset: Dataset, order: Indices | None) -> None:
@@ -88,8 +91,9 @@ class DataModel(QAbstractTableModel):
             return theme.colour(theme.SELECTION, 0.18) if self.selection[at] == row else None
         marks = self.dataset.exclusions
         excluded = marks is not None and marks.values[row] == 1
-        if role == Role.ForegroundRole and (excluded or column.formula):
-            return theme.colour(FAINT)
+        filtered = self.passing is not None and not self.passing[row]
+        if role == Role.ForegroundRole and (excluded or filtered or column.formula):
+            return theme.colour(FAINT, 0.5 if filtered else 1)
         if role == Role.FontRole and excluded:
             struck = QFont()
             struck.setStrikeOut(True)
@@ -98,7 +102,7 @@ class DataModel(QAbstractTableModel):
             return tip(
                 "Excluded" if marks.text is None or not marks.text[row] else f"Excluded: {marks.text[row]}"
             )
-        return None
+        return "Outside the row filter" if role == Role.ToolTipRole and filtered else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if value != (self.data(index, Role.EditRole) or ""):

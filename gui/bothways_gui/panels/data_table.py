@@ -7,29 +7,38 @@ from itertools import zip_longest
 from typing import Literal
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtCore import QModelIndex, QPoint, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QMenu, QWidget
 
-from bothways.arrays import Indices
+from bothways.arrays import Indices, Mask
 from bothways.data import editing
 from bothways.data.dataset import Column, Dataset
+from bothways.data.formula import passes_filter
 from bothways.data.preparation import FILTER
 from bothways.output.table import Table, cells
 from bothways_gui.panels.data_model import DataModel
 from bothways_gui.panels.page_bar import action_button
 from bothways_gui.session import Session
-from bothways_gui.widgets.basics import column, decimal_mark, described, label, row
+from bothways_gui.widgets.basics import column, described, label, row
+from bothways_gui.widgets.controls import mark_field
 from bothways_gui.widgets.tables import Grid
+from bothways_gui.wording import decimal_mark
 
 MOST_COLUMNS_MEASURED = 40
 
 
 class _Sheet(Grid):
+    _row_start: QModelIndex | None = None
+    """Where the user began to tab along a row."""
+
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """Enter moves down, as in a spreadsheet."""
+        """As in a spreadsheet, Enter moves down, and back to the column from which Tab set out."""
+        at, start = self.currentIndex(), self._row_start
+        start = start if start is not None and start.row() == at.row() else at
+        self._row_start = start if hint == QAbstractItemDelegate.EndEditHint.EditNextItem else None
         super().closeEditor(editor, hint)
-        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        below = self.model().index(at.row() + 1, start.column())
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
             self.setCurrentIndex(below)
 
@@ -102,6 +111,11 @@ class DataTable(QWidget):
                 "Paste", np.arange(top, top + len(lines)), left, list(zip_longest(*lines, fillvalue=""))
             )
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if len(self.model.dataset) == 0:
+            self.grid.setCurrentIndex(self.model.index(0, 0))
+            self.grid.setFocus()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.clear_cells()
@@ -140,6 +154,7 @@ class DataTable(QWidget):
         condition = self.filter.text()
         if self.filter.isModified():
             self.filter.setModified(False)
+            mark_field(self.filter, "This filter is not in force.", FILTER.help, aloud=False)
             self.session.change_dataset(
                 "Change the row filter", lambda dataset: editing.set_filter(dataset, condition)
             )
@@ -152,8 +167,11 @@ class DataTable(QWidget):
         layout = (self.session.dataset_id, *(each.title for each in dataset.columns))
         header, same_rows = self.grid.horizontalHeader(), len(dataset) == len(old) and layout == self._shown
         self._selecting = True
+        self._find_filtered(dataset)
         self.model.display(dataset, self.model.order if same_rows else None)
         if layout != self._shown:
+            if layout[:1] != self._shown[:1]:
+                self.grid.scrollToTop()
             self._shown = layout
             self.grid.clearSelection()
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -170,8 +188,25 @@ class DataTable(QWidget):
             self.fontMetrics().horizontalAdvance(f"0{len(dataset) + len(dataset.skipped)}") + 18
         )
         self.filter.setText(dataset.row_filter)
+        mark_field(self.filter, "", FILTER.help)
         self._hint.setVisible(len(dataset) == 0)
         self._repaint()
+
+    def _find_filtered(self, dataset: Dataset) -> None:
+        def show(passing: Mask) -> None:
+            self.model.passing = passing
+            self._repaint()
+
+        self.model.passing = None
+        self.session.runner.cancel("filter")
+        if dataset.row_filter:
+            # A filter that has stopped working is reported by the analyses.
+            self.session.runner.start(
+                "filter",
+                lambda progress: passes_filter(dataset, dataset.row_filter),
+                show,
+                lambda error: None,
+            )
 
     def _repaint(self) -> None:
         for part in (self.grid, self.grid.horizontalHeader(), self.grid.verticalHeader()):

@@ -56,9 +56,9 @@ class ErrorsBox(QWidget):
             way for way, options in WAYS.items() if any(option in analysis.settings for option in options)
         ]
         # A way that was just chosen has no values yet, and stays open for them.
-        if self._shown_for != self.session.current or (in_use and self.way.currentText() not in in_use):
+        if self._shown_for != self.session.place or (in_use and self.way.currentText() not in in_use):
             self.way.setCurrentText(in_use[0] if in_use else NOT_KNOWN)
-        self._shown_for = self.session.current
+        self._shown_for = self.session.place
         shown = [option for way in (*in_use, self.way.currentText()) for option in WAYS.get(way, ())]
         self._form.display(analysis.settings, dataset.names, only=shown)
         self._form.setVisible(bool(shown))

@@ -1,27 +1,41 @@
 """Setting up an inner and an outer loop."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from bothways.analyses.loop import OVER, variables
 from bothways.data.dataset import Dataset, number_text
-from bothways.methods.registry import USUAL
-from bothways.options import Kind, Option
+from bothways.data.generator import GENERATOR_OPTIONS
+from bothways.errors import BothwaysError
+from bothways.methods.registry import METHOD, USUAL
+from bothways.methods.yfe import YFE
+from bothways.options import Kind, Option, Settings
+from bothways_gui import theme
 from bothways_gui.session import Session
-from bothways_gui.widgets.basics import ComboBox, column, decimal_mark, described, label, row
+from bothways_gui.widgets.basics import ComboBox, column, described, label, row
+from bothways_gui.wording import decimal_mark, plain_numbers
 
 SPACINGS = ("A list", "Even steps", "Geometric steps")
+LIST_HELP = "The values, with spaces between them."
 
 
-def _first_values(option: Option[object]) -> str:
+def _first_values(option: Option[object], now: Settings) -> str:
+    """Around the value in force."""
     if option.many:
         return ",".join(method.id for method in USUAL)
     if option.kind is Kind.CHOICE:
         return ",".join(option.choices)
-    centre = option.default if isinstance(option.default, int | float) and option.default else 1
+    value = now[option]
+    centre = value if isinstance(value, int | float) and value else 1
     values = (centre * factor for factor in ((1, 2, 4) if option.kind is Kind.INTEGER else (0.5, 1, 2)))
     return ",".join(dict.fromkeys(number_text(min(max(value, option.low), option.high)) for value in values))
+
+
+def _rank(option: Option[object]) -> int:
+    """The likeliest come first: the dial and the method, the generator, and then the rest."""
+    return 0 if option in (YFE, METHOD) else 1 if option in GENERATOR_OPTIONS else 2
 
 
 class _OneLoop(QWidget):
@@ -30,10 +44,11 @@ class _OneLoop(QWidget):
         self._optional, self._changed = optional, changed
         self._options: dict[str, Option[object]] = {}
         self._text: str | None = None
+        self._now = Settings()
         self.what = described(ComboBox(), title, "The setting that this loop varies.")
         self.spacing = described(ComboBox(), f"{title}: values", "How the values are given.")
         self.spacing.addItems(SPACINGS)
-        self.values = described(QLineEdit(), f"{title}: list", "The values, with spaces between them.")
+        self.values = described(QLineEdit(), f"{title}: list", LIST_HELP)
         names = {"from": "The first value.", "to": "The last value.", "steps": "How many values."}
         self.steps = [
             described(QLineEdit(placeholderText=name), f"{title}: {name}", help)
@@ -62,19 +77,24 @@ class _OneLoop(QWidget):
         if not key:
             return ""
         if spacing == 0:
-            return f"{key}={','.join(self._plain(self.values).replace(';', ' ').replace(',', ' ').split())}"
-        return f"{key}={':'.join(map(self._plain, self.steps))}{':log' * (spacing == 2)}"
+            return f"{key}={plain_numbers(self.values.text()).replace(' ', ',')}"
+        return (
+            f"{key}={':'.join(plain_numbers(field.text()) for field in self.steps)}{':log' * (spacing == 2)}"
+        )
 
-    def display(self, text: str, dataset: Dataset) -> None:
-        options = variables(dataset)
+    def display(self, text: str, dataset: Dataset, settings: Settings) -> None:
+        options, self._now = variables(dataset), (dataset.generator or Settings()) | settings
         if text == self._text and options == self._options:
             return
         self._text, self._options = text, options
         self.what.clear()
         if self._optional:
             self.what.addItem("None", "")
-        for key, option in options.items():
-            self.what.addItem(option.label, key)
+        for rank, alike in groupby(sorted(options.values(), key=_rank), _rank):
+            if rank:
+                self.what.insertSeparator(self.what.count())
+            for option in alike:
+                self.what.addItem(option.label, option.key)
         key, _, values = text.partition("=")
         self.what.setCurrentIndex(self.what.findData(key.strip().replace("-", "_")))
         steps = values.split(":")
@@ -87,15 +107,11 @@ class _OneLoop(QWidget):
         self._form.setRowVisible(self.values, bool(key) and len(steps) == 1)
         self._form.setRowVisible(self._steps, len(steps) > 1)
 
-    @staticmethod
-    def _plain(field: QLineEdit) -> str:
-        return field.text().strip().replace(decimal_mark(), ".")
-
     def _choose(self) -> None:
         if key := self.what.currentData():
             self.spacing.setCurrentIndex(0)
             self.values.setText(
-                _first_values(self._options[key]).replace(",", " ").replace(".", decimal_mark())
+                _first_values(self._options[key], self._now).replace(",", " ").replace(".", decimal_mark())
             )
         self._changed()
 
@@ -118,16 +134,25 @@ class LoopEditor(QWidget):
             _OneLoop("Inner loop", False, self._commit, label_width),
             _OneLoop("Outer loop", True, self._commit, label_width),
         ]
-        self.setLayout(column(*self.loops, spacing=8))
+        self._problem = label()
+        self._problem.setStyleSheet(f"color: {theme.problem_colour()}")
+        self._problem.hide()
+        self.setLayout(column(*self.loops, self._problem, spacing=8))
 
     def display(self) -> None:
         analysis, dataset = self.session.analysis, self.session.dataset
         if analysis is not None and dataset is not None:
             for loop, text in zip(self.loops, (*analysis.settings[OVER], "", ""), strict=False):
-                loop.display(text, dataset)
+                loop.display(text, dataset, analysis.settings)
 
     def _commit(self) -> None:
         analysis = self.session.analysis
-        texts = tuple(loop.text for loop in self.loops if loop.text)
+        try:
+            texts = tuple(loop.text for loop in self.loops if loop.text)
+        except BothwaysError as error:
+            self._problem.setText(str(error))
+            self._problem.show()
+            return
+        self._problem.hide()
         if analysis is not None and analysis.kind == "loop" and texts != analysis.settings[OVER]:
             self.session.change_settings({OVER.key: texts})

@@ -65,6 +65,7 @@ class SettingsPanel(QWidget):
         self._first, self._last = column(spacing=2), column(spacing=0)
         self._used: list[str] = []
         self._fallbacks = Settings()
+        self._shown_for: object = None
         body = column(
             axes,
             self._group,
@@ -131,6 +132,9 @@ class SettingsPanel(QWidget):
         analysis, dataset = self.session.analysis, self.session.dataset
         if analysis is None or dataset is None or self.dial.slider.isSliderDown():
             return
+        if self._shown_for != self.session.place:
+            self._shown_for = self.session.place
+            self._scroll.verticalScrollBar().setValue(0)
         kind, settings, names = KINDS[analysis.kind], analysis.settings, dataset.names
         for option, control in self._axes.items():
             control.show(settings.given.get(option.key), names, self._fallbacks.given.get(option.key))

@@ -147,7 +147,7 @@ class Workspace(QSplitter):
         """It takes the room that it needs, up to a share that leaves the plot the most."""
         if not self.answer_sized_by_user and not self.settings.dial.slider.isSliderDown():
             total = self.centre.height()
-            wanted = min(wanted, int(0.38 * total))
+            wanted = min(wanted, int((0.5 if len(self.results.content.summary) > 1 else 0.38) * total))
             self.centre.setSizes([total - wanted - self.centre.handleWidth(), wanted])
 
     def _show_state(self) -> None:

@@ -61,6 +61,8 @@ def _picture(
             (own + ink) // 2 for own, ink in zip(colours[mark.colour], colours[INK], strict=True)
         )
         layer = each.image(colours[mark.colour], (red, green, blue))
+        if mark.hollow:
+            layer[..., 3] //= 4
         image = layer if image is None else np.where(layer[..., 3:] > 0, layer, image)
         crowded.append((mark, each.owners))
     return _Picture(box, single, image, tuple(crowded))

@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent
-from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QFrame, QMenu, QToolTip, QWidget
 
 from bothways.arrays import Indices
 from bothways.output.figure import Dots, Figure
@@ -105,6 +105,14 @@ class FigureView(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "canvas"):
             self.display(self.figure)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """A frame shows that the keys now go here."""
+        by_key = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        self.canvas.setFrameShape(QFrame.Shape.Box if by_key else QFrame.Shape.NoFrame)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.canvas.setFrameShape(QFrame.Shape.NoFrame)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())

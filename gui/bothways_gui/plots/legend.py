@@ -90,7 +90,7 @@ def _paint_key(painter: QPainter, mark: Mark | ColourScale, box: QRectF) -> None
             gradient.setColorAt(index / (len(palette.SCALE) - 1), QColor(stop))
         painter.fillRect(box, gradient)
     elif isinstance(mark, Band):
-        painter.fillRect(box, theme.colour(mark.colour, 0.25))
+        painter.fillRect(box, theme.band_colour(mark.colour))
     elif isinstance(mark, Dots):
         shape = QTransform(8, 0, 0, 8, box.center().x(), box.center().y()).map(Symbols[SYMBOLS[mark.shape]])
         if mark.hollow:

@@ -10,16 +10,24 @@ from PySide6.QtGui import QPainterPath, QPen, QTransform
 
 from bothways.arrays import Floats, Indices
 from bothways.methods.line import Line
+from bothways.output.density import MOST_DOTS
 from bothways.output.figure import Axis, Band, Curve, Dots, Panel, Rule, Span
 from bothways.progress import Progress
 from bothways_gui import theme
 from bothways_gui.plots.dots import DotLayer, some_of
 from bothways_gui.plots.frame import Caption, Ruler, Scale
-from bothways_gui.plots.strokes import MOST_WIDE_LINES, Shape, Strokes
+from bothways_gui.plots.strokes import MOST_WIDE_LINES, Strokes
 from bothways_gui.runner import Runner
 
 RESTING_MILLISECONDS = 70
 ADDING = Qt.KeyboardModifier.ControlModifier
+
+
+def _halo(pen: QPen) -> QPen:
+    """Sets a line off from the density behind it."""
+    halo = QPen(theme.background(), 2 * pen.widthF())
+    halo.setCosmetic(True)
+    return halo
 
 
 class _View(pg.ViewBox):  # type: ignore[misc]
@@ -85,11 +93,10 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         for item, place in places.items():
             self.addItem(item, *place)
         self.dots, self._highlights = DotLayer(self.view, runner), DotLayer(self.view, runner)
-        self._highlights.setZValue(3)
-        self._bands, self._hairlines, self._curves, self.drawn_rules = (
-            Strokes(depth) for depth in (-2, -1, 1, 2)
-        )
-        for layer in (self._bands, self._hairlines, self._curves, self.drawn_rules):
+        self._highlights.setZValue(4)
+        layers = [Strokes(depth) for depth in (-2, -1, 1, 2, 3)]
+        self._bands, self._hairlines, self._halos, self._curves, self.drawn_rules = layers
+        for layer in layers:
             layer.setParentItem(self.view.childGroup)
         self.rules: list[tuple[Rule, QPen]] = []
         self.resting = QTimer(self, singleShot=True, interval=RESTING_MILLISECONDS)
@@ -193,6 +200,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
 
     def _draw_strokes(self) -> None:
         marks = self.panel.marks
+        self._halos.display([])
         curves = [mark for mark in marks if isinstance(mark, Curve)]
         rules = [mark for mark in marks if isinstance(mark, Rule)]
         wide = [curve for curve in curves if not theme.is_hairline(curve.pen)]
@@ -207,7 +215,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             [
                 (
                     self._path(np.r_[band.x, band.x[::-1]], np.r_[band.low, band.high[::-1]]),
-                    theme.colour(band.colour, 0.17),
+                    theme.band_colour(band.colour),
                 )
                 for band in marks
                 if isinstance(band, Band)
@@ -216,13 +224,15 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
 
     def _place_rules(self) -> None:
         box, (sx, sy) = self.box(), self.scales
-        shapes: list[Shape] = []
+        shapes = []
         for rule, pen in self.rules:
             x, y = rule.across(*box)
             path = QPainterPath(QPointF(sx.to_view(x[0]), sy.to_view(y[0])))
             path.lineTo(sx.to_view(x[1]), sy.to_view(y[1]))
             shapes.append((path, pen))
         self.drawn_rules.display(shapes)
+        if self.panel.dot_count > MOST_DOTS:
+            self._halos.display([(path, _halo(pen)) for path, pen in shapes if pen.widthF() > 1])
 
     def _follow_view(self) -> None:
         self._place_rules()

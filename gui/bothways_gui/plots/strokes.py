@@ -1,5 +1,7 @@
 """Lines and bands, many to an item, since an item apiece is slow to make and to paint."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem
@@ -17,9 +19,9 @@ class Strokes(QGraphicsItem):
     def __init__(self, depth: int) -> None:
         super().__init__()
         self.setZValue(depth)
-        self.shapes: list[Shape] = []
+        self.shapes: Sequence[Shape] = []
 
-    def display(self, shapes: list[Shape]) -> None:
+    def display(self, shapes: Sequence[Shape]) -> None:
         self.shapes = shapes
         self.setVisible(bool(shapes))
         self.update()

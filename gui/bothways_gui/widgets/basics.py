@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QLocale, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -36,10 +36,6 @@ def tip(text: str) -> str:
 
 def menu_text(text: str) -> str:
     return text.replace("&", "&&")
-
-
-def decimal_mark() -> str:
-    return "," if QLocale().decimalPoint() == "," else "."
 
 
 def described(widget: W, name: str, help: str) -> W:

@@ -12,7 +12,8 @@ from bothways.data.dataset import number_text
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option
 from bothways_gui import theme
-from bothways_gui.widgets.basics import ComboBox, decimal_mark, described, menu_text, tip
+from bothways_gui.widgets.basics import ComboBox, described, menu_text, tip
+from bothways_gui.wording import decimal_mark, plain_numbers
 
 Changed = Callable[[Any], object]
 
@@ -98,6 +99,16 @@ class _Field(QLineEdit):
             event.accept()
 
 
+def mark_field(field: QLineEdit, problem: str, help: str, aloud: bool = True) -> None:
+    """Show what is wrong with its text; or, with no problem, stop showing it."""
+    if problem or field.styleSheet():
+        border = f"QLineEdit {{ border: 2px solid {theme.problem_colour()}; }}"
+        field.setStyleSheet(border if problem else "")
+        field.setToolTip(tip(problem or help))
+    if problem and aloud:
+        QToolTip.showText(field.mapToGlobal(QPoint(0, field.height() // 2)), tip(problem), field)
+
+
 class Typed(Control):
     """Numbers take the user's decimal mark.
 
@@ -143,7 +154,7 @@ class Typed(Control):
         if not text:
             return None
         if self.option.is_numeric:
-            return self.option.parse(text.replace(decimal_mark(), ".").replace(";", " "))
+            return self.option.parse(plain_numbers(text))
         return self.option.parse(
             [part.strip() for part in text.split(";") if part.strip()] if self.option.many else text
         )
@@ -161,15 +172,7 @@ class Typed(Control):
         self.changed(value)
 
     def _mark(self, problem: str) -> None:
-        if problem or self.field.styleSheet():
-            self.field.setStyleSheet(
-                f"QLineEdit {{ border: 2px solid {theme.SELECTION}; }}" if problem else ""
-            )
-            self.field.setToolTip(tip(problem or self.option.help))
-        if problem:
-            QToolTip.showText(
-                self.field.mapToGlobal(QPoint(0, self.field.height() // 2)), tip(problem), self.field
-            )
+        mark_field(self.field, problem, self.option.help)
 
 
 def control_for(option: Option[Any], changed: Changed) -> Control:

@@ -52,9 +52,9 @@ class Grid(QTableView):
     def fit_columns(self, names: Sequence[str], sample: Sequence[Sequence[str]], padding: int = 16) -> None:
         metrics = self.fontMetrics()
         for index, name in enumerate(names):
-            longest = max((row[index] for row in sample), key=len, default="")
+            longest = sorted((row[index] for row in sample), key=len)[-6:]
             self.setColumnWidth(
-                index, min(max(map(metrics.horizontalAdvance, (name, longest))) + padding, 420)
+                index, min(max(map(metrics.horizontalAdvance, (name, *longest))) + padding, 420)
             )
 
     def selected_blocks(self) -> list[QItemSelectionRange]:
@@ -229,6 +229,7 @@ class TableStack(QWidget):
             for name in ("chosen", "rows_chosen", "copy_requested", "export_requested"):
                 getattr(box, name).connect(getattr(self, name))
             self._layout.addWidget(box)
+            QWidget.setTabOrder(self.boxes[-1].grid if self.boxes else self, box.grid)
             self.boxes.append(box)
         fills = fill and len(tables) == 1
         for index, box in enumerate(self.boxes):

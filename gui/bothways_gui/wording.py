@@ -1,0 +1,31 @@
+"""The library's messages and the user's typing, each in the other's terms."""
+
+import re
+
+from PySide6.QtCore import QLocale
+
+from bothways.data.readers import READING_OPTIONS
+from bothways.errors import BothwaysError
+
+
+def decimal_mark() -> str:
+    return "," if QLocale().decimalPoint() == "," else "."
+
+
+def plain_numbers(typed: str) -> str:
+    """With decimal points, and spaces between the values."""
+    if decimal_mark() == "." and (found := re.search(r"\S*\d,\d\S*", typed)):
+        raise BothwaysError(
+            f"“{found[0]}” is unclear. Write decimals with a point, and spaces between values."
+        )
+    return " ".join(re.split(r"[\s;,]+", typed.replace(decimal_mark(), "."))).strip()
+
+
+def without_flags(message: str) -> str:
+    """Reading options by their labels in the import preview."""
+    for option in READING_OPTIONS:
+        chosen = rf"{option.flag} ({'|'.join(map(re.escape, option.choices))})\b"
+        if option.choices:
+            message = re.sub(chosen, rf"“{option.label}: \1”", message)
+        message = message.replace(option.flag, f"“{option.label}”")
+    return message
