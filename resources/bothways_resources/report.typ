@@ -59,7 +59,7 @@
   } else if "table" in item {
     grid-of(item)
   } else if "figure" in item {
-    block(breakable: false, picture(item.figure))
+    block(breakable: false, picture(sys.inputs.at("figure " + str(index))))
   } else if "notes" in item {
     set text(9pt)
     list(..item.notes.map(note => if note.warning { strong("Caution. ") } + breaking(40, note.text)))

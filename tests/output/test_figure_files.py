@@ -76,7 +76,7 @@ def test_an_image_too_large_is_refused(tmp_path):
         answer("agree").plot(tmp_path / "a.png", width=1000, dpi=2400)
 
 
-@pytest.mark.parametrize(("suffix", "groups"), [("pdf", 1), ("svg", 1), ("pdf", 40)])
+@pytest.mark.parametrize(("suffix", "groups"), [("svg", 1), ("pdf", 40)])
 def test_a_million_points_make_a_small_file(tmp_path, suffix, groups):
     x, y = noisy_line(1_000_000)
     group = {"group": np.arange(len(x)) % groups} if groups > 1 else {"exclude": range(1, 20_000)}

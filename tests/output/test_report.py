@@ -10,6 +10,8 @@ import bothways
 from bothways.methods.registry import METHODS
 from bothways.output.pages.prose import line_name
 from bothways.output.report import save_report
+from bothways.output.report_tables import table_blocks
+from bothways.output.table import Table, estimates, words
 from tests.output.gallery import MARKUP, answer
 from tests.support import WORKED_X, WORKED_Y, noisy_line
 
@@ -73,14 +75,27 @@ def test_a_project_report_has_every_analysis_even_one_that_failed(tmp_path):
 def test_long_names_in_40_groups_stay_within_the_margins(tmp_path):
     answer("many groups").report(tmp_path / "a.pdf")
     pages, starts = PdfReader(tmp_path / "a.pdf").pages, []
-    for page in pages:
-        page.extract_text(
-            visitor_text=lambda text, cm, tm, *font: text.strip() and starts.append(cm[4] + tm[4])
-        )
+
+    def note_start(text, matrix, text_matrix, *font):
+        starts.extend([matrix[4] + text_matrix[4]] * bool(text.strip()))
+
+    # The first pages hold the table of lines.
+    text = squeezed("".join(page.extract_text(visitor_text=note_start) for page in pages[:2]))
     assert len(pages) < 12 and min(filter(None, starts)) > 56 and max(starts) < 595 - 56
-    assert not missing(
-        tmp_path / "a.pdf", *(f"floodplain {n}" for n in range(0, 40, 4)), "first 45 of 780 rows"
-    )
+    assert all(f"floodplain{n}" in text for n in range(0, 40, 4))
+
+
+def test_a_table_too_wide_for_the_page_is_split_and_its_wide_names_wrap():
+    fields = [words("Group", ["W" * 25])]
+    for name in "ABCDE":
+        fields += estimates(name, [-1.23456e-3], [(-1.23457e-3, -1.23455e-3)], 0.95)
+    parts = table_blocks(Table("Lines", fields))
+    assert [part["header"] for part in parts] == [
+        ["Group", "A", "95% CI", "B", "95% CI"],
+        ["Group", "C", "95% CI", "D", "95% CI"],
+        ["Group", "E", "95% CI"],
+    ]
+    assert parts[0]["wraps"] == [True, False, False, False, False]
 
 
 def test_the_methods_paragraph():

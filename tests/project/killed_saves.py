@@ -15,7 +15,7 @@ import polars  # noqa: F401  Loaded once for all the children, and first used in
 from bothways.project.file import save_project
 from tests.project.whole import small
 
-LINES_APART = 16
+LINES_APART = 24
 
 
 def save_and_die(path, after):

@@ -47,17 +47,21 @@ def save_report(
             blocks += _analysis(
                 analysis, present(result, analysis.display), part(progress, index, len(entries))
             )
+    # Figures go beside the JSON: escaping them all in one call would hold up every other thread.
+    figures = {f"figure {index}": block["figure"] for index, block in enumerate(blocks) if "figure" in block}
     content = {
         "title": printable(title),
         "contents": len(entries) != 1,
         "byline": f"Bothways {__version__} · {date.today().isoformat()}",
-        "blocks": blocks,
+        "blocks": [{"figure": True} if "figure" in block else block for block in blocks],
     }
     template = files("bothways_resources").joinpath("report.typ").read_bytes()
     text = json.dumps(content, ensure_ascii=False).encode(errors="replace").decode()
     # Looking through the installed fonts holds up every other thread, and few reports need them.
     own_fonts_do = _BEYOND_OWN_FONTS.search(text) is None
-    document = typst.compile(template, sys_inputs={"report": text}, ignore_system_fonts=own_fonts_do)
+    document = typst.compile(
+        template, sys_inputs={"report": text} | figures, ignore_system_fonts=own_fonts_do
+    )
     with replacing(path) as stream:
         stream.write(document)
 

@@ -9,6 +9,7 @@ from bothways.output.text import cell_count, printable
 PAGE = 120
 """The width of the page, in digits."""
 GAP = 2
+BOLD = 1.1
 LONG = 32
 """A column with wider cells than this wraps them."""
 WRAPPED = 20
@@ -20,22 +21,16 @@ MOST_LETTERS = 400
 def table_blocks(table: Table, titled: bool = True) -> list[dict[str, Any]]:
     """Each part repeats the columns that name the rows."""
     rows = [[_cell(cell) for cell in row] for row in table.shown(table.most_printed)]
-    widths = [max((cell_count(row[index]) for row in rows), default=0) for index in range(len(table.fields))]
+    widths = [max(map(_width, {row[index] for row in rows}), default=0) for index in range(len(table.fields))]
     wraps = [width > LONG for width in widths]
+    widths = [WRAPPED if wrap else width for width, wrap in zip(widths, wraps, strict=True)]
     headers = [
-        textwrap.wrap(_cell(field.name), WRAPPED if wrap else max(width, 14))
-        for field, width, wrap in zip(table.fields, widths, wraps, strict=True)
+        textwrap.wrap(_cell(field.name), max(round(width), 14 if len(field.name) < LONG else WRAPPED))
+        for field, width in zip(table.fields, widths, strict=True)
     ]
     needs = [
-        GAP
-        + max(
-            [
-                0,
-                *([WRAPPED] if wrap else (_width(row[index]) for row in rows)),
-                *(1.1 * _width(line) for line in header),
-            ]
-        )
-        for index, (wrap, header) in enumerate(zip(wraps, headers, strict=True))
+        GAP + max([width, *(BOLD * _width(line) for line in header)])
+        for width, header in zip(widths, headers, strict=True)
     ]
     parts = _parts(table, needs)
     return [

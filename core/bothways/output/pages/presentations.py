@@ -97,7 +97,8 @@ class BatchPresentation(Presentation[BatchResult]):
         name, first = next(iter(self.members.items()))
         paragraph, references = first.methods_paragraph()
         return (
-            f"Each of {len(self.members):,} data sets was analysed as follows for {name}. {paragraph}",
+            f"We analysed {len(self.members):,} data sets in the same way, and describe {name} here. "
+            + paragraph,
             references,
         )
 

@@ -20,7 +20,7 @@ from bothways.output.sheet.parts import Box, Frame, Label, Sheet
 
 MOST_VECTOR_DOTS = 4 * MOST_DOTS
 """In a whole figure. With more, even its sparser panels become images, to keep the file small."""
-FEW = 50
+FEW, FEW_HOLLOW = 50, 1000
 """A set of points this small is always drawn singly."""
 CELL = 1.5
 """The side of a cell of a density image, in points."""
@@ -141,7 +141,11 @@ def _thinned(frame: Frame, most: int) -> tuple[list[Mark], NDArray[np.uint8] | N
         columns, rows = (max(8, round(length / cell)) for length in (frame.box.width, frame.box.height))
         return density(dots, frame.x, frame.y, columns, rows)
 
-    found = {mark: binned(mark) for mark in marks if isinstance(mark, Dots) and len(mark.x) > FEW}
+    found = {
+        mark: binned(mark)
+        for mark in marks
+        if isinstance(mark, Dots) and len(mark.x) > (FEW_HOLLOW if mark.hollow else FEW)
+    }
     few_in_view = sum(each.counts.sum() for each in found.values()) <= most
     kept, image = list[Mark](), None
     for mark in marks:
