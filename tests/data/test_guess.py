@@ -47,3 +47,12 @@ def test_a_column_with_another_use_is_not_guessed():
 def test_too_few_columns_of_numbers():
     with pytest.raises(BothwaysError, match=r"two columns of numbers\. Those in “Data”: mass\."):
         guess_columns(read_text("name,mass,site\nA,1,N\nB,2,S\n", "Data"), None, None, set())
+
+
+def test_a_loggers_clock_is_passed_over_if_there_are_two_signals():
+    clock, *signals = (
+        Column("Time", np.arange(500) / 100),
+        *(Column(name, np.sin(np.arange(500.0))) for name in "pv"),
+    )
+    assert guess_columns(Dataset("Log", (clock, *signals)), None, None, set()) == tuple(signals)
+    assert guess_columns(Dataset("Log", (clock, signals[0])), None, None, set()) == (clock, signals[0])

@@ -74,7 +74,12 @@ def evaluate(formula: str, look_up: Callable[[str], Column | Value]) -> Value:
     def spell(token: re.Match[str]) -> str:
         name = _name(token)
         if name is not None:
-            operand = look_up(name)
+            try:
+                operand = look_up(name)
+            except BothwaysError as error:
+                if not formula[: token.start()].rstrip().endswith(("=", "<>")):
+                    raise
+                raise BothwaysError(f"{error} Text goes in quotes: '{name}'.") from error
         elif token["text"] or token["number"]:
             operand = token["text"][1:-1] if token["text"] else np.float64(token["number"])
         else:

@@ -14,6 +14,7 @@ _IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(r"(^|[\W_])(date|datum|fecha|timestamp)($|[\W_])", re.IGNORECASE)
+_TIME = re.compile(r"time|zeit|elapsed|^t$", re.IGNORECASE)
 _PAIRS = (("xn", "yn"), ("x", "y"))
 
 
@@ -49,4 +50,8 @@ def _doubt(column: Column) -> int:
     if is_about_error(column) or _DATE.search(column.name):
         return 2
     head = column.values[:1000]
-    return int(len(head) > 2 and head[0].is_integer() and bool(np.all(np.diff(head) == 1)))
+    with np.errstate(all="ignore"):
+        steps = np.diff(head)
+    counter = len(head) > 2 and head[0].is_integer() and np.all(steps == 1)
+    clock = len(head) > 100 and _TIME.search(column.name) and np.all(steps > 0)
+    return int(bool(counter or clock))

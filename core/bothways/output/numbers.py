@@ -22,7 +22,7 @@ def rounded(value: float | None, uncertainty: float | None = None, digits: int =
 def to_place(value: float, place: int) -> str:
     """With the last digit worth 10 to the power `place`."""
     size = math.floor(math.log10(abs(value))) if value else place
-    if (place < -7 and size < -4) or (place > 3 and size > 8):
+    if (place < -7 and size < -4) or (place > 3 and size > 6):
         return _typeset(f"{value:.{max(size - place, 0)}e}") if value else "0"
     return _typeset(f"{round(value, -place) + 0.0:.{max(-place, 0)}f}")
 

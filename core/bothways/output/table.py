@@ -19,6 +19,8 @@ class Field:
     shown: Callable[[int], str]
     exported: Callable[[], list[Column]]
     numeric: bool = True
+    strong: bool = False
+    """Whether it is the answer, to stand out on screen."""
 
 
 @dataclass(frozen=True, eq=False)

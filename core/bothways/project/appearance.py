@@ -92,7 +92,13 @@ DISPLAY_OPTIONS = (
 
 
 def _text(key: str, label: str) -> Option[str | None]:
-    return Option(key, Kind.TEXT, None, label, f"The figure's {label.lower()}, in place of its own.")
+    return Option(
+        key,
+        Kind.TEXT,
+        None,
+        label,
+        f"The figure's {label.lower()}, in place of its own. It is plain text: paste ⁸⁷Rb or m² as such.",
+    )
 
 
 def _limit(key: str, label: str) -> Option[float | None]:
@@ -115,6 +121,9 @@ FONT_SIZE = Option(
 MAIN_PANEL_ONLY = Option(
     "main_panel_only", Kind.SWITCH, False, "First panel only", "Leave out the residuals and any other panel."
 )
+NO_LEGEND = Option(
+    "no_legend", Kind.SWITCH, False, "No legend", "Leave out the legend, for a caption to explain the lines."
+)
 STYLE_OPTIONS = (
     WIDTH,
     HEIGHT,
@@ -128,6 +137,7 @@ STYLE_OPTIONS = (
     Y_MIN,
     Y_MAX,
     MAIN_PANEL_ONLY,
+    NO_LEGEND,
 )
 
 WIDTH_PRESETS = {"Single column": 84.0, "Double column": 174.0}

@@ -15,6 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
 from bothways.arrays import Indices
@@ -83,6 +84,10 @@ class _Model(QAbstractTableModel):
             return self._indent(index.column()) + field.shown(index.row())
         if role == Role.TextAlignmentRole:
             return RIGHT if field.numeric else LEFT
+        if role == Role.FontRole and field.strong:
+            bold = QFont()
+            bold.setBold(True)
+            return bold
         if role == Role.DecorationRole and index.column() == 0 and self.table.pens:
             return theme.pen_icon(self.table.pens[index.row()])
         return tip(field.shown(index.row())) if role == Role.ToolTipRole and not field.numeric else None
@@ -151,6 +156,8 @@ class TableBox(QWidget):
             [self._model.headerData(each, Qt.Orientation.Horizontal) for each in range(len(table.fields))],
             sample,
         )
+        for index in (index for index, field in enumerate(table.fields) if field.strong):
+            self.grid.setColumnWidth(index, int(1.12 * self.grid.columnWidth(index)))
         if table.pens:
             self.grid.setColumnWidth(0, self.grid.columnWidth(0) + 32)
         mode = QAbstractItemView.SelectionMode

@@ -49,7 +49,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         return self.result.observations.summary
 
     def summary(self) -> list[Table]:
-        fits, ci_level = self.result.fits, self.result.settings[LEVEL]
+        fits, ci_level = self.fits, self.result.settings[LEVEL]
 
         def less_one(ci: tuple[float, float] | None) -> tuple[float, float] | None:
             return ci and (100 * (ci[0] - 1), 100 * (ci[1] - 1))
@@ -73,6 +73,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
 
     def _levels_table(self) -> Table:
         levels, titles = self.result.levels, {fit.method: fit.title for fit in self.result.fits}
+        verdicts = [(each.verdict or "no verdict") + ", extrapolated" * each.extrapolated for each in levels]
         fields = [words("Method", [titles[each.method] for each in levels])] if len(titles) > 1 else []
         fields += [words("Group", [each.group for each in levels])] if self.figures.grouped else []
         fields += [
@@ -87,10 +88,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 "Bias, %", [100 * each.bias / each.level if each.level else None for each in levels], [1.0]
             ),
             figures("Allowable, ±", [each.allowable for each in levels]),
-            words(
-                "Verdict",
-                [(each.verdict or "no verdict") + ", extrapolated" * each.extrapolated for each in levels],
-            ),
+            replace(words("Verdict", verdicts), strong=True),
         ]
         return Table("Bias at the decision levels", fields)
 

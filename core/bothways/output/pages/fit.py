@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from bothways.analyses.fit import FitResult
 from bothways.data.points import Known
+from bothways.inference.fit import Fit
 from bothways.inference.prediction import predictions
 from bothways.methods.geometric_mean import METHOD as GEOMETRIC_MEAN
 from bothways.output import numbers
@@ -37,10 +38,16 @@ class FitPresentation(Presentation[F]):
         )
 
     def summary(self) -> list[Table]:
-        return [fit_tables.lines_table(self.result.fits, [self.figures.pen(fit) for fit in self.result.fits])]
+        return [fit_tables.lines_table(self.fits, [self.figures.pen(fit) for fit in self.fits])]
+
+    @cached_property
+    def fits(self) -> list[Fit]:
+        """A method's lines stand together, so that groups can be compared."""
+        order = list(dict.fromkeys(fit.method for fit in self.result.fits))
+        return sorted(self.result.fits, key=lambda fit: order.index(fit.method))
 
     def results(self) -> Table:
-        return fit_tables.details_table(self.result.fits)
+        return fit_tables.details_table(self.fits)
 
     def points_table(self) -> Table:
         return fit_tables.points_table(

@@ -154,7 +154,11 @@ class FitFigures:
         ]
 
     def _line_over_own_points(self, fits: list[Fit], label: str) -> Curve:
-        ends = [Rule(fit.line).across(span([fit.points.x]), span([fit.points.y])) for fit in fits]
+        ends = []
+        for fit in fits:
+            # It spans the group's x, unless it is so steep that it would run far past the points.
+            low, high = span([fit.points.y])
+            ends.append(Rule(fit.line).across(span([fit.points.x]), (2 * low - high, 2 * high - low)))
         (x0, x1), (y0, y1) = np.moveaxis(np.array(ends), 0, -1)
         return Curve(*segments(x0, y0, x1, y1), self.pen(fits[0]), label, sets_range=False)
 

@@ -23,7 +23,10 @@ def excluded_rows(dataset: Dataset, most: int) -> str:
 
 
 def exclusion_label(dataset: Dataset) -> str:
+    """Rows too many to list in a figure are counted."""
     rows = excluded_rows(dataset, MOST_IN_A_FIGURE)
+    if dataset.excluded is not None and rows.endswith(" more"):
+        rows = f"{np.count_nonzero(dataset.excluded):,} rows"
     return rows and f"Excluded: {rows}"
 
 

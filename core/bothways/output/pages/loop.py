@@ -8,7 +8,9 @@ import numpy as np
 
 from bothways.analyses.fit_notes import listed
 from bothways.analyses.loop import Loop, LoopResult
+from bothways.data.generator import INTERCEPT, X_SLOPE, Y_SLOPE
 from bothways.inference.fit import Fit
+from bothways.methods.yfe import YFE
 from bothways.output import numbers, palette
 from bothways.output.figure import (
     Axis,
@@ -32,10 +34,15 @@ from bothways.project import appearance as look
 MOST_NAMED = 12
 MOST_ENDLESS = 100
 """More lines than this are drawn as a few curves with ends, which is far quicker."""
+_TRUE_LINE_OPTIONS = (X_SLOPE, Y_SLOPE, INTERCEPT)
 
 
 def _shown(loop: Loop, value: Any) -> str:
     return numbers.rounded(value) if loop.option.is_numeric else loop.option.choices[value]
+
+
+def _name(loop: Loop) -> str:
+    return "YFE" if loop.option is YFE else loop.option.label
 
 
 class LoopPresentation(Presentation[LoopResult]):
@@ -53,7 +60,7 @@ class LoopPresentation(Presentation[LoopResult]):
         for fit in fits:
             parts = [fit.definition.name] * by_method + [fit.group] * (fit.group is not None)
             parts += [
-                f"{loop.option.key} = {_shown(loop, fit.varied[loop.option.key])}"
+                f"{_name(loop)} = {_shown(loop, fit.varied[loop.option.key])}"
                 for loop in self.result.loops[1:]
             ]
             found.setdefault(", ".join(map(str, parts)), []).append(fit)
@@ -86,23 +93,18 @@ class LoopPresentation(Presentation[LoopResult]):
             values = [fit.varied[loop.option.key] for fit in self.result.fits]
             if loop.option.key != "method":
                 fields.append(
-                    figures(loop.option.key, values, digits=6)
+                    figures(_name(loop), values, digits=6)
                     if loop.option.is_numeric
-                    else words(loop.option.key, values)
+                    else words(_name(loop), values)
                 )
         return fields
 
     def summary(self) -> list[Table]:
         table = fit_tables.lines_table(self.result.fits, [self.pens[fit] for fit in self.result.fits])
-        return [
-            replace(
-                table,
-                title="Runs",
-                fields=[table.fields[0], *self._varied(), *table.fields[1:]],
-                keys=(),
-                footnote="",
-            )
-        ]
+        first, *rest = table.fields
+        varied = self._varied()
+        rest = [each for each in rest if each.name not in [field.name for field in varied]]
+        return [replace(table, title="Runs", fields=[first, *varied, *rest], keys=(), footnote="")]
 
     def results(self) -> Table:
         table = fit_tables.details_table(self.result.fits)
@@ -130,7 +132,7 @@ class LoopPresentation(Presentation[LoopResult]):
         for name, fits in self.series.items():
             for fit in (fit for fit in fits if not fit.error):
                 value = _shown(inner, fit.varied[inner.option.key])
-                own = value if inner.option.key == "method" else f"{inner.option.key} = {value}"
+                own = value if inner.option.key == "method" else f"{_name(inner)} = {value}"
                 label = (
                     ", ".join(filter(None, (own, name)))
                     if len(self.result.fits) <= MOST_NAMED
@@ -156,7 +158,7 @@ class LoopPresentation(Presentation[LoopResult]):
             None
             if named
             else ColourScale(
-                inner.option.key,
+                _name(inner),
                 min(inner.values),
                 max(inner.values),
                 inner.geometric and min(inner.values) > 0,
@@ -196,6 +198,14 @@ class LoopPresentation(Presentation[LoopResult]):
                 marks.append(Curve(x, y, pen, label))
             if len(self.result.fits) <= 200:
                 marks.append(Dots(x, y, pen.colour, label=label * (not inner.option.is_numeric), size=1.3))
+        truths = scatter.true_line(self.result.observations, self.display)
+        if not width and not any(loop.option in _TRUE_LINE_OPTIONS for loop in self.result.loops):
+            for rule in (each for each in truths if isinstance(each, Rule)):
+                true = rule.line.slope if quantity == "slope" else rule.line.y_at(0.0)
+                ends = np.array(
+                    [min(map(self._place, self.result.fits)), max(map(self._place, self.result.fits))]
+                )
+                marks.append(Curve(ends, np.full(2, true), rule.pen, f"True {quantity}"))
         names = () if inner.option.is_numeric else tuple(_shown(inner, value) for value in inner.values)
         x_axis = Axis(
             inner.option.label, inner.geometric, (-0.5, len(names) - 0.5) if names else (None, None), names
@@ -206,7 +216,7 @@ class LoopPresentation(Presentation[LoopResult]):
         said = prose.data_sentences(self.result.observations, len(self.result.fits))
         for loop in self.result.loops:
             values = listed([_shown(loop, value) for value in loop.values], 8)
-            said.append(f"The fit was repeated with {loop.option.key} set to {values}.")
+            said.append(f"The fit was repeated with “{loop.option.label}” set to {values}.")
         methods = list({fit.method: fit.definition for fit in self.result.fits}.values())
         said += map(prose.definition, methods)
         return " ".join([*said, prose.SOFTWARE]), prose.references(methods)

@@ -1,11 +1,13 @@
 """The marks that show the points themselves."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from bothways.arrays import Floats
-from bothways.data.declared_errors import X, Y
+from bothways.data.dataset import Column
+from bothways.data.declared_errors import Variable, X, Y
 from bothways.data.generator import INTERCEPT, true_slope
 from bothways.data.observations import GROUP, Observations
 from bothways.data.points import Known, Points
@@ -23,7 +25,12 @@ ELLIPSE_95 = math.sqrt(-2 * math.log(0.05))
 
 
 def data_axes(seen: Observations) -> tuple[Axis, Axis]:
-    return Axis(seen.x.title, seen.settings[X.log]), Axis(seen.y.title, seen.settings[Y.log])
+    def axis(variable: Variable, column: Column) -> Axis:
+        names = dict.fromkeys((column.name, *seen.settings[variable.replicates]))
+        shown = replace(column, name=f"Mean of {', '.join(names)}") if len(names) > 1 else column
+        return Axis(shown.title, seen.settings[variable.log])
+
+    return axis(X, seen.x), axis(Y, seen.y)
 
 
 def thinned(count: int) -> slice:

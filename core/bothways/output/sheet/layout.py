@@ -26,18 +26,19 @@ def lay_out(figure: Figure, style: Settings) -> Sheet:
     sheet.add_paragraph(figure.title)
     sheet.add_paragraph(figure.caption)
     if (height := style[look.HEIGHT]) is not None:
-        _add_foot(trial, figure)
+        _add_foot(trial, figure, style)
         height = height * POINTS_PER_MM - sheet.height - trial.height
     Grid(sheet, figure).add(height)
-    _add_foot(sheet, figure)
+    _add_foot(sheet, figure, style)
     return sheet
 
 
-def _add_foot(sheet: Sheet, figure: Figure) -> None:
+def _add_foot(sheet: Sheet, figure: Figure, style: Settings) -> None:
     if figure.scale:
         add_scale(sheet, figure.scale)
-    add_legend(sheet, figure.legend)
-    if all(mark.label != figure.footnote for mark in figure.legend):
+    legend = [] if style[look.NO_LEGEND] else figure.legend
+    add_legend(sheet, legend)
+    if all(mark.label != figure.footnote for mark in legend):
         sheet.add_paragraph(figure.footnote)
 
 

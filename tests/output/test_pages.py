@@ -1,0 +1,60 @@
+"""What the pages say."""
+
+import numpy as np
+import pytest
+
+import bothways
+from bothways.options import Settings
+from bothways.output.figure import Curve
+from bothways.output.pages.presentations import present
+from bothways.progress import unwatched
+from tests.support import WORKED_X, WORKED_Y, noisy_line
+
+
+def figure_of(answer, key="plot"):
+    return next(page for page in present(answer.result, Settings()).pages() if page.key == key).figure(
+        unwatched
+    )
+
+
+def test_the_axes_say_when_they_show_means():
+    data = {"a": [1, 2, 3], "a2": [1.1, 2.2, 2.9], "b": [2, 4, 7]}
+    panel = figure_of(bothways.fit("a", "b", data=data, x_replicates=["a2"])).panels[0]
+    assert (panel.x.label, panel.y.label) == ("Mean of a, a2", "b")
+
+
+def test_a_methods_groups_stand_together():
+    data = {"x": WORKED_X * 2, "y": WORKED_Y * 2, "site": ["A"] * 5 + ["B"] * 5}
+    answer = bothways.fit("x", "y", data=data, group="site", method=["y-on-x", "x-on-y"])
+    rows = present(answer.result, Settings()).summary()[0].shown(9)
+    assert [row[:2] for row in rows] == [["Y on X", "A"], ["Y on X", "B"], ["X on Y", "A"], ["X on Y", "B"]]
+
+
+def test_a_groups_line_reaches_its_last_point():
+    data = {"x": [0, 1, 2, 3, 9] * 2, "y": [0, 3, 6, 9, 10] * 2, "site": ["A"] * 5 + ["B"] * 5}
+    panel = figure_of(bothways.fit("x", "y", data=data, group="site", method="geometric-mean")).panels[0]
+    assert all(np.nanmax(mark.x) >= 9 for mark in panel.marks if isinstance(mark, Curve))
+
+
+def test_a_loop_on_generated_data_marks_the_true_slope():
+    answer = bothways.loop(data=bothways.generate(y_slope=3), over="x_noise=5,20")
+    (true,) = (mark for mark in figure_of(answer, "trend").legend if mark.label == "True slope")
+    assert true.y.tolist() == [3, 3]
+
+
+def test_exclusions_too_many_for_a_legend_are_counted():
+    answer = bothways.fit(*noisy_line(200), exclude=list(range(1, 100, 2)))
+    assert "Excluded: 50 rows" in [mark.label for mark in figure_of(answer).legend]
+
+
+def test_a_figure_without_its_legend_still_lists_exclusions(tmp_path):
+    bothways.fit(WORKED_X, WORKED_Y, exclude=[2]).plot(tmp_path / "a.svg", no_legend=True)
+    text = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert "Excluded: row 2" in text and "Geometric mean" not in text
+
+
+def test_a_word_compared_without_quotes_gets_the_hint():
+    with pytest.raises(bothways.BothwaysError, match="quotes: 'adult'"):
+        bothways.fit(
+            "x", "y", data={"x": [1, 2], "y": [1, 2], "stage": ["adult"] * 2}, filter="stage = adult"
+        )
