@@ -30,6 +30,14 @@ def test_a_note_fires_and_its_action_ends_it(words, y, options):
     assert note.warning and note_about(words, X, y, **options | note.action.changes) is None
 
 
+def test_ties_that_pin_the_intercepts_limit_offer_the_bootstrap():
+    x, y, options = (X / 8).round(), ((X + 8 * NOISE) / 8).round(), {"method": "passing-bablok"}
+    note = note_about("intercept's interval", x, y, **options)
+    assert note.warning and note_about("intercept's interval", x, y, **options | note.action.changes) is None
+    assert note_about("intercept's interval", X, X + 8 * NOISE, **options) is None
+    assert note_about("intercept's interval", x, x, **options) is None
+
+
 def test_well_behaved_points_get_no_notes():
     assert bothways.fit(X, X + NOISE).notes == bothways.fit(X, X + NOISE, method="york", **ERRORS).notes == []
 

@@ -16,6 +16,7 @@ from bothways.inference.intervals import INTERVAL
 from bothways.methods import registry
 from bothways.methods.distributions import has_clear_sign
 from bothways.methods.method import Method
+from bothways.methods.ranks import RankLimits
 from bothways.methods.reweighted import Reweighted
 
 MOST_GROUPS_CHECKED = 12
@@ -170,6 +171,12 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
         yield Note(
             "The slope's interval is unbounded: the data do not rule out a vertical line.", warning=True
         )
+    if _intercept_is_pinned(fit):
+        yield Note(
+            "Ties put a limit of the slope on the slope itself, so the intercept's interval is too narrow.",
+            Action("Use the bootstrap", {INTERVAL.key: "bootstrap"}),
+            warning=True,
+        )
     wanted = fit.problem.settings[INTERVAL]
     if fit.interval and wanted not in ("default", fit.interval):
         yield Note(f"The {wanted} interval is not valid here, so the {fit.interval} one is given.")
@@ -192,6 +199,14 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
             warning=True,
         )
     yield from map(Note, fit.definition.remarks(fit.problem, fit.line))
+
+
+def _intercept_is_pinned(fit: Fit) -> bool:
+    """Intercept limits that are taken at the slope's limits then hold the truth about half the time."""
+    found = fit.uncertainty
+    if not isinstance(found, RankLimits) or found.intercept_limits is None:
+        return False
+    return fit.slope in found.slope_ci and fit.points.moments.unexplained > 0
 
 
 def _sign_unknown(fits: list[Fit]) -> bool:
