@@ -1,14 +1,15 @@
 """The tables of docs/validation.md: agreement with the peers, false alarms, and coverage.
 
-python benchmarks/validation.py [peers] [notes] [coverage] [weak] [rounded] [--methods ID…] [--runs N]
+python benchmarks/validation.py [peers] [notes] [coverage] [tight] [weak] [rounded] [--methods ID…]
 """
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from validation_coverage import MODELS, table
+from validation_coverage import MODELS, SIZES, table
 
 import bothways
 from bothways.methods.registry import METHODS
@@ -56,16 +57,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tables", nargs="*")
     parser.add_argument("--methods", nargs="+", choices=MODELS, default=list(MODELS))
+    parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
     parser.add_argument("--interval", help="in place of each method's own")
     parser.add_argument("--runs", type=int, help="by default 10,000 for coverage and 2,000 for the rest")
     given = parser.parse_args()
     runs = given.runs or 2000
+    coverage = partial(table, given.methods, interval=given.interval, sizes=given.sizes)
     tables = {
         "peers": peers(),
         "notes": false_alarms(runs),
-        "coverage": table(given.methods, 0.9, given.runs or 10_000, interval=given.interval),
-        "weak": table(given.methods, 0.5, runs, interval=given.interval),
-        "rounded": table(given.methods, 0.9, runs, rounded=True, interval=given.interval),
+        "coverage": coverage(0.9, given.runs or 10_000),
+        "tight": coverage(0.99, runs),
+        "weak": coverage(0.5, runs),
+        "rounded": coverage(0.9, runs, rounded=True),
     }
     if unknown := set(given.tables) - tables.keys():
         parser.error(f"there is no table {unknown.pop()}")
