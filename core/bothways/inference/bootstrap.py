@@ -34,8 +34,7 @@ BLOCK_LENGTH: Option[int | None] = Option(
 
 DRAWS_AT_ONCE = 100_000
 MOST_DELETIONS, DELETED_GROUPS = 1000, 200
-"""BCa's acceleration comes from leaving out each point; or with more points than this, each of some groups.
-"""
+"""BCa's acceleration comes from leaving out each point; or, beyond this many, each of some groups."""
 MOST_REFITTED = 100_000_000
 """Points times resamples, for a method that has to fit each resample afresh."""
 MOST_PLACES = 400

@@ -35,9 +35,7 @@ class Checks:
         self.possible = self.n >= FEWEST and self.m.unexplained > 1e-13
 
     def _scaled(self, rows: slice) -> tuple[Floats, Floats, Floats]:
-        """The roots of the weights, x and the residuals: each weighted, with a sum of squares of 1 over all
-        rows.
-        """
+        """1, x and the residuals, each times √weight and with a sum of squares of 1 over all rows."""
         m, x, y = self.m, self.points.x[rows], self.points.y[rows]
         root = np.ones(len(x)) if self.weights is None else np.sqrt(self.weights[rows])
         u = (x - m.x) / m.sx
@@ -65,9 +63,7 @@ class Checks:
         )
 
     def fanning(self) -> int:
-        """+1 if the scatter grows with x, −1 if it shrinks, else 0: by the rank correlation of its size with
-        x.
-        """
+        """+1 if the scatter grows with x, −1 if it shrinks, else 0: by rank correlation."""
         root, u, residuals = self._sample
         r = float(measure(_ranks(u / root), _ranks(np.abs(residuals).round(12))).r)
         return int(math.copysign(1, r)) if abs(r) > 0.15 and correlation_tail(r, len(u) - 2) < STRONG else 0

@@ -13,6 +13,7 @@ from bothways.inference.fit import Fit
 from bothways.inference.slope_test import axis_moments, beyond_the_turn
 from bothways.methods.distributions import chi2_tail, critical_value, has_clear_sign
 from bothways.methods.method import Axes
+from bothways.methods.roots import root_between
 from bothways.progress import Progress, unwatched
 
 MOST_FOR_PAIRS = 50
@@ -98,8 +99,6 @@ class _Groups:
         return np.asarray(-np.log1p(-np.minimum(r * r, 1 - 1e-16)))
 
     def _best_angle(self) -> float:
-        from scipy.optimize import brentq
-
         def total(angles: Value) -> Value:
             return self.misfit(angles) @ self.m.n
 
@@ -118,7 +117,7 @@ class _Groups:
             return float(total(angle + step) - total(angle - step))
 
         return float(
-            brentq(gradient, low, high, xtol=1e-14) if gradient(low) < 0 < gradient(high) else grid[best]
+            root_between(gradient, low, high, 1e-14) if gradient(low) < 0 < gradient(high) else grid[best]
         )
 
     def likelihood_ratio(self, angle: float) -> float:
@@ -126,8 +125,6 @@ class _Groups:
         return float(self.misfit(angle) @ (self.df - 0.5))
 
     def slope_limits(self, level: float) -> tuple[float, float]:
-        from scipy.optimize import brentq
-
         limit = self.likelihood_ratio(self.angle) + critical_value(level) ** 2
         se = math.sqrt(self.slope_variance) / self.unit * math.cos(self.angle) ** 2
         ends = []
@@ -137,7 +134,7 @@ class _Groups:
                 reach *= 1.3
             if not abs(far) < math.pi / 2:
                 return -math.inf, math.inf
-            angle = brentq(lambda angle: self.likelihood_ratio(angle) - limit, self.angle, far, xtol=1e-14)
+            angle = root_between(lambda angle: self.likelihood_ratio(angle) - limit, self.angle, far, 1e-14)
             ends.append(self.unit * math.tan(angle))
         return ends[0], ends[1]
 

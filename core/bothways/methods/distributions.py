@@ -1,8 +1,8 @@
 """The few distribution functions in use.
 
-Student's t is worked out here, because every fit needs it and SciPy takes longer to load than a small fit
-has in all. With t = √df·sinh u, the density of u is in proportion to cosh(u)^−df, which is smooth enough for
-a double-exponential rule to integrate to full precision.
+They are worked out here, because SciPy takes longer to load than a small fit has in all. With t = √df·sinh u,
+the density of u is in proportion to cosh(u)^−df; and with χ² = df·eᵘ, to exp(df(u − eᵘ)/2). Both are smooth
+enough for a double-exponential rule to integrate to full precision.
 """
 
 import math
@@ -13,9 +13,9 @@ import numpy as np
 
 from bothways.arrays import Value
 
-_STEPS = np.arange(-38, 47) / 10
+_STEPS = np.arange(-76, 93) / 20
 _NODES = np.exp(_STEPS - np.exp(-_STEPS))
-_WEIGHTS = _NODES * (1 + np.exp(-_STEPS)) / 10
+_WEIGHTS = _NODES * (1 + np.exp(-_STEPS)) / 20
 
 
 def _log_cosh(u: Value) -> Value:
@@ -53,10 +53,22 @@ def t_tail(t: Value, df: float = math.inf) -> float:
     return 0.0 if df * _log_cosh(u) > 750 else min(math.exp(_log_tail(u, df)), 1.0)
 
 
-def chi2_tail(statistic: Value, df: float) -> float:
-    from scipy.special import chdtrc
+def _chi2_tail_over_density(u: float, half_df: float, side: int) -> float:
+    reach = 1 / (half_df * abs(math.expm1(u)) + math.sqrt(half_df))
+    steps = side * reach * _NODES
+    return float(reach * (_WEIGHTS @ np.exp(half_df * (steps - math.exp(u) * np.expm1(steps)))))
 
-    return float(chdtrc(df, max(statistic, 0.0)))
+
+def chi2_tail(statistic: Value, df: float) -> float:
+    """The chance of a greater χ²."""
+    ratio = float(statistic / df)
+    if ratio <= 0 or ratio > 1e6:
+        return float(ratio <= 0)
+    u, half_df = math.log(ratio), df / 2
+    whole = sum(_chi2_tail_over_density(0.0, half_df, side) for side in (-1, 1))
+    density = math.exp(half_df * (u - (ratio - 1))) / whole
+    smaller = density * _chi2_tail_over_density(u, half_df, 1 if u > 0 else -1)
+    return smaller if u > 0 else 1 - smaller
 
 
 def has_clear_sign(r: float, df: float) -> bool:

@@ -20,6 +20,7 @@ from bothways.methods.estimators import FromPoints
 from bothways.methods.line import Line
 from bothways.methods.method import Direction, Invariance, Method
 from bothways.methods.problem import Problem
+from bothways.methods.roots import root_between
 from bothways.methods.uncertainty import Normal
 
 LEAST = 1e-10
@@ -192,8 +193,6 @@ def analytic(problem: Problem, line: Line, level: float) -> Normal:
 
 def details(problem: Problem, line: Line) -> dict[str, Any]:
     """σ with its profile-likelihood interval, which starts at 0 when the data allow no scatter."""
-    from scipy.optimize import brentq
-
     assert isinstance(line, ScatterLine)
     if problem.level is None or problem.points.df < 1:
         return {"scatter": line.scatter}
@@ -211,10 +210,10 @@ def details(problem: Problem, line: Line) -> dict[str, Any]:
     near = max(sigma - reach, least)
     floor = near if excess(near) > 0 else least
     try:
-        low = brentq(excess, floor, sigma, xtol=1e-7 * reach) if excess(floor) > 0 else 0.0
+        low = root_between(excess, floor, sigma, 1e-7 * reach) if excess(floor) > 0 else 0.0
         while excess(sigma + reach) < 0:
             reach *= 3
-        high = brentq(excess, sigma, sigma + reach, xtol=1e-7 * reach)
+        high = root_between(excess, sigma, sigma + reach, 1e-7 * reach)
     except ValueError:
         return {"scatter": line.scatter}
     return {"scatter": line.scatter, "scatter_ci": (likelihood.scatter(low**2), likelihood.scatter(high**2))}

@@ -12,9 +12,7 @@ from bothways.methods.uncertainty import Normal
 
 
 def analytic(problem: Problem, line: Line, level: float) -> Normal:
-    """The intercept's limits are the medians of y − bx at the slope's limits, which holds if no x is
-    negative.
-    """
+    """The intercept's limits are the medians of y − bx at the slope's limits, if no x is negative."""
     limits = ranks.analytic(problem, line, level)
     low, high = limits.slope_ci
     if problem.points.x.min() < 0 or not math.isfinite(high):

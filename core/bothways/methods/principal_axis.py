@@ -22,9 +22,7 @@ def _shape(m: Moments, ex: Value, ey: Value) -> tuple[Value, Value, Value, Value
 
 
 def principal_slope(m: Moments, ex: Value, ey: Value) -> Value:
-    """b = (Syy − δSxx + √((Syy − δSxx)² + 4δSxy²)) / 2Sxy with δ = (ey/ex)², arranged so that nothing
-    cancels.
-    """
+    """b = (Syy − δSxx + √((Syy − δSxx)² + 4δSxy²)) / 2Sxy with δ = (ey/ex)², without cancellation."""
     p, q, excess, gap = _shape(m, ex, ey)
     return m.ratio * np.where(
         excess < 0, 2 * m.r * p * p / (gap - excess), (excess + gap) / (2 * m.r * q * q)

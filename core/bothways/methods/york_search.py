@@ -19,6 +19,7 @@ from bothways.errors import NoAnswerError
 from bothways.methods.chi_square import least_variance
 from bothways.methods.line import Line
 from bothways.methods.problem import Problem
+from bothways.methods.roots import root_between
 
 MOST_ANGLES = 20_000
 MOST_ROUNDS = 100
@@ -41,15 +42,22 @@ class _Landscape:
         surest = np.argmin(np.square(points.x_error.sd / ux) + np.square(points.y_error.sd / uy))
         self.pivot = (points.x[surest], points.y[surest]) if self.centred else (0.0, 0.0)
         floor, cos, sin = least_variance(points, uy), math.cos(self.guess), math.sin(self.guess)
-        # Rows: 1, u, v, u², uv, v² for u along the guess and v across it; then vy, c, vx.
-        self.table = np.empty((9, len(points)))
+        # u runs along the guess and v across it. The errors are vy, c and vx.
+        self.places, self.errors = np.empty((2, len(points))), np.empty((3, len(points)))
         for rows in blocks(len(points)):
             self.progress(0.0)
             x, y, vx, vy, c = points.standardised(rows, self.pivot)
-            u, v = x * cos + y * sin, y * cos - x * sin
-            values: list[Value] = [1.0, u, v, u * u, u * v, v * v, vy + floor, c, vx + floor]
-            for row, value in enumerate(values):
-                self.table[row, rows] = value
+            self.places[0, rows], self.places[1, rows] = x * cos + y * sin, y * cos - x * sin
+            self.errors[0, rows], self.errors[1, rows], self.errors[2, rows] = vy + floor, c, vx + floor
+
+    def _powers(self, rows: slice) -> Floats:
+        """1, u, v, u², uv and v². Keeping them for all the points would cost more than making them again."""
+        places = self.places[:, rows]
+        powers = np.empty((6, places.shape[1]))
+        powers[0], powers[1:3] = 1.0, places
+        np.multiply(places, places[0], out=powers[3:5])
+        np.square(places[1], out=powers[5])
+        return powers
 
     def at(self, turns: Value) -> Floats:
         """The turn, χ², dχ²/dθ, K and the line's offset: at one angle, or at each of many."""
@@ -60,11 +68,10 @@ class _Landscape:
         sums = np.zeros((len(forms), 6))
         for rows in blocks(len(self.points), max(16, 4 * BLOCK // len(forms))):
             self.progress(0.0)
-            part = self.table[:, rows]
             # From v, dv/dθ and the variance along the line, to 1/v and the other two over v².
-            terms = (forms @ part[6:]).reshape(3, -1)
+            terms = (forms @ self.errors[:, rows]).reshape(3, -1)
             terms[1:] *= np.square(np.reciprocal(terms[0], out=terms[0]))
-            sums += terms.reshape(len(forms), -1) @ part[:6].T
+            sums += terms.reshape(len(forms), -1) @ self._powers(rows).T
         cos, sin = np.cos(turns), np.sin(turns)
         one, u, v, uu, uv, vv = sums.T.reshape(6, 3, *np.shape(turns))
         first = cos * v - sin * u
@@ -78,14 +85,12 @@ class _Landscape:
         return np.array([turns, chi_square, -2 * twist - by_weights, abs(k), offset])
 
     def bottom_between(self, left: Floats, right: Floats) -> Floats:
-        from scipy.optimize import brentq
-
         seen = {left[0]: left, right[0]: right}
 
         def at(turn: float) -> Floats:
             return seen[turn] if turn in seen else seen.setdefault(turn, self.at(turn))
 
-        return at(brentq(lambda turn: at(turn)[2], left[0], right[0], xtol=2e-14, disp=False))
+        return at(root_between(lambda turn: float(at(turn)[2]), float(left[0]), float(right[0]), 2e-14))
 
     def line(self, turn: float, offset: float) -> Line:
         ux, uy = self.points.units
