@@ -1,24 +1,21 @@
 """The commands as Qt actions, enabled while they can be used."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from bothways.errors import BothwaysError
 from bothways_gui import theme
-from bothways_gui.commands.catalogue import Command, commands
+from bothways_gui.commands.catalogue import Command
+from bothways_gui.dialogs.prompts import Prompts
+from bothways_gui.results import Results
 from bothways_gui.widgets.basics import menu_text, tip
-
-if TYPE_CHECKING:
-    from bothways_gui.window import MainWindow
 
 
 class Actions(dict[str, QAction]):
-    def __init__(self, window: "MainWindow") -> None:
-        self._window, self._commands = window, commands(window)
+    def __init__(self, commands: dict[str, Command], results: Results, prompts: Prompts) -> None:
+        self._commands, self._session, self._prompts = commands, results.session, prompts
         for key, command in self._commands.items():
-            action = self[key] = QAction(command.text, window, checkable=command.toggles)
+            action = self[key] = QAction(command.text, prompts.window, checkable=command.toggles)
             keys = [
                 each
                 for key in command.keys
@@ -30,11 +27,11 @@ class Actions(dict[str, QAction]):
             action.setWhatsThis(command.help)
             action.setIconText(command.short or command.text.replace("&", "").rstrip("…"))
             action.triggered.connect(lambda _=False, command=command: self._run(command))
-        self["live"].setChecked(window.results.live)
+        self["live"].setChecked(results.live)
         for signal in (
-            window.session.changed,
-            window.session.selection_changed,
-            window.results.state_changed,
+            results.session.changed,
+            results.session.selection_changed,
+            results.state_changed,
         ):
             signal.connect(self.refresh)
         self.draw_icons()
@@ -46,7 +43,7 @@ class Actions(dict[str, QAction]):
                 self[key].setIcon(theme.icon(command.icon))
 
     def refresh(self) -> None:
-        store = self._window.session.store
+        store = self._session.store
         for key, command in self._commands.items():
             self[key].setEnabled(bool(command.when()))
         for key, name in (("undo", store.undo_name), ("redo", store.redo_name)):
@@ -60,4 +57,4 @@ class Actions(dict[str, QAction]):
             if command.when():
                 command.run()
         except BothwaysError as error:
-            self._window.prompts.refuse(str(error))
+            self._prompts.refuse(str(error))

@@ -1,20 +1,18 @@
 """Where the commands stand in the menus and the toolbar."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QCheckBox, QMenu, QToolButton
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QCheckBox, QMainWindow, QMenu, QToolButton
 
 from bothways.analyses.registry import KINDS
 from bothways.project.examples import example_titles
 from bothways_gui import theme
+from bothways_gui.commands.bringing_in import BringingIn
+from bothways_gui.preferences import Preferences
 from bothways_gui.widgets.basics import ToolButton, described, menu_text
-
-if TYPE_CHECKING:
-    from bothways_gui.window import MainWindow
 
 GAP = ""
 NEW_ANALYSES = tuple(f"new_{kind}" for kind in KINDS)
@@ -38,8 +36,13 @@ MENUS = {
 }  # fmt: skip
 
 
-def build_menus(window: "MainWindow") -> None:
-    actions = window.commands
+def build_menus(
+    window: QMainWindow,
+    actions: Mapping[str, QAction],
+    bringing_in: BringingIn,
+    preferences: Preferences,
+    set_theme: Callable[[str], None],
+) -> None:
     submenus: dict[str, QMenu] = {}
 
     def fill(menu: QMenu, keys: Sequence[str]) -> QMenu:
@@ -58,26 +61,30 @@ def build_menus(window: "MainWindow") -> None:
         window.menuBar().addMenu(fill(QMenu(title, window), keys))
     fill(submenus["&Export"], EXPORTS)
     for title in example_titles():
-        submenus["Open E&xample"].addAction(title, partial(window.bringing_in.open_example, title))
-    submenus["Open &Recent"].aboutToShow.connect(partial(_list_recent, window, submenus["Open &Recent"]))
+        submenus["Open E&xample"].addAction(title, partial(bringing_in.open_example, title))
+    submenus["Open &Recent"].aboutToShow.connect(
+        partial(_list_recent, preferences, bringing_in, submenus["Open &Recent"])
+    )
     themes = QActionGroup(window)
     for choice, text in theme.THEMES.items():
-        entry = themes.addAction(submenus["&Theme"].addAction(text, partial(window.set_theme, choice)))
+        entry = themes.addAction(submenus["&Theme"].addAction(text, partial(set_theme, choice)))
         entry.setCheckable(True)
-        entry.setChecked(choice == window.preferences.text("theme", "system"))
-    _build_toolbar(window, fill(QMenu(window), NEW_ANALYSES), fill(QMenu(window), EXPORTS))
+        entry.setChecked(choice == preferences.text("theme", "system"))
+    _build_toolbar(window, actions, fill(QMenu(window), NEW_ANALYSES), fill(QMenu(window), EXPORTS))
 
 
-def _list_recent(window: "MainWindow", menu: QMenu) -> None:
+def _list_recent(preferences: Preferences, bringing_in: BringingIn, menu: QMenu) -> None:
     menu.clear()
-    for path in window.preferences.recent():
-        menu.addAction(menu_text(path.name), partial(window.files.open, path))
+    for path in preferences.recent():
+        menu.addAction(menu_text(path.name), partial(bringing_in.open_all, [path]))
     if menu.isEmpty():
         menu.addAction("None yet").setEnabled(False)
 
 
-def _build_toolbar(window: "MainWindow", analyses: QMenu, exports: QMenu) -> None:
-    actions, bar = window.commands, window.addToolBar("Tools")
+def _build_toolbar(
+    window: QMainWindow, actions: Mapping[str, QAction], analyses: QMenu, exports: QMenu
+) -> None:
+    bar = window.addToolBar("Tools")
     bar.setObjectName("tools")
     bar.setMovable(False)
     bar.setIconSize(QSize(18, 18))

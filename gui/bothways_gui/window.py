@@ -8,20 +8,19 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from bothways.progress import Progress
-from bothways.project.appearance import SELECTED
-from bothways.version import __version__
 from bothways_gui import theme
 from bothways_gui.actions import Actions
 from bothways_gui.commands.analysing import Analysing
 from bothways_gui.commands.bringing_in import BringingIn
+from bothways_gui.commands.catalogue import commands
 from bothways_gui.commands.editing_data import EditingData
 from bothways_gui.commands.exporting import Exporting
 from bothways_gui.commands.project_files import ProjectFiles
-from bothways_gui.content import DATA_PAGE
-from bothways_gui.dialogs.prompts import Prompts, answered
+from bothways_gui.commands.viewing import Viewing
+from bothways_gui.dialogs.prompts import Prompts
 from bothways_gui.menus import build_menus
 from bothways_gui.panels.project_tree import ProjectTree
 from bothways_gui.panels.status import StatusBar
@@ -30,7 +29,6 @@ from bothways_gui.preferences import Preferences
 from bothways_gui.results import Results
 from bothways_gui.runner import Runner
 from bothways_gui.session import Session
-from bothways_gui.widgets.tables import TableBox
 
 if TYPE_CHECKING:
     from bothways_gui.panels.workspace import Workspace
@@ -53,8 +51,10 @@ class MainWindow(QMainWindow):
             EditingData(self.results, self.prompts),
             Exporting(self.results, self.prompts),
         )
-        self.commands = Actions(self)
-        build_menus(self)
+        self.viewing = Viewing(self.bringing_in, self.exporting, lambda: self.workspace)
+        groups = self.files, self.bringing_in, self.analysing, self.editing, self.exporting, self.viewing
+        self.commands = Actions(commands(*groups), self.results, self.prompts)
+        build_menus(self, self.commands, self.bringing_in, self.preferences, self.set_theme)
         self.status = StatusBar(self.results, self.commands["cancel"])
         self.setStatusBar(self.status)
         self.welcome = Welcome(self.commands, self.bringing_in.open_example, self.files.open)
@@ -92,7 +92,7 @@ class MainWindow(QMainWindow):
             stack.export_requested.connect(
                 lambda table: self.exporting.table(lambda progress: table, table.title)
             )
-        made.settings.methods.help_wanted.connect(self.show_help)
+        made.settings.methods.help_wanted.connect(self.viewing.show_help)
         self._sides.addWidget(made)
         self._sides.setStretchFactor(1, 1)
         self._sides.setSizes([190, max(self.width() - 190, 600)])
@@ -113,54 +113,9 @@ class MainWindow(QMainWindow):
         self.runner.start("load libraries", load, lambda _: gc.freeze())
         QTimer.singleShot(50, self, lambda: self.workspace)
 
-    def shows_data(self) -> bool:
-        return self.session.dataset is not None and (
-            self.session.analysis is None or self.results.page == DATA_PAGE
-        )
-
-    def copy(self) -> None:
-        focus = QApplication.focusWidget()
-        box = focus and focus.parentWidget()
-        if isinstance(box, TableBox):
-            box.copy_requested.emit(box.table)
-        elif not self.shows_data():
-            self.commands["copy_figure" if self.results.content.figure else "copy_results"].trigger()
-        elif (block := self.workspace.data.selected_block()).fields:
-            self.exporting.copy_table(lambda progress: block, header=False)
-
-    def paste(self) -> None:
-        dataset = self.session.dataset
-        text = QApplication.clipboard().text()
-        into_cells = dataset is not None and self.shows_data() and (len(dataset) > 0 or "\t" not in text)
-        self.workspace.data.paste(text) if into_cells else self.bringing_in.paste()
-
     def set_theme(self, choice: str) -> None:
         self.preferences.remember("theme", choice)
         self._apply_theme()
-
-    def show_help(self, method: str = "") -> None:
-        """By default, on the method that has the focus, or else the selected one."""
-        from bothways_gui.dialogs.method_help import MethodHelp
-
-        focus, analysis = QApplication.focusWidget(), self.session.analysis
-        kind, _, focused = (focus.objectName() if focus else "").partition(":")
-        presentation = self.results.content.presentation
-        shown = presentation.method_ids() if presentation else []
-        selected = analysis and analysis.display[SELECTED]
-        likeliest = (
-            method,
-            focused if kind == "method" else "",
-            selected if selected in shown else "",
-            *shown,
-        )
-        answered(MethodHelp(self, self.runner, next(filter(None, likeliest), "")))
-
-    def show_about(self) -> None:
-        self.prompts.choose(
-            f"Bothways {__version__}\nStraight lines for data with error in both x and y.\nFree software, "
-            "under the MIT licence.",
-            ["Close"],
-        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -58,3 +58,27 @@ def test_a_word_compared_without_quotes_gets_the_hint():
         bothways.fit(
             "x", "y", data={"x": [1, 2], "y": [1, 2], "stage": ["adult"] * 2}, filter="stage = adult"
         )
+
+
+def test_yorks_residuals_are_in_sds_and_their_squares_add_up_to_chi_square():
+    x, y = noisy_line(12)
+    sx, sy = np.linspace(1, 3, 12), np.linspace(4, 2, 12)
+    answer = bothways.fit(x, y, method="york", x_sd=sx, y_sd=sy)
+    panel = figure_of(answer).panels[1]
+    expected = (y - answer.intercept - answer.slope * x) / np.hypot(sy, answer.slope * sx)
+    assert panel.y.label == "Residual, σ" and panel.marks[0].y == pytest.approx(expected)
+    assert np.sum(expected**2) / 10 == pytest.approx(answer.mswd)
+
+
+def test_a_censored_cell_is_told_from_other_text():
+    answer = bothways.fit("x", "y", data={"x": [1, 2, 3, 4, 5], "y": ["<0.5", "lost", "3", "4", "6"]})
+    assert [each["reason"] for each in answer.as_json()["left_out"]] == [
+        "y is only a limit",
+        "y is not a number",
+    ]
+
+
+def test_a_decay_constant_alone_leads_to_the_age():
+    assert (
+        "The decay constant is not used yet." in bothways.fit(WORKED_X, WORKED_Y, decay_constant=1e-5).notes
+    )

@@ -40,7 +40,7 @@ def test_a_report_says_where_everything_came_from(tmp_path):
         "Fit: assay",
         "5 of 8 rows used",
         "Y on X 8 −3 to 19",
-        "y is not a number 6 <0,5",
+        "y is only a limit 6 <0,5",
         "Excluded row 8",
         "Formula z = 2 * x",
         "decimal = comma",

@@ -88,7 +88,7 @@ def test_the_points_of_the_worked_example(tmp_path):
     assert list(map(float, first[:6])) == pytest.approx(
         [1, 1, 20, 1.7384615385, 19.9076923077, 6 / math.sqrt(65)]
     )
-    assert text == ["6", "6", "<0.5", "", "", "", "y is not a number"]
+    assert text == ["6", "6", "<0.5", "", "", "", "y is only a limit"]
     assert excluded[:3] == ["7", "7", "0"] and "excluded" in excluded[-1]
 
 

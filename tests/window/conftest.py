@@ -20,8 +20,6 @@ def start(qtbot, tmp_path, request):
         return users[-1]
 
     yield launch
-    for user in users:
-        user.stop_watching()
     for index, user in enumerate(users):
         if request.session.testsfailed > failures:
             user.window.grab().save(str(tmp_path / f"failure-{index}.png"))
@@ -30,7 +28,8 @@ def start(qtbot, tmp_path, request):
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     qtbot.waitUntil(lambda: not any(thread.name == "bothways worker" for thread in threading.enumerate()))
-    assert not any(user.faults for user in users)
+    for fault in (fault for user in users for fault in user.faults):
+        raise fault
 
 
 @pytest.fixture

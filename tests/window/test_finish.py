@@ -73,7 +73,6 @@ def test_the_dark_theme_reaches_the_plot_and_is_remembered(worked, start):
     assert background(worked) > 200
     worked.menu("View", "Theme", "Dark")
     assert background(worked) < 60
-    worked.stop_watching()
     again = start()
     again.press(example_titles()[0])
     assert background(again) < 60

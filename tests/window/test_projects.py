@@ -99,7 +99,6 @@ def test_unsaved_work_is_offered_after_a_crash_but_not_while_its_program_runs(wo
     second.wait()
     assert not second.messages and not worked.messages
     worked.window.files.recovery.release()
-    worked.stop_watching()
     second.answer("Recover")
     second.window.begin([])
     second.wait()

@@ -39,13 +39,8 @@ class User:
         self._watch.timeout.connect(self._look_for_dialog)
         self._watch.start()
 
-    def stop_watching(self):
-        """So that another user can answer the dialogs."""
-        self._watch.stop()
-
     def leave(self):
         self._expected.clear()
-        self._watch.start()
         self.otherwise = lambda dialog: self.press("Discard", dialog)
         self.window.close()
         self._watch.stop()
@@ -70,7 +65,7 @@ class User:
 
     def _look_for_dialog(self):
         dialog = QApplication.activeModalWidget()
-        if dialog is not None and dialog.window() is not self.window and not dialog.property("seen"):
+        if dialog is not None and dialog.parentWidget() is self.window and not dialog.property("seen"):
             dialog.setProperty("seen", True)
             handler = self._expected.pop(0) if self._expected else self.otherwise
             QTimer.singleShot(0, lambda: self._handle(handler, dialog))
@@ -91,7 +86,7 @@ class User:
         """Until the window has nothing left to do."""
 
         def calm():
-            drawing = "workspace" in vars(self.window) and self.workspace.plot._drawing.isActive()
+            drawing = "workspace" in vars(self.window) and not self.workspace.plot.laid_out
             busy = drawing or not self.window.runner.idle or self.results.state is State.RUNNING
             return self.faults or not busy
 
@@ -208,7 +203,7 @@ class User:
     def drag(self, widget, *places, modifier=PLAIN, release=True):
         QTest.mousePress(widget, LEFT, modifier, places[0])
         for place in places[1:]:
-            self.qtbot.wait(15)  # pyqtgraph heeds at most 100 moves a second
+            QApplication.processEvents()
             QTest.mouseMove(widget, place)
         if release:
             QTest.mouseRelease(widget, LEFT, modifier, places[-1])

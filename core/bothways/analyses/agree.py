@@ -14,7 +14,7 @@ from bothways.data.observations import observe
 from bothways.errors import BothwaysError
 from bothways.inference import agreement
 from bothways.inference.agreement import AGREEMENT_OPTIONS, LEVELS, BlandAltman, Cusum, LevelBias
-from bothways.methods.registry import FOR_AGREEMENT
+from bothways.methods.registry import FOR_AGREEMENT, FOR_ONE_CV, FOR_ONE_SD, Y_ON_X
 from bothways.options import Settings
 from bothways.progress import Progress, part, unwatched
 
@@ -96,4 +96,5 @@ KIND = AnalysisKind(
     OPTIONS,
     agree,
     {"Verdict": AGREEMENT_OPTIONS},
+    (FOR_AGREEMENT, FOR_ONE_SD, FOR_ONE_CV, Y_ON_X),
 )

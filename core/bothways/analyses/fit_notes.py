@@ -9,6 +9,7 @@ from bothways.data.declared_errors import X, Y
 from bothways.data.observations import Observations
 from bothways.data.points import Known
 from bothways.inference.bootstrap import Resampled
+from bothways.inference.derived import DECAY_CONSTANT, DERIVED
 from bothways.inference.diagnostics import Checks
 from bothways.inference.fit import Fit
 from bothways.inference.groups import MOST_FOR_PAIRS, Comparison
@@ -127,6 +128,8 @@ def _about_the_choice(seen: Observations, fits: list[Fit]) -> Iterator[Note]:
         elif "default" in seen.settings[registry.METHOD]:
             absent = listed([method.name for method in registry.USUAL if method.standardised is not None])
             yield Note(f"{absent} are left out: {units}. The geometric mean is their form for any units.")
+    if DECAY_CONSTANT in seen.settings and not seen.settings[DERIVED]:
+        yield Note("The decay constant is not used yet.", Action("Add the age", {DERIVED.key: ("age",)}))
     if fits and Known.BOTH in seen.points.known and not any(fit.definition.needs for fit in fits):
         yield Note(
             "None of these lines uses the errors that you declared.",

@@ -11,6 +11,8 @@ import numpy as np
 
 from bothways.data.dataset import Dataset
 from bothways.data.observations import Observations
+from bothways.methods.method import Method
+from bothways.methods.registry import DIAL, USUAL
 from bothways.options import Option, Settings
 from bothways.progress import Progress
 
@@ -79,6 +81,8 @@ class AnalysisKind:
     run: Callable[[Dataset, Settings, Progress], Result]
     sections: Mapping[str, tuple[Option[Any], ...]]
     """Its own options, under the headings by which they are shown."""
+    usual_methods: tuple[Method, ...] = (*USUAL, DIAL)
+    """Those that are always on view."""
     single_method: bool = False
     follows_changes: bool = True
     """Whether it is quick enough to run again on every change."""

@@ -157,6 +157,8 @@ def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Ma
         missing = ~np.isfinite(column.values)
         if column.text is not None:
             written = column.text.is_not_null().to_numpy()
+            limits = column.text.str.contains(r"^\s*[<>≤≥]").fill_null(False).to_numpy()
+            yield fault(f"{column.name} is only a limit", column), missing & limits
             yield fault(f"{column.name} is not a number", column), missing & written
         yield fault(f"{column.name} is blank"), np.isnan(column.values)
         yield fault(f"{column.name} is infinite"), missing

@@ -270,6 +270,15 @@ class Fit:
             found[rows] = project(x[rows], y[rows], self.line, (sx, sy, rho)).residuals
         return found
 
+    def residuals_in_sds(self) -> Floats:
+        """Each residual over its SD, for a method that has an MSWD. Their squares add up to χ²."""
+        (sx, sy, rho), line = self.direction(), self.line
+        with np.errstate(all="ignore"):
+            if math.isinf(line.slope):
+                return np.asarray((self.points.x - line.x) / sx)
+            sd = np.hypot(sy - rho * line.slope * sx, np.sqrt(1 - rho**2) * line.slope * sx)
+            return np.asarray(line.residuals(self.points.x, self.points.y) / sd)
+
     def as_json(self) -> dict[str, Any]:
         found = {key: getattr(self, key) for key in _JSON_KEYS} | dict(self.details)
         if isinstance(self.uncertainty, Resampled):

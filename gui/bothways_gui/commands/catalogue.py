@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
 from bothways.analyses.registry import KINDS
+from bothways_gui.commands.analysing import Analysing
+from bothways_gui.commands.bringing_in import BringingIn
+from bothways_gui.commands.editing_data import EditingData
+from bothways_gui.commands.exporting import Exporting
+from bothways_gui.commands.project_files import ProjectFiles
+from bothways_gui.commands.viewing import Viewing
 from bothways_gui.results import State
-
-if TYPE_CHECKING:
-    from bothways_gui.window import MainWindow
 
 Key = QKeySequence.StandardKey
 
@@ -29,16 +31,15 @@ class Command:
     toggles: bool = False
 
 
-def commands(w: "MainWindow") -> dict[str, Command]:
-    session, results, files, bring, analyse, edit, export = (
-        w.session,
-        w.results,
-        w.files,
-        w.bringing_in,
-        w.analysing,
-        w.editing,
-        w.exporting,
-    )
+def commands(
+    files: ProjectFiles,
+    bring: BringingIn,
+    analyse: Analysing,
+    edit: EditingData,
+    export: Exporting,
+    view: Viewing,
+) -> dict[str, Command]:
+    session, results = view.session, view.results
 
     def has_data() -> bool:
         return session.dataset is not None
@@ -86,7 +87,7 @@ def commands(w: "MainWindow") -> dict[str, Command]:
         "save_as": Command(
             "Save &As…", "Save the project under another name.", files.save_as, keys=("Ctrl+Shift+S",)
         ),
-        "quit": Command("&Quit", "Close Bothways.", w.close, keys=("Ctrl+Q",)),
+        "quit": Command("&Quit", "Close Bothways.", view.window.close, keys=("Ctrl+Q",)),
         "undo": Command(
             "&Undo",
             "Undo the last change.",
@@ -106,10 +107,14 @@ def commands(w: "MainWindow") -> dict[str, Command]:
             "Redo",
         ),
         "copy": Command(
-            "&Copy", "Copy the cells, table or figure that has the focus.", w.copy, has_data, (Key.Copy,)
+            "&Copy", "Copy the cells, table or figure that has the focus.", view.copy, has_data, (Key.Copy,)
         ),
         "paste": Command(
-            "&Paste", "Paste into the table, or as a new data set.", w.paste, keys=(Key.Paste,), icon="paste"
+            "&Paste",
+            "Paste into the table, or as a new data set.",
+            view.paste,
+            keys=(Key.Paste,),
+            icon="paste",
         ),
         "rename": Command("Re&name…", "Rename the current data set or analysis.", analyse.rename, has_data),
         "duplicate": Command(
@@ -173,14 +178,14 @@ def commands(w: "MainWindow") -> dict[str, Command]:
         "edit_column": Command(
             "&Edit Column…",
             "Change the current column's name, unit or formula.",
-            lambda: edit.edit_column(w.workspace.data.current_column),
-            w.shows_data,
+            lambda: edit.edit_column(view.workspace().data.current_column),
+            view.shows_data,
         ),
         "delete_column": Command(
             "Delete &Column",
             "Delete the current column.",
-            lambda: edit.delete_column(w.workspace.data.current_column),
-            w.shows_data,
+            lambda: edit.delete_column(view.workspace().data.current_column),
+            view.shows_data,
         ),
         "run": Command(
             "&Run",
@@ -196,7 +201,9 @@ def commands(w: "MainWindow") -> dict[str, Command]:
             lambda: results.set_live(not results.live),
             toggles=True,
         ),
-        "cancel": Command("&Cancel", "Stop the work in progress.", w.runner.cancel_visible, keys=("Ctrl+.",)),
+        "cancel": Command(
+            "&Cancel", "Stop the work in progress.", view.runner.cancel_visible, keys=("Ctrl+.",)
+        ),
         "which": Command(
             "&Which Line Should I Use?",
             "Simulate data like these, and see which method does best.",
@@ -208,7 +215,7 @@ def commands(w: "MainWindow") -> dict[str, Command]:
         "selecting": Command(
             "&Select by Dragging",
             "Drag to select points, not to pan. Holding Shift does the same.",
-            lambda: w.workspace.plot.set_selecting(w.commands["selecting"].isChecked()),
+            lambda: view.workspace().plot.toggle_selecting(),
             has_data,
             icon="select",
             toggles=True,
@@ -216,18 +223,22 @@ def commands(w: "MainWindow") -> dict[str, Command]:
         "reset": Command(
             "&Reset Zoom",
             "Show all the points. A double click does the same.",
-            lambda: w.workspace.plot.reset(),
+            lambda: view.workspace().plot.reset(),
             has_data,
             ("Ctrl+0",),
             "reset",
         ),
         "next_page": Command(
-            "&Next Page", "Go to the next tab.", lambda: w.workspace.turn_page(1), has_data, (Key.NextChild,)
+            "&Next Page",
+            "Go to the next tab.",
+            lambda: view.workspace().turn_page(1),
+            has_data,
+            (Key.NextChild,),
         ),
         "previous_page": Command(
             "&Previous Page",
             "Go to the previous tab.",
-            lambda: w.workspace.turn_page(-1),
+            lambda: view.workspace().turn_page(-1),
             has_data,
             ("Ctrl+Shift+Tab", Key.PreviousChild),
         ),
@@ -305,9 +316,9 @@ def commands(w: "MainWindow") -> dict[str, Command]:
         "help": Command(
             "The &Methods",
             "What each method assumes, and when to use it.",
-            w.show_help,
+            view.show_help,
             keys=(Key.HelpContents, "F1"),
             icon="question",
         ),
-        "about": Command("&About Bothways", "The version and the licence.", w.show_about),
+        "about": Command("&About Bothways", "The version and the licence.", view.show_about),
     }

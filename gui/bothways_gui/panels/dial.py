@@ -83,7 +83,7 @@ class Dial(QWidget):
         if new.error:
             return
         lines.move_rule(DIAL.id, new.line)
-        if residuals is None or not presentation.figures.selected:
+        if residuals is None or not presentation.figures.selected or presentation.figures.in_sds:
             return
         old, way, start = (
             presentation.figures.selected[0],

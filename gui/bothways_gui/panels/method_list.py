@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 from bothways.analyses.registry import KINDS
 from bothways.data.declared_errors import known_errors
 from bothways.data.observations import THROUGH_ORIGIN
-from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS, METHODS, USUAL
+from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS, METHODS
 from bothways.output.palette import method_pen
 from bothways_gui import theme
 from bothways_gui.session import Session
@@ -84,7 +84,8 @@ class MethodList(QWidget):
             described(box, method.name, f"{about}\nRight-click to use only this one, or to read more.")
             box.setChecked(ticked)
             box.setEnabled(ticked or not obstacle)
-            offered = not obstacle and (method in (*USUAL, DIAL) or bool(method.needs))
+            usual = method in KINDS[analysis.kind].usual_methods
+            offered = (usual and not (single and obstacle)) or bool(method.needs and not obstacle)
             box.setVisible(ticked or offered or self._all_shown)
         self._options.display(
             settings, only=[option for key in self.ticked for option in METHODS[key].options]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from bothways.analyses.batch import EVERY_DATASET, BatchResult
 from bothways.analyses.loop import OVER
 from bothways.analyses.registry import KINDS
-from bothways.analyses.simulate import TRUTH, uses_generator
+from bothways.analyses.simulate import REPLICATES, TRUTH, uses_generator
 from bothways.data.declared_errors import X, Y
 from bothways.data.generator import GENERATOR_OPTIONS
 from bothways.data.observations import GROUP, THROUGH_ORIGIN
@@ -100,7 +100,7 @@ class SettingsPanel(QWidget):
 
     def _change_one(self, option: Option[Any], value: Any) -> None:
         # Naming one column fixes the other too, or the guess at it could move; unless it takes the other's.
-        shown = self._fallbacks.given if option in (X.column, Y.column) else {}
+        shown = self._fallbacks.only((X.column, Y.column)).given if option in (X.column, Y.column) else {}
         columns = {key: None if name == value else name for key, name in shown.items()}
         self.session.change_settings({**columns, option.key: value}, f"Change {option.label}")
 
@@ -118,7 +118,7 @@ class SettingsPanel(QWidget):
         if content.presentation is not None:
             result = content.presentation.result
             member = next(iter(result.results.values())) if isinstance(result, BatchResult) else result
-            self._fallbacks = member.settings.only((X.column, Y.column))
+            self._fallbacks = member.settings.only((X.column, Y.column, REPLICATES))
             named = [key for key in result.settings[METHOD] if key != "default"]
             self._used = [key for key in content.presentation.method_ids() if key not in named]
         elif not content.error:
@@ -191,11 +191,11 @@ class SettingsPanel(QWidget):
                 (self._first if title in own else self._last).addWidget(self.folds[title])
             form = self.folds[title].body
             assert isinstance(form, Form)
-            generator = dataset.generator.only(GENERATOR_OPTIONS) if dataset.generator else None
+            generator = (dataset.generator or Settings()).only(GENERATOR_OPTIONS)
             form.display(
                 settings,
                 dataset.names,
-                generator,
+                generator | self._fallbacks,
                 [each for each in options if each in kind.options and each not in hidden],
             )
         for title, fold in self.folds.items():

@@ -22,6 +22,9 @@ _PANS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 PANELS_AT_ONCE = 4
 
+# Qt already merges moves of the mouse. pyqtgraph's own limit would drop the last of a quick one.
+pg.setConfigOption("mouseRateLimit", 0)
+
 
 def _line_up(stacked: list[PanelView]) -> None:
     """Panels in one column get equally wide axes."""
@@ -67,17 +70,21 @@ class FigureView(QWidget):
         self._go_on()
 
     @property
+    def laid_out(self) -> bool:
+        return not (self._drawing.isActive() or self._fitting.isActive())
+
+    @property
     def complete(self) -> bool:
         """Whether all of the figure is on screen."""
-        return not self._drawing.isActive() and all(view.dots.drawn for view in self.panels)
+        return self.laid_out and all(view.dots.drawn for view in self.panels)
 
     def highlight(self, rows: Indices) -> None:
         self._selection = rows
         for view in self.panels:
             view.highlight(rows)
 
-    def set_selecting(self, selecting: bool) -> None:
-        self._selecting = selecting
+    def toggle_selecting(self) -> None:
+        selecting = self._selecting = not self._selecting
         self.canvas.viewport().setCursor(
             Qt.CursorShape.CrossCursor if selecting else Qt.CursorShape.ArrowCursor
         )

@@ -117,8 +117,15 @@ class FitFigures:
             values[fit.members] = some
         return values
 
+    @property
+    def in_sds(self) -> bool:
+        """Where each point has errors of its own, only distances in SDs can be compared."""
+        return self.display[look.RESIDUALS] == "own" and any("mswd" in fit.details for fit in self.selected)
+
     @cached_property
     def residuals(self) -> Floats:
+        if self.in_sds:
+            return self.gathered([fit.residuals_in_sds() for fit in self.selected])
         return self.gathered([fit.residuals(self.display[look.RESIDUALS]) for fit in self.selected])
 
     def _band(self, fit: Fit, x_range: tuple[float, float], progress: Progress) -> list[Mark]:
@@ -197,7 +204,11 @@ class FitFigures:
 
     def residual_axis(self) -> Axis:
         settings = self.result.settings
-        return Axis("Residual" + ", log₁₀" * (settings[X.log] or settings[Y.log]))
+        if self.in_sds:
+            return Axis("Residual, σ")
+        sx, sy, _ = self.selected[0].direction(self.display[look.RESIDUALS])
+        name = "Y residual" if not np.any(sx) else "X residual" if not np.any(sy) else "Oblique residual"
+        return Axis(name + ", log₁₀" * (settings[X.log] or settings[Y.log]))
 
     def caption(self) -> str:
         if not self.display[look.EQUATION] or len(self.selected) > MOST_BANDS:

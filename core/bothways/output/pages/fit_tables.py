@@ -163,6 +163,11 @@ def points_table(seen: Observations, fits: list[Fit], way: str) -> Table:
         figures(f"Residual, {way}" + ", log₁₀" * (settings[X.log] or settings[Y.log]), found[2], digits=5),
         coded("Status", status, ["used", *(omission.reason for omission in seen.omissions)]),
     ]
+    if way == "own" and any("mswd" in fit.details for fit in fits):
+        in_sds = np.full(size, np.nan)
+        for fit in fits:
+            in_sds[seen.rows[fit.members]] = fit.residuals_in_sds()
+        fields.insert(-1, figures("Residual, σ", in_sds, digits=3))
     return Table(f"Points by {fits[0].title}" if fits else "Points", fields, rows=rows)
 
 

@@ -1,0 +1,75 @@
+"""The commands that depend on what is on screen: copying, pasting, and help."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication
+
+from bothways.project.appearance import SELECTED
+from bothways.version import __version__
+from bothways_gui.commands.base import Commands
+from bothways_gui.commands.bringing_in import BringingIn
+from bothways_gui.commands.exporting import Exporting
+from bothways_gui.content import DATA_PAGE
+from bothways_gui.dialogs.prompts import answered
+from bothways_gui.results import State
+from bothways_gui.widgets.tables import TableBox
+
+if TYPE_CHECKING:
+    from bothways_gui.panels.workspace import Workspace
+
+
+class Viewing(Commands):
+    def __init__(
+        self, bringing_in: BringingIn, exporting: Exporting, workspace: Callable[[], "Workspace"]
+    ) -> None:
+        super().__init__(exporting.results, exporting.prompts)
+        self._bringing_in, self._exporting, self.workspace = bringing_in, exporting, workspace
+
+    def shows_data(self) -> bool:
+        return self.session.dataset is not None and (
+            self.session.analysis is None or self.results.page == DATA_PAGE
+        )
+
+    def copy(self) -> None:
+        focus = QApplication.focusWidget()
+        box = focus and focus.parentWidget()
+        if isinstance(box, TableBox):
+            box.copy_requested.emit(box.table)
+        elif self.shows_data():
+            if (block := self.workspace().data.selected_block()).fields:
+                self._exporting.copy_table(lambda progress: block, header=False)
+        elif self.results.state is State.CURRENT and self.results.content.figure:
+            self._exporting.copy_figure()
+        elif self.results.state is State.CURRENT and self.results.content.presentation:
+            self._exporting.copy_table(self._exporting.results_table())
+
+    def paste(self) -> None:
+        dataset = self.session.dataset
+        text = QApplication.clipboard().text()
+        into_cells = dataset is not None and self.shows_data() and (len(dataset) > 0 or "\t" not in text)
+        self.workspace().data.paste(text) if into_cells else self._bringing_in.paste()
+
+    def show_help(self, method: str = "") -> None:
+        """By default, on the method that has the focus, or else the selected one."""
+        from bothways_gui.dialogs.method_help import MethodHelp
+
+        focus, analysis = QApplication.focusWidget(), self.session.analysis
+        kind, _, focused = (focus.objectName() if focus else "").partition(":")
+        presentation = self.results.content.presentation
+        shown = presentation.method_ids() if presentation else []
+        selected = analysis and analysis.display[SELECTED]
+        likeliest = (
+            method,
+            focused if kind == "method" else "",
+            selected if selected in shown else "",
+            *shown,
+        )
+        answered(MethodHelp(self.window, self.runner, next(filter(None, likeliest), "")))
+
+    def show_about(self) -> None:
+        self.prompts.choose(
+            f"Bothways {__version__}\nStraight lines for data with error in both x and y.\nFree software, "
+            "under the MIT licence.",
+            ["Close"],
+        )
