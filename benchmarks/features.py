@@ -2,22 +2,22 @@
 
     python benchmarks/features.py [WORD]
 
-Each case runs once, at a usual size and at ten times that, in a process of its own. "Python" is the call,
-on a thread as in the window, and "stall" is the longest that it kept another thread waiting. "Command" is
-the same work by `bothways`, from start to exit. WORD picks the cases whose names hold it.
+Each case runs once, at a usual size and at ten times that. "Python" is the call, and "command" the same work
+by `bothways`, from start to exit. WORD picks the cases whose names hold it.
 """
 
 import contextlib
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+
+MAIN = Path(__file__).resolve().parents[1] / "main.py"
 
 
 def noisy(rows: int, seed: int = 7) -> dict[str, np.ndarray]:
@@ -120,34 +120,21 @@ def call(case: Case, size: int, file: str) -> None:
         getattr(answer, way)(path, **dict(others))
 
 
-def watch(case: Case, size: int, file: str) -> None:
-    """Print the seconds taken, and the longest stall. The libraries are loaded first."""
-    import gc
-    import os
-
+def python_seconds(case: Case, size: int, file: str) -> float:
+    """With the libraries loaded first."""
     import polars  # noqa: F401
     import scipy.special  # noqa: F401
 
     import bothways.api.functions
     import bothways.output.figure_files  # noqa: F401
 
-    # As the window does while it has work running.
-    gc.disable()
-    sys.setswitchinterval(0.0002)
-    threading.excepthook = lambda failure: (print(failure.exc_value, file=sys.stderr), os._exit(1))
-    worker = threading.Thread(target=call, args=(case, size, file))
-    start = last = time.perf_counter()
-    stall = 0.0
-    worker.start()
-    while worker.is_alive():
-        worker.join(0.005)
-        now = time.perf_counter()
-        stall, last = max(stall, now - last), now
-    print(last - start, stall)
+    start = time.perf_counter()
+    call(case, size, file)
+    return time.perf_counter() - start
 
 
 def command_seconds(case: Case, size: int, file: str) -> float:
-    words = [sys.executable, str(Path(__file__).resolve().parents[1] / "main.py"), case.kind, file]
+    words = [sys.executable, str(MAIN), case.kind, file]
     for key, value in (case.options(size) | case.output).items():
         words += [f"--{key.replace('_', '-')}", *([] if value is True else [value])]
     start = time.perf_counter()
@@ -156,26 +143,18 @@ def command_seconds(case: Case, size: int, file: str) -> float:
 
 
 def main(word: str = "") -> None:
-    print("| case | Python, s | stall, ms | command, s | file, kB |\n| --- | ---: | ---: | ---: | ---: |")
-    script = str(Path(__file__).resolve())
-    for index, case in enumerate(CASES):
-        for size in (case.size, 10 * case.size) if word in case.name else ():
+    print("| case | size | Python, s | command, s | both, ten times the size |")
+    print("| --- | ---: | ---: | ---: | ---: |")
+    for case in (case for case in CASES if word in case.name):
+        times = []
+        for size in (case.size, 10 * case.size):
             with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
                 file = case.make(size)
-                watched = subprocess.check_output(
-                    [sys.executable, script, "--watch", str(index), str(size), file]
-                )
-                seconds, stall = map(float, watched.split())
-                command = command_seconds(case, size, file)
-                written = "".join(f"{path.stat().st_size / 1e3:,.0f}" for path in Path().glob("out.*"))
-            print(
-                f"| {size:,} {case.name} | {seconds:.2f} | {1e3 * stall:.0f} | {command:.2f} | {written} |",
-                flush=True,
-            )
+                times += [f"{way(case, size, file):.2f}" for way in (python_seconds, command_seconds)]
+        print(
+            f"| {case.name} | {case.size:,} | {times[0]} | {times[1]} | {times[2]}; {times[3]} |", flush=True
+        )
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--watch"]:
-        watch(CASES[int(sys.argv[2])], int(sys.argv[3]), sys.argv[4])
-    else:
-        main(*sys.argv[1:2])
+    main(*sys.argv[1:2])

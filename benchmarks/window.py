@@ -89,10 +89,16 @@ def measure(folder, rows):
     bench.frames(f"{size}: scrolling the table", lambda index: bar.setValue(rows // 2 + 3 * index))
     bench.job(f"{size}: show the diagnostics", lambda: window.workspace.show_page("diagnostics"))
     window.workspace.show_page("plot")
-    for name, command in (("figure, with its preview,", "export_figure"), ("report", "report")):
-        target = folder / f"{command}.pdf"
+    exports = {
+        "figure.pdf": "export_figure",
+        "figure.tiff": "export_figure",
+        "report.pdf": "report",
+        "points.csv": "export_points",
+    }
+    for name, command in exports.items():
+        target = folder / f"exported {name}"
         window.prompts.file_to_save = lambda *_, target=target: target
-        bench.job(f"{size}: export the {name} as PDF", window.commands[command].trigger, target.exists)
+        bench.job(f"{size}: export {name}", window.commands[command].trigger, target.exists)
     bench.job(f"{size}: Which line should I use?", window.commands["which"].trigger)
     session.undo()
     for name, changes in (
@@ -160,6 +166,7 @@ def measure_many(folder):
     bench.job("40 groups as small multiples", lambda: session.change_display({"small_multiples": True}))
     bench.job("a loop over 30,000 rows", window.commands["new_loop"].trigger)
     change("1,000 loop runs", over=["yfe=0:1:1000"], group=None)
+    change("10,000 loop runs", over=["yfe=0:1:10000"])
     drop("200 sheets: drop to lines on screen", "sheets.xlsx")
     change("one fit over 200 data sets", every_dataset=True)
     bench.job("Which line should I use? at 100 rows", window.commands["which"].trigger)

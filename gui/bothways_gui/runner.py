@@ -22,6 +22,15 @@ QUIET_SECONDS = 0.2
 """Work that ends sooner shows no progress bar."""
 
 
+def in_own_process(function: Callable[..., T], *arguments: object) -> T:
+    """For a worker's call that would hold Python's lock for too long."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
 @dataclass(eq=False)
 class _Task:
     channel: Hashable
@@ -31,6 +40,7 @@ class _Task:
     label: str
     must_finish: bool
     asked: float = field(default_factory=time.monotonic)
+    paused: float = 0.0
     share: float = 0.0
     cancelled: bool = False
     thread: threading.Thread | None = None
@@ -41,6 +51,10 @@ class _Task:
         if self.cancelled:
             raise Cancelled
         self.share = max(self.share, share)
+        # Many small numpy calls each drop Python's lock and retake it at once, which starves the window.
+        if time.monotonic() - self.paused > 0.005:
+            time.sleep(0.00002)
+            self.paused = time.monotonic()
 
 
 class Runner(QObject):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from pypdf import PdfReader
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -214,3 +215,16 @@ def test_the_keyboard_pans_the_plot(worked):
     assert worked.workspace.plot.panels[0].box()[0][0] == pytest.approx(
         before[0] + 0.1 * (before[1] - before[0])
     )
+
+
+def test_a_tiff_has_the_size_asked_for(worked, tmp_path):
+    def style(dialog):
+        worked.type("width", "127", dialog)
+        worked.type("dpi", "100", dialog)
+        worked.press("Save…", dialog)
+
+    worked.expect(style)
+    worked.name_file(tmp_path / "figure.tiff")
+    worked.menu("File", "Export", "Export Figure")
+    with Image.open(tmp_path / "figure.tiff") as image:
+        assert (image.width, image.info["compression"]) == (500, "tiff_lzw")

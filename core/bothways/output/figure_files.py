@@ -3,8 +3,9 @@
 import io
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,13 @@ from bothways.files import replacing
 from bothways.options import Settings
 from bothways.output.figure import Figure
 from bothways.output.formats import figure_format
+from bothways.output.images import encoded
 from bothways.output.sheet.drawing import draw
 from bothways.output.sheet.layout import lay_out
 from bothways.project.appearance import DPI
 
 MOST_PIXELS = 200_000_000
+Caller = Callable[..., bytes]
 
 _ONE_AT_A_TIME = threading.Lock()
 """matplotlib's settings are global."""
@@ -30,13 +33,16 @@ _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}
 """So that the same figure is the same file."""
 
 
-def save_figure(figure: Figure, style: Settings, path: str | Path) -> None:
-    content = render(figure, style, figure_format(path))
+def save_figure(figure: Figure, style: Settings, path: str | Path, apart: Caller = call) -> None:
+    """`apart` calls the TIFF encoder, which holds up every thread of its process."""
+    content = render(figure, style, figure_format(path), apart=apart)
     with replacing(path) as stream:
         stream.write(content)
 
 
-def render(figure: Figure, style: Settings, form: str, *, outline_text: bool = False) -> bytes:
+def render(
+    figure: Figure, style: Settings, form: str, *, outline_text: bool = False, apart: Caller = call
+) -> bytes:
     stream = io.BytesIO()
     with own_settings(outline_text):
         canvas = draw(lay_out(figure, style))
@@ -44,8 +50,7 @@ def render(figure: Figure, style: Settings, form: str, *, outline_text: bool = F
             canvas.savefig(stream, format=form, metadata=_UNDATED[form])
             return stream.getvalue()
         image = _pixels(canvas, style[DPI])
-    image.save(stream, form, dpi=(style[DPI], style[DPI]), compression="tiff_lzw")
-    return stream.getvalue()
+    return apart(encoded, image, form, style[DPI]) if form == "tiff" else encoded(image, form, style[DPI])
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from bothways.project.project import Analysis
 from bothways_gui.commands.base import Commands
 from bothways_gui.dialogs.export_figure import ExportFigure, drawn
 from bothways_gui.dialogs.prompts import answered
+from bothways_gui.runner import in_own_process
 from bothways_gui.wording import decimal_mark
 
 FIGURE_KINDS = {"PDF": (".pdf",), "SVG": (".svg",), "PNG": (".png",), "TIFF": (".tif", ".tiff")}
@@ -44,7 +45,7 @@ class Exporting(Commands):
             from bothways.output.figure_files import save_figure
 
             assert page.figure is not None
-            save_figure(page.figure(progress), style, path)
+            save_figure(page.figure(progress), style, path, in_own_process)
 
         if saving:
             self._save("Export Figure", page.title, FIGURE_KINDS, work)
