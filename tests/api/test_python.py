@@ -7,6 +7,7 @@ import sys
 from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from PIL import Image
@@ -47,7 +48,7 @@ def test_any_table(form):
 
 
 def test_pandas():
-    pd = pytest.importorskip("pandas")
+
     columns = {"a": pd.array([*X, None], "Int64"), "b": [*Y, 0], "site": pd.Categorical([*"NNNNN", None])}
     frame = pd.DataFrame(columns, index=range(10, 16))
     for result in (bothways.fit(frame.a, frame.b, group=frame.site), bothways.fit(frame, group="site")):
