@@ -78,6 +78,13 @@ def test_a_censored_cell_is_told_from_other_text():
     ]
 
 
+@pytest.mark.parametrize("cell", ["(3.75)", "(1.234,5)", "$(12)", "(8%)", "3.75-"])
+def test_a_number_with_an_unclear_sign_is_left_out_for_that_reason(cell):
+    answer = bothways.fit("x", "y", data={"x": [1, 2, 3, 4], "y": [cell, "3", "4", "6"]})
+    (left_out,) = answer.as_json()["left_out"]
+    assert left_out["reason"].startswith("y has an unclear sign") and left_out["rows"] == [1]
+
+
 def test_a_decay_constant_alone_leads_to_the_age():
     assert (
         "The decay constant is not used yet." in bothways.fit(WORKED_X, WORKED_Y, decay_constant=1e-5).notes

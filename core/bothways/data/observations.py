@@ -26,6 +26,15 @@ from bothways.options import Kind, Option, Settings
 
 MAX_GROUPS = 10_000
 
+_WHY_TEXT = {
+    r"^\s*[<>≤≥]": "is only a limit",
+    # Accounts mean a negative number by these. A laboratory may mean a doubtful one, or an open range.
+    r"^[$€£¥ ]*\([$€£¥ ]*[0-9][0-9.,' ]*[%$€£¥]?\)$|^[0-9][0-9.,' ]*[-−]$": (
+        "has an unclear sign: a negative number needs its minus in front"
+    ),
+    "": "is not a number",
+}
+
 GROUP: Option[str | None] = Option(
     "group", Kind.COLUMN, None, "Group by", "Fit one line for each value of this column.", unset="no groups"
 )
@@ -156,10 +165,9 @@ def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Ma
     for column in _readings(dataset, settings, X) + _readings(dataset, settings, Y) + others:
         missing = ~np.isfinite(column.values)
         if column.text is not None:
-            written = column.text.is_not_null().to_numpy()
-            limits = column.text.str.contains(r"^\s*[<>≤≥]").fill_null(False).to_numpy()
-            yield fault(f"{column.name} is only a limit", column), missing & limits
-            yield fault(f"{column.name} is not a number", column), missing & written
+            for pattern, reason in _WHY_TEXT.items():
+                matches = column.text.str.contains(pattern).fill_null(False).to_numpy()
+                yield fault(f"{column.name} {reason}", column), missing & matches
         yield fault(f"{column.name} is blank"), np.isnan(column.values)
         yield fault(f"{column.name} is infinite"), missing
     for variable in (X, Y):

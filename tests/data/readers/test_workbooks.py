@@ -85,7 +85,15 @@ def test_numbers_stored_as_text_can_be_ambiguous(tmp_path):
         read(workbook(tmp_path / "text.xlsx", A=[["x", "y"], ["1,234", 1.5]]))
 
 
-def test_only_an_unreadable_sheet_is_remarked_on(tmp_path):
+def test_a_sheet_without_numbers_is_named_among_several_with_them(tmp_path):
+    rows = [["Old", "New"], [1, 2], [3, 4]]
+    path = workbook(tmp_path / "panel.xlsx", Urea=rows, Lead=[["Old", "New"], ["<0.5", "<0.5"]], Iron=rows)
+    urea, iron = read(path)
+    assert urea.remarks == ("Sheet “Lead”: No column holds numbers. It was passed over.",)
+    assert iron.remarks == ()
+
+
+def test_notes_beside_one_sheet_of_data_are_not_remarked_on(tmp_path):
     path = workbook(
         tmp_path / "mixed.xlsx", Notes=[["Read me"], ["first"]], Short=[[1, 2]], Data=[[], ["x"], [1]]
     )

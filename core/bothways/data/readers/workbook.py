@@ -52,9 +52,11 @@ def read_workbook(stream: BinaryIO, stem: str, settings: Settings, progress: Pro
             iter(failures.values()),
             BothwaysError("That sheet is empty." if len(names) < len(every) else "It is empty."),
         )
-    # A sheet of notes beside the data is usual, and no cause for doubt.
+    # Notes beside one sheet of data are no cause for doubt; among many, a sheet that is missing may be one.
     remarks = [
-        f"{error} It was passed over." for error in failures.values() if not isinstance(error, NoNumbersError)
+        f"{error} It was passed over."
+        for error in failures.values()
+        if len(datasets) > 1 or not isinstance(error, NoNumbersError)
     ]
     datasets[0] = replace(datasets[0], remarks=(*datasets[0].remarks, *remarks))
     return [replace(datasets[0], name=stem)] if len(every) == 1 else datasets
