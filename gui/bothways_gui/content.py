@@ -1,8 +1,11 @@
 """What there is to show of one result."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
+from bothways.analyses.batch import BatchResult
 from bothways.analyses.result import Note, Result
+from bothways.data.column_roles import suggested_errors
 from bothways.options import Settings
 from bothways.output.figure import Figure
 from bothways.output.pages.page import Page, Presentation
@@ -28,6 +31,9 @@ class Content:
     figure: Figure | None = None
     tables: list[Table] = field(default_factory=list)
     dial: Figure | None = None
+    in_force: Settings = field(default_factory=Settings)
+    """The settings, with those that the analysis worked out."""
+    suggested_errors: dict[str, Any] = field(default_factory=dict)
 
 
 def prepare(outcome: Result | str, display: Settings, key: str, progress: Progress) -> Content:
@@ -42,6 +48,8 @@ def prepare(outcome: Result | str, display: Settings, key: str, progress: Progre
     tables = page.tables(progress) if page and page.tables else []
     dial = pages["dial"].figure(progress) if "dial" in pages and pages["dial"].figure else None
     tabs = [each for each in pages.values() if each.in_tabs]
+    first = next(iter(outcome.results.values())) if isinstance(outcome, BatchResult) else outcome
+    seen = first.observations
     return Content(
         presentation,
         "",
@@ -53,4 +61,6 @@ def prepare(outcome: Result | str, display: Settings, key: str, progress: Progre
         figure,
         tables,
         dial,
+        first.settings,
+        suggested_errors(seen.dataset, seen.x, seen.y, seen.settings),
     )

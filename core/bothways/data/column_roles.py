@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from bothways.data.dataset import Column, Dataset
-from bothways.data.declared_errors import CORRELATION_COLUMN, ERROR_FORM, X, Y
+from bothways.data.declared_errors import CORRELATION_COLUMN, ERROR_FORM, ERROR_OPTIONS, X, Y
+from bothways.options import Settings
 
 
 def _word(pattern: str) -> re.Pattern[str]:
@@ -18,6 +20,14 @@ _TWO_SIGMA = _word(r"2 ?(s\.?[de]?\.?|σ|sigma)")
 _PERCENT = _word(r"pct|percent")
 _LETTER = _word(r"(?P<kind>[sw]?)(?P<letter>[xy])")
 _REPLICATE = re.compile(r"(.+?)(?:[\W_]*(?:rep(?:licate|eat)?|run)?[\W_]*(?<!\d)[1-9]|[\W_]+[a-d])\)?", re.I)
+
+
+def suggested_errors(dataset: Dataset, x: Column, y: Column, settings: Settings) -> dict[str, Any]:
+    """The changes to the settings that would declare them. Empty if some are declared already."""
+    if any(option in settings for option in ERROR_OPTIONS):
+        return {}
+    found = error_column_settings(dataset, x, y) or replicate_settings(dataset, x, y)
+    return found and found | {X.column.key: x.name, Y.column.key: y.name}
 
 
 def is_about_error(column: Column) -> bool:
@@ -52,8 +62,8 @@ def error_column_settings(dataset: Dataset, x: Column, y: Column) -> dict[str, A
     about = [each for each in about if each.is_numeric]
     correlations = [each for each in about if _CORRELATION.search(each.name)]
     errors = [each for each in about if each not in correlations]
-    owners = _owners(dataset, errors, (x, y))
-    sx, sy = (next((error for error in errors if owners[error] is column), None) for column in (x, y))
+    owner = _owner_among(dataset, errors, (x, y))
+    sx, sy = (next((error for error in errors if owner(error) is column), None) for column in (x, y))
     if sx is None or sy is None or _form(sx) != _form(sy):
         return {}
     return {
@@ -64,9 +74,9 @@ def error_column_settings(dataset: Dataset, x: Column, y: Column) -> dict[str, A
     }
 
 
-def _owners(
+def _owner_among(
     dataset: Dataset, errors: list[Column], pair: tuple[Column, Column]
-) -> dict[Column, Column | None]:
+) -> Callable[[Column], Column | None]:
     """Each error belongs to the column that it names, to the x or y in its name, or to the one before it."""
     columns = list(dataset.columns)
     values = {each.name.lower(): each for each in columns if not is_about_error(each)}
@@ -82,7 +92,7 @@ def _owners(
             return by_letter[found["letter"]]
         return before[error] if interleaved else None
 
-    return {error: owner(error) for error in errors}
+    return owner
 
 
 def _form(error: Column) -> str:

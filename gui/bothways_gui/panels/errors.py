@@ -4,9 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from bothways.data.column_roles import error_column_settings, replicate_settings
-from bothways.data.declared_errors import ERROR_FORM, ERROR_OPTIONS, WAYS, X, Y
-from bothways.data.observations import Observations
+from bothways.data.declared_errors import ERROR_FORM, ERROR_OPTIONS, WAYS
 from bothways.methods.registry import FOR_POINT_ERRORS, METHOD
 from bothways_gui.session import Session
 from bothways_gui.widgets.basics import ComboBox, button, column, described, label, row
@@ -33,18 +31,15 @@ class ErrorsBox(QWidget):
         self._offer.hide()
         self.setLayout(column(row(name, self.way, spacing=4), self._form, self._offer, spacing=4))
 
-    def offer(self, seen: Observations | None) -> None:
-        """One click for the errors that the columns' names suggest, while none are declared."""
-        self._offered = {}
-        if seen is None or any(option in seen.settings for option in ERROR_OPTIONS):
-            return
-        if found := error_column_settings(seen.dataset, seen.x, seen.y):
-            text = f"Use the error columns, as {ERROR_FORM.choices[found[ERROR_FORM.key]]}"
-        elif found := replicate_settings(seen.dataset, seen.x, seen.y):
-            text = "Use the repeated measurements"
-        else:
-            return
-        self._offered = found | {X.column.key: seen.x.name, Y.column.key: seen.y.name}
+    def offer(self, suggested: dict[str, Any]) -> None:
+        """One click for the errors that the columns' names suggest."""
+        self._offered = suggested
+        form = suggested.get(ERROR_FORM.key)
+        text = (
+            f"Use the error columns, as {ERROR_FORM.choices[form]}"
+            if form
+            else "Use the repeated measurements"
+        )
         self._offer.setText(text)
         described(self._offer, text, "The columns' names suggest this. Check the settings that it fills in.")
 

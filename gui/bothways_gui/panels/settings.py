@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from bothways.analyses.batch import EVERY_DATASET, BatchResult
+from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.loop import OVER
 from bothways.analyses.registry import KINDS
 from bothways.analyses.simulate import REPLICATES, TRUTH, uses_generator
@@ -114,16 +114,14 @@ class SettingsPanel(QWidget):
 
     def _take_content(self) -> None:
         content, analysis = self.results.content, self.session.analysis
-        member = None
         if content.presentation is not None:
             result = content.presentation.result
-            member = next(iter(result.results.values())) if isinstance(result, BatchResult) else result
-            self._fallbacks = member.settings.only((X.column, Y.column, REPLICATES))
+            self._fallbacks = content.in_force.only((X.column, Y.column, REPLICATES))
             named = [key for key in result.settings[METHOD] if key != "default"]
             self._used = [key for key in content.presentation.method_ids() if key not in named]
         elif not content.error:
             self._fallbacks, self._used = Settings(), []
-        self.errors.offer(None if member is None else member.observations)
+        self.errors.offer(content.suggested_errors)
         if analysis is not None:
             self.dial.show_chart(content.dial)
         self._refresh()
