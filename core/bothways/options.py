@@ -40,6 +40,8 @@ class Option(Generic[T]):
     """Whether the value is a tuple of this kind."""
     unset: str = "automatic"
     """What it means to give no value, where the default is None."""
+    hundred_percent: float | None = None
+    """The value of `100%`, where it may be written as a percentage."""
 
     @property
     def flag(self) -> str:
@@ -80,8 +82,11 @@ class Option(Generic[T]):
         return str(given)
 
     def _parse_number(self, given: Any) -> float:
+        text = given.replace("−", "-").strip() if isinstance(given, str) else given
         try:
-            number = float(given.replace("−", "-") if isinstance(given, str) else given)
+            if self.hundred_percent and isinstance(text, str) and text.endswith("%"):
+                text = float(text[:-1]) / (100 / self.hundred_percent)
+            number = float(text)
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         whole = self.kind is Kind.INTEGER

@@ -188,3 +188,17 @@ def test_bias_against_the_share_of_error():
     bias = bothways.simulate(method=methods, x_noise=10, y_noise=20).bias_by_share()
     assert bias[[0, 1, 2], [0, 5, 10]] == approx(0, abs=0.03) and (np.diff(bias, axis=0) < 0).all()
     assert bias[2, 0] == approx(2 * (850 / 950) ** 2 - 2, abs=0.03)
+
+
+def test_of_those_that_are_tied_the_least_biased_leads():
+    found = bothways.simulate(x_noise=0.5, y_noise=1, method=["x-on-y", "geometric-mean", "y-on-x"])
+    assert len(found.advice.best) == 3 and found.advice.best[0].id == "geometric-mean"
+
+
+def test_the_truth_of_grouped_data_is_that_of_the_largest_group():
+    x, y = measured(50, scatter=0)
+    data = {"x": np.r_[x[:20], x], "y": np.r_[100 - y[:20], y], "site": ["dry"] * 20 + ["wet"] * 50}
+    errors = {"x_sd": 0.3, "y_sd": 0.3, "replicates": 50}
+    grouped = bothways.simulate("x", "y", data=data, group="site", **errors)
+    assert grouped.true_slope == approx(bothways.simulate(x, y, **errors).true_slope)
+    assert grouped.rows == {"read": 70, "used": 50} and any("largest: wet" in note for note in grouped.notes)

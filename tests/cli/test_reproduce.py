@@ -48,6 +48,14 @@ def awkward(folder):
     return read(path, Settings({"decimal": "comma", "encoding": "windows-1252"}))[0]
 
 
+def test_the_selected_line_is_the_one_that_predicts(shell, awkward, capsys):
+    settings = Settings.parse(KINDS["fit"].options, {"predict_x": 5})
+    analysis = Analysis("Fit", "fit", 1, settings, Settings({"selected": "x-on-y"}))
+    assert "by X on Y" in shell(as_command(analysis, awkward, None)).out
+    exec(as_python(analysis, awkward, None), {})
+    assert "by X on Y" in capsys.readouterr().out
+
+
 def test_reading_options_formulas_filter_and_exclusions(assert_reproduced, awkward):
     data = editing.add_column(awkward, "k=1 (dry)", "kg", '[a "b"] / 1000')
     data = editing.set_excluded(
@@ -84,6 +92,6 @@ def test_data_that_their_file_does_not_hold_come_from_the_project(assert_reprodu
     }.get(change, awkward)
     if change == "file":
         (folder / "it's $HOME.csv").write_text("a;b\n1;2\n")
-    with pytest.raises(BothwaysError, match="Save it"):
+    with pytest.raises(BothwaysError, match="Save the project first"):
         assert_reproduced(data, every_dataset=change == "batch")
     assert_reproduced(data, saved_as=folder / "a.bothways", every_dataset=change == "batch")

@@ -39,6 +39,7 @@ def test_values(formula, expected):
     [
         ("site = 'North'", [1, 0, 0]),
         ('"North" <> site', [0, 1, 1]),
+        ("site != 'NORTH'", [0, 1, 1]),
         ("site = ''", [0, 0, 1]),
         ("site = 'West'", [0, 0, 0]),
         ("0 < a ≤ 1", [1, 0, 0]),

@@ -27,6 +27,7 @@ def table(header):
         ("+Column 1,old,new", "old,new"),
         ("+dose,response", "dose,response"),
         ("Sample ID,Patient no.,old,new,age", "old,new"),
+        ("Plot,Tree,mass,area", "mass,area"),
         ("Date,mass,length", "mass,length"),
         ("time,height,speed", "time,height"),
         ("acid,lipid,ID", "acid,lipid"),

@@ -56,9 +56,40 @@ def test_predictions_on_log_axes_come_in_the_columns_units():
 
 
 def test_a_method_with_no_scatter_of_its_own_takes_the_users():
-    assert predict(fit_by("deming", X, Y), "y", X[:1]).new_ci is None
-    found = predict(fit_by("deming", X, Y, reading_sd=3), "y", X[:1])
-    assert np.ptp(found.new_ci) == approx(np.hypot(np.ptp(found.line_ci), 2 * T * 3))
+    assert predict(fit_by("bisector", X, Y), "y", X[:1]).new_ci is None
+    for method in ("bisector", "deming"):
+        found = predict(fit_by(method, X, Y, reading_sd=3), "y", X[:1])
+        assert np.ptp(found.new_ci) == approx(np.hypot(np.ptp(found.line_ci), 2 * T * 3))
+
+
+@pytest.mark.parametrize("repeats", [1, 2])
+@pytest.mark.parametrize("method", ["deming", "weighted-deming"])
+def test_an_x_read_from_one_new_y_is_within_its_interval_95_times_in_100(method, repeats):
+    rng, relative = np.random.default_rng(3), method == "weighted-deming"
+
+    def measured(true, sd):
+        return true + sd * rng.normal(size=len(true)) * (true / 50 if relative else 1)
+
+    true, new = rng.uniform(10, 100, 4000), rng.uniform(10, 100, 20_000)
+    data = {name: measured(true, 1.5 if name[0] == "x" else 2) for name in ("x", "x2", "y", "y2")}
+    # Only the ratio of the declared errors is right.
+    declared = {"x_cv": 0.3, "y_cv": 0.4} if relative else {"x_sd": 15, "y_sd": 20}
+    if repeats == 2:
+        declared = {"x_replicates": "x2", "y_replicates": "y2", "replicate_error": "cv" if relative else "sd"}
+    (fit,) = bothways.fit("x", "y", data=data, method=method, **declared).result.fits
+    low, high = predict(fit, "x", measured(new, 2)).new_ci
+    assert np.mean((low <= new) & (new <= high)) == approx(0.95, abs=0.01)
+
+
+def test_a_slope_without_bounds_leaves_none_on_the_intercept_or_a_prediction():
+    fit = fit_by("x-on-y", [1, 2, 3, 4, 5], [1, 5, 2, 8, 3])
+    assert fit.slope_ci == fit.intercept_ci == (-np.inf, np.inf)
+    assert np.ravel(predict(fit, "y", np.array([4.0])).line_ci).tolist() == [-np.inf, np.inf]
+
+
+def test_the_age_can_be_used_in_a_formula():
+    (found,) = fit_by("y-on-x", X, Y, derived="Age, Ma = age / 1e6", decay_constant=1e-11).derived
+    assert (found.name, found.value) == ("Age, Ma", approx(np.log1p(PEER.slope) / 1e-5))
 
 
 def test_a_column_is_predicted_row_by_row():

@@ -89,3 +89,57 @@ def test_a_decay_constant_alone_leads_to_the_age():
     assert (
         "The decay constant is not used yet." in bothways.fit(WORKED_X, WORKED_Y, decay_constant=1e-5).notes
     )
+
+
+def assays(**options):
+    rng = np.random.default_rng(0)
+    true = np.geomspace(1, 100, 60)
+    data = {name: true * rng.normal(1, 0.04, 60) for name in ("old", "old2", "new", "new2")}
+    data = {"Sample ID": [f"S{row}" for row in range(60)], **data, "new": [np.nan, *data["new"][1:]]}
+    repeats = {"x_replicates": "old2", "y_replicates": "new2", "replicate_error": "cv"}
+    return bothways.agree("old", "new", data=data, levels=[10], **repeats, **options)
+
+
+def test_the_differences_say_that_they_are_of_means():
+    assert figure_of(assays(), "differences").panels[0].y.label == "mean(new, new2) − mean(old, old2)"
+
+
+def test_differences_that_grow_are_offered_in_percent_whatever_the_line():
+    def offers(answer):
+        return any("differences grow" in note for note in answer.notes)
+
+    assert offers(assays(method="weighted-deming")) and not offers(assays(differences="percent"))
+    x = np.geomspace(1, 1000, 60)
+    assert not offers(bothways.agree(x, x + 0.1))
+
+
+def test_a_comparisons_results_hold_its_verdicts():
+    table = present(assays(allowable_percent="20%").result).results()
+    row = dict(zip([each.name for each in table.fields], table.shown(1)[0], strict=True))
+    assert (row["Allowable at 10"], row["Verdict at 10"]) == ("2", "acceptable")
+
+
+def test_the_paragraph_says_which_biases_were_bootstrapped():
+    said = assays(method=["passing-bablok", "weighted-deming"]).methods_paragraph()
+    assert "X = 10, for Passing-Bablok with intervals from the percentile bootstrap" in said
+
+
+def test_rows_left_out_are_given_with_their_samples():
+    (page,) = present(assays().result).left_out_pages()
+    assert page.tables(unwatched)[0].shown(9)[0][:3] == ["1", "new is blank", "S0"]
+
+
+def test_a_loop_lists_what_it_varies_once():
+    names = [each.name for each in present(bothways.loop(WORKED_X, WORKED_Y).result).results().fields]
+    assert names.count("YFE") == 1
+
+
+@pytest.mark.parametrize("options", [{"x_cv": "5%", "level": "90 %"}, {"x_cv": 0.05, "level": 0.9}])
+def test_a_share_can_be_written_in_percent(options):
+    given = bothways.fit(WORKED_X, WORKED_Y, **options).analysis.settings.given
+    assert (given["x_cv"], given["level"]) == (0.05, 0.9)
+
+
+def test_a_size_in_units_cannot_be_written_in_percent():
+    with pytest.raises(bothways.BothwaysError, match="must be a number"):
+        bothways.fit(WORKED_X, WORKED_Y, x_sd="5%")

@@ -192,3 +192,34 @@ def test_every_small_multiple_is_drawn(user):
     assert [view.panel.title for view in panels if view.opacity() == 1] == [
         f"site s{k}" for k in range(1, 11)
     ]
+
+
+def test_an_age_waits_for_its_decay_constant_beside_the_lines(worked):
+    worked.press("Tests and derived quantities")
+    worked.type("derived", "age")
+    assert worked.drawn_slopes()["y-on-x"] == pytest.approx(8) and "decay constant" in str(worked.notes)
+    worked.type("decay_constant", "0.01")
+    assert float(worked.table(1)[0]["age"]) == pytest.approx(100 * np.log(9), abs=5)
+
+
+def test_a_refused_entry_gives_way_to_the_value_in_force(worked):
+    worked.menu("Analysis", "New Method Comparison")
+    worked.type("allowable_percent", "8%")
+    worked.type("allowable_percent", "much")
+    field = worked.control("allowable_percent")
+    assert field.text() == "much"
+    worked.type("levels", "3")
+    assert field.text() == "8" and worked.table(1)[0]["Allowable, ±"] == "0.24"
+
+
+def test_the_plots_of_many_data_sets_keep_a_readable_size(user):
+    for size in range(7):
+        user.paste(f"x\ty\n1\t1\n2\t2.1\n3\t2.9\n4\t{4 + size / 10}\n5\t<0.5\n")
+    user.menu("Analysis", "New Method Comparison")
+    user.type("levels", "3")
+    user.press("More")
+    user.tick("every_dataset")
+    sizes = [min(panel.view.width(), panel.view.height()) for panel in user.workspace.plot.panels]
+    assert len(sizes) == 7 and min(sizes) > 3 * user.window.fontMetrics().height()
+    user.tab("Left out")
+    assert [row["y"] for row in user.table(on_page=True)] == ["<0.5"] * 7

@@ -104,6 +104,12 @@ def test_a_drag_of_the_dial_is_one_step_to_undo(worked):
     assert worked.drawn_slopes()["yfe"] == pytest.approx(8.3651164207)
 
 
+def test_the_band_is_there_after_a_pause_in_a_drag(worked):
+    worked.drag_dial(0.8, release=False)
+    worked.wait()
+    assert worked.workspace.plot.panel("lines")._bands.isVisible()
+
+
 def test_residuals_follow_the_dial_before_any_refit(worked):
     worked.press("Live")
     worked.drag_dial(0, release=False)

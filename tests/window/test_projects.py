@@ -110,3 +110,25 @@ def test_an_unexpected_exception_shows_details_and_keeps_the_project(worked, cap
     report_exception(worked.window, ZeroDivisionError("odd"))
     worked.qtbot.waitUntil(lambda: "ZeroDivisionError: odd" in QApplication.clipboard().text())
     assert "worked" in names(worked)
+
+
+def test_recovered_work_is_not_said_to_have_changed_on_disk(worked, start, tmp_path):
+    save(worked, tmp_path / "study.bothways")
+    worked.type("yfe", "0.75")
+    worked.qtbot.waitUntil(lambda: any((tmp_path / "state" / "recovery").glob("*/origin")))
+    worked.wait()
+    worked.window.files.recovery.release()
+    second = start()
+    second.answer("Recover")
+    second.window.begin([])
+    second.wait()
+    second.answer("Save Over It")
+    second.press("Save")
+    assert second.messages[-1] == "Save the recovered work in place of study.bothways?"
+    (analysis,) = open_project(tmp_path / "study.bothways").analyses.values()
+    assert analysis.settings.given["yfe"] == 0.75
+
+
+def test_an_untouched_example_is_not_unsaved_work(user):
+    user.press("A sensor calibrated")
+    assert user.drawn_slopes() and not user.window.isWindowModified()

@@ -67,6 +67,10 @@ def advise(
         for each in standings
         if each.error - first.error <= 2 * math.hypot(each.error_se, first.error_se) + 1e-12
     ]
+    if not predicting:
+        # Chance decides the order of those that are tied, and it shrinks with more data. Bias does not.
+        tied.sort(key=lambda each: abs(each.score.median_bias))
+        first = tied[0]
 
     def size(each: _Standing) -> str:
         return f"{float(f'{100 * each.error:.2g}'):g}%" if relative else f"{each.error:.3g}"
@@ -82,7 +86,8 @@ def advise(
     if len(tied) > 1:
         others = listed([each.title for each in tied[1:]], 20)
         sentences.append(
-            f"{others} {'is' if len(tied) == 2 else 'are'} tied with it, within Monte Carlo error."
+            f"{others} {'is' if len(tied) == 2 else 'are'} tied with it, within Monte Carlo error"
+            f"{'' if predicting else ', and no less biased'}."
         )
     if behind := [f"{each.title} ({size(each)})" for each in standings if each not in tied]:
         sentences.append(f"Further off: {listed(behind, 20)}.")

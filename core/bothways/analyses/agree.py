@@ -13,7 +13,7 @@ from bothways.data.declared_errors import X, Y
 from bothways.data.observations import observe
 from bothways.errors import BothwaysError
 from bothways.inference import agreement
-from bothways.inference.agreement import AGREEMENT_OPTIONS, LEVELS, BlandAltman, Cusum, LevelBias
+from bothways.inference.agreement import AGREEMENT_OPTIONS, DIFFERENCES, LEVELS, BlandAltman, Cusum, LevelBias
 from bothways.methods.registry import FOR_AGREEMENT, FOR_ONE_CV, FOR_ONE_SD, Y_ON_X
 from bothways.options import Settings
 from bothways.progress import Progress, part, unwatched
@@ -69,6 +69,9 @@ class AgreeResult(FitResult):
                 "same unit."
             )
             notes.append(Note(text, warning=True))
+        if agreement.suits_percent(seen.points, self.settings):
+            text = "The differences grow with the level, so limits of agreement in units suit neither end."
+            notes.append(Note(text, Action("Give them in percent", {DIFFERENCES.key: "percent"}), True))
         if not self.settings[LEVELS]:
             notes.append(Note("For a verdict, give decision levels and an allowable bias."))
         elif all(each.allowable is None for each in self.levels):

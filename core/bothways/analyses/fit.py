@@ -10,7 +10,7 @@ from bothways.analyses.result import AnalysisKind, Note, Result
 from bothways.data.dataset import Dataset
 from bothways.data.observations import DATA_OPTIONS, GROUP, Observations, observe
 from bothways.errors import BothwaysError
-from bothways.inference.derived import DECAY_CONSTANT, DERIVED, formulas
+from bothways.inference.derived import DECAY_CONSTANT, DERIVED, formulas, lacks_decay_constant
 from bothways.inference.fit import Fit, fit_line
 from bothways.inference.groups import Comparison, Pair, comparable, compare, compare_pairs
 from bothways.inference.intervals import INTERVAL_OPTIONS
@@ -64,10 +64,12 @@ class FitResult(Result):
 
     def find_notes(self) -> list[Note]:
         notes = data_notes(self.observations) + fit_notes(self.observations, self.fits)
-        return notes + group_notes(self.fits, self.comparisons)
+        return sorted(notes + group_notes(self.fits, self.comparisons), key=lambda note: not note.warning)
 
     def require_answer(self) -> None:
         require_a_line(self.observations, self.fits)
+        if lacks_decay_constant(self.settings):
+            raise BothwaysError("An age needs the decay constant λ (decay_constant).")
 
 
 def require_a_line(seen: Observations, fits: list[Fit]) -> None:

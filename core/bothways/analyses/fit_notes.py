@@ -9,7 +9,7 @@ from bothways.data.declared_errors import X, Y
 from bothways.data.observations import Observations
 from bothways.data.points import Known
 from bothways.inference.bootstrap import Resampled
-from bothways.inference.derived import DECAY_CONSTANT, DERIVED
+from bothways.inference.derived import DECAY_CONSTANT, DERIVED, lacks_decay_constant
 from bothways.inference.diagnostics import Checks
 from bothways.inference.fit import Fit
 from bothways.inference.groups import MOST_FOR_PAIRS, Comparison
@@ -76,7 +76,7 @@ def fit_notes(seen: Observations, fits: list[Fit]) -> list[Note]:
             Note(prefix + note.text, note.action, True)
             for note in _about_assumptions(seen, lines, group in weak)
         ]
-    return sorted(notes, key=lambda note: not note.warning)
+    return notes
 
 
 def group_notes(fits: list[Fit], comparisons: list[Comparison]) -> list[Note]:
@@ -130,6 +130,10 @@ def _about_the_choice(seen: Observations, fits: list[Fit]) -> Iterator[Note]:
             yield Note(f"{absent} are left out: {units}. The geometric mean is their form for any units.")
     if DECAY_CONSTANT in seen.settings and not seen.settings[DERIVED]:
         yield Note("The decay constant is not used yet.", Action("Add the age", {DERIVED.key: ("age",)}))
+    if lacks_decay_constant(seen.settings):
+        yield Note(
+            "For the age, give the decay constant λ. Per million years, it gives the age in Ma.", warning=True
+        )
     if fits and Known.BOTH in seen.points.known and not any(fit.definition.needs for fit in fits):
         yield Note(
             "None of these lines uses the errors that you declared.",

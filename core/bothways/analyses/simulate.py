@@ -16,7 +16,7 @@ from bothways.arrays import Floats
 from bothways.data.dataset import Dataset
 from bothways.data.declared_errors import ERROR_OPTIONS, X, Y, known_errors
 from bothways.data.generator import GENERATOR_OPTIONS, Population, population
-from bothways.data.observations import DATA_OPTIONS, THROUGH_ORIGIN, Observations, observe
+from bothways.data.observations import DATA_OPTIONS, GROUP, THROUGH_ORIGIN, Observations, observe
 from bothways.data.points import Known
 from bothways.errors import BothwaysError
 from bothways.inference.fit import fit_line
@@ -46,7 +46,7 @@ TRUTH = Option(
     "Where the assumed truth comes from.",
     choices={"auto": "The generator, if any", "data": "The data"},
 )
-OPTIONS = (*LINE_OPTIONS, PURPOSE, REPLICATES, TRUTH, *TRUTH_OPTIONS, *GENERATOR_OPTIONS)
+OPTIONS = (*LINE_OPTIONS, GROUP, PURPOSE, REPLICATES, TRUTH, *TRUTH_OPTIONS, *GENERATOR_OPTIONS)
 
 SHARES = np.linspace(0, 1, 11)
 SWEEP_REPLICATES = 300
@@ -142,6 +142,11 @@ class SimulationResult(Result):
                 notes.append(Note(text, Action("Check the errors", page="errors"), warning=True))
             if len(exact) != len(self.observations.points):
                 notes.append(_about_the_size(len(exact), len(self.observations.points)))
+            if self.settings[GROUP]:
+                group = next(iter(self.observations.groups()))
+                notes.append(
+                    Note(f"Each group has its own line, so the truth is that of the largest: {group}.")
+                )
             notes += data_notes(self.observations)
         return notes
 
@@ -183,7 +188,8 @@ def _with_replicates(settings: Settings, size: int) -> Settings:
 def uses_generator(dataset: Dataset, settings: Settings) -> bool:
     """The generator knows the truth only of its own noisy columns, as they are."""
     as_generated = settings[X.column] in (None, "xn") and settings[Y.column] in (None, "yn")
-    untouched = not (settings[X.log] or settings[Y.log] or settings[THROUGH_ORIGIN] or dataset.row_filter)
+    changes = (X.log, Y.log, THROUGH_ORIGIN, GROUP)
+    untouched = not (dataset.row_filter or any(settings[option] for option in changes))
     return dataset.generator is not None and settings[TRUTH] == "auto" and as_generated and untouched
 
 
@@ -195,7 +201,7 @@ def default_methods(seen: Observations) -> list[Method]:
 
 
 def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> SimulationResult:
-    seen = observe(dataset, settings)
+    seen = observe(dataset, settings).largest_group()
     from_generator = uses_generator(dataset, settings)
     if from_generator:
         populations = {

@@ -44,9 +44,10 @@ class Variable:
                 Kind.NUMBER,
                 None,
                 f"CV of {name}",
-                f"The error in {name} as a fraction of its value: 0.05 for 5%.",
+                f"The error in {name} as a share of its value: 0.05, or 5%.",
                 low=0,
                 unset="not known",
+                hundred_percent=1,
             ),
             Option(
                 f"{letter}_sd_column",

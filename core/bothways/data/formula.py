@@ -158,7 +158,8 @@ def _compare(op: ast.cmpop, left: Any, right: Any) -> Value:
         left, right = right, left
     if isinstance(left, Column) and isinstance(right, str) and isinstance(op, ast.Eq | ast.NotEq):
         codes, names = left.categories()
-        wanted = names.index(right) if right in names else -2 if right else -1
-        return 1.0 * _OPERATORS[type(op)](codes, wanted)
+        alike = [code for code, name in enumerate(names) if name.casefold() == right.casefold()]
+        wanted = [names.index(right)] if right in names else alike if right else [-1]
+        return 1.0 * np.isin(codes, wanted, invert=isinstance(op, ast.NotEq))
     a, b = _number(left), _number(right)
     return np.where(np.isnan(a) | np.isnan(b), np.nan, _OPERATORS[type(op)](a, b))

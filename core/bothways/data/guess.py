@@ -14,6 +14,7 @@ _IDENTIFIER = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(r"(^|[\W_])(date|datum|fecha|timestamp)($|[\W_])", re.IGNORECASE)
+_DESIGN = re.compile(r"site|plot|block|tree|plant|well|plate|batch|lot|rep(licate)?|group", re.IGNORECASE)
 _TIME = re.compile(r"time|zeit|elapsed|^t$", re.IGNORECASE)
 _PAIRS = (("xn", "yn"), ("x", "y"))
 
@@ -44,10 +45,15 @@ def guess_columns(
     return chosen[0] or likeliest[0], chosen[1] or likeliest[-1]
 
 
+def identifier(dataset: Dataset) -> Column | None:
+    """The column by which the user is likely to know the samples."""
+    return next((column for column in dataset.columns if _IDENTIFIER.search(column.name)), None)
+
+
 def _doubt(column: Column) -> int:
     if _IDENTIFIER.search(column.name):
         return 3
-    if is_about_error(column) or _DATE.search(column.name):
+    if is_about_error(column) or _DATE.search(column.name) or _DESIGN.fullmatch(column.name):
         return 2
     head = column.values[:1000]
     with np.errstate(all="ignore"):

@@ -103,6 +103,17 @@ class Observations:
             for name, members in self.groups().items()
         }
 
+    def largest_group(self) -> "Observations":
+        """With the rows of the other groups left out."""
+        groups = self.points_by_group
+        if len(groups) < 2:
+            return self
+        name, (members, points) = max(groups.items(), key=lambda entry: len(entry[1][1]))
+        used = np.zeros(len(self.dataset), bool)
+        used[self.rows[members]] = True
+        others = Omission(f"{self.settings[GROUP]} is not {name}", np.delete(self.rows, members))
+        return replace(self, points=points, used=used, omissions=(*self.omissions, others))
+
     def excluded(self) -> tuple[Indices, Points]:
         """The rows that the user excluded and that can be drawn, with their points."""
         drawable = np.zeros(len(self.dataset), bool)

@@ -10,6 +10,7 @@ from bothways.data.declared_errors import X
 from bothways.data.moments import measure
 from bothways.data.points import Error, Points
 from bothways.errors import BothwaysError
+from bothways.inference.diagnostics import FEWEST, trend_in_size
 from bothways.inference.fit import Fit
 from bothways.inference.intervals import LEVEL
 from bothways.inference.prediction import predict
@@ -43,6 +44,7 @@ ALLOWABLE_PERCENT: Option[float | None] = Option(
     "The largest acceptable bias, in percent of the level.",
     low=0,
     unset="not set",
+    hundred_percent=100,
 )
 DIFFERENCES = Option(
     "differences",
@@ -131,6 +133,16 @@ def bland_altman(points: Points, settings: Settings) -> BlandAltman | None:
         *about(bias - reach, limit_se),
         *about(bias + reach, limit_se),
     )
+
+
+def suits_percent(points: Points, settings: Settings) -> bool:
+    """Whether differences in units grow with the level, and could be given in percent of it."""
+    if settings[DIFFERENCES] != "units" or settings[X.log] or len(points) < FEWEST:
+        return False
+    means, d, _ = differences(points, settings)
+    # Differences that are equal but for rounding would seem to grow.
+    deviations = ((d - np.median(d)) / max(np.abs(means).max(), 1e-300)).round(12)
+    return bool(means.min() > 0 and trend_in_size(means, deviations) > 0)
 
 
 @np.errstate(all="ignore")

@@ -1,6 +1,7 @@
 """Quantities that follow from the slope and the intercept, with their intervals."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,8 +20,8 @@ DERIVED: Option[tuple[str, ...]] = Option(
     Kind.TEXT,
     (),
     "Derived quantities",
-    "x-intercept; age, which is ln(1 + slope)/λ; or a formula of slope and intercept, as in `Km = slope / "
-    "intercept`.",
+    "x-intercept; age, which is ln(1 + slope)/λ; or a formula, as in `Km = slope / intercept` or "
+    "`Age, Ma = age / 1e6`.",
     many=True,
     unset="none",
     choices={"x-intercept": "X intercept", "age": "Isochron age"},
@@ -35,6 +36,7 @@ DECAY_CONSTANT: Option[float | None] = Option(
     low=1e-300,
     unset="not given",
 )
+_AGE = re.compile(r"\bage\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,17 +47,30 @@ class Derived:
     ci: tuple[float, float] | None
 
 
+def _asks_for_age(settings: Settings) -> bool:
+    return any(_AGE.search(entry.rpartition("=")[2]) for entry in settings[DERIVED])
+
+
+def has_age(settings: Settings) -> bool:
+    return settings[DECAY_CONSTANT] is not None and _asks_for_age(settings)
+
+
+def lacks_decay_constant(settings: Settings) -> bool:
+    return settings[DECAY_CONSTANT] is None and _asks_for_age(settings)
+
+
 def formulas(settings: Settings) -> list[tuple[str, str]]:
-    """Each quantity's name and formula, checked."""
+    """Each quantity's name and formula, checked. An age waits for its decay constant."""
     found = []
     for entry in settings[DERIVED]:
         name, _, formula = (part.strip() for part in entry.rpartition("="))
         if formula == "x-intercept":
             name, formula = name or formula, "-intercept / slope"
-        elif formula == "age":
+        elif _AGE.search(formula):
             if settings[DECAY_CONSTANT] is None:
-                raise BothwaysError("An age needs the decay constant λ (decay_constant).")
-            name, formula = name or formula, f"ln(1 + slope) / {settings[DECAY_CONSTANT]!r}"
+                continue
+            age = f"ln(1 + slope) / {settings[DECAY_CONSTANT]!r}"
+            name, formula = name or formula, age if formula == "age" else _AGE.sub(f"({age})", formula)
         _value(formula, Line(0.0, 1.0, 1.0))
         found.append((name or formula, formula))
     return found

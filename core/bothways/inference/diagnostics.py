@@ -63,10 +63,8 @@ class Checks:
         )
 
     def fanning(self) -> int:
-        """+1 if the scatter grows with x, −1 if it shrinks, else 0: by rank correlation."""
         root, u, residuals = self._sample
-        r = float(measure(_ranks(u / root), _ranks(np.abs(residuals).round(12))).r)
-        return int(math.copysign(1, r)) if abs(r) > 0.15 and correlation_tail(r, len(u) - 2) < STRONG else 0
+        return trend_in_size(u / root, residuals.round(12))
 
     @np.errstate(all="ignore")
     def driving_point(self) -> int | None:
@@ -93,6 +91,14 @@ class Checks:
         residuals = self._scaled(rows)[2]
         rho = serial_correlation(residuals)
         return rho if rho > 0.2 and t_tail(rho * math.sqrt(len(residuals))) < STRONG else None
+
+
+def trend_in_size(x: Floats, deviations: Floats) -> int:
+    """+1 if they grow with x, −1 if they shrink, else 0: by rank correlation."""
+    some = slice(None, None, -(-len(x) // MOST))
+    r = float(measure(_ranks(x[some]), _ranks(np.abs(deviations[some]))).r)
+    clear = abs(r) > 0.15 and correlation_tail(r, len(x[some]) - 2) < STRONG
+    return int(math.copysign(1, r)) if clear else 0
 
 
 def _ranks(values: Floats) -> Floats:

@@ -13,7 +13,9 @@ from bothways.methods.problem import Problem
 from bothways.methods.uncertainty import Uncertainty
 from bothways.options import SEED, Kind, Option, Settings
 
-LEVEL = Option("level", Kind.NUMBER, 0.95, "Confidence level", "As a fraction: 0.95 for 95%.", 0.5, 0.999999)
+LEVEL = Option(
+    "level", Kind.NUMBER, 0.95, "Confidence level", "0.95, or 95%.", 0.5, 0.999999, hundred_percent=1
+)
 INTERVAL = Option(
     "interval",
     Kind.CHOICE,

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bothways.arrays import Floats, Mask
+from bothways.arrays import Floats, Mask, Value
 from bothways.data.dataset import Dataset
 from bothways.data.declared_errors import X, Y
+from bothways.data.points import of_rows
 from bothways.inference.fit import Fit
 from bothways.options import Kind, Option
 from bothways.progress import Progress, unwatched
@@ -71,18 +72,26 @@ def predict(fit: Fit, wanted: str, given: Floats, progress: Progress = unwatched
     def restore(values: Floats) -> Floats:
         return 10**values if settings[target.log] else values
 
-    def limits(scatter: float) -> tuple[Floats, Floats]:
+    def limits(scatter: Value) -> tuple[Floats, Floats]:
         ends = np.full((2, len(at)), np.nan)
         if band is not None and usable.any():
-            ends[:, usable] = (band.limits_at if wanted == "y" else band.x_limits_at)(at[usable], scatter)
+            limits_at = band.limits_at if wanted == "y" else band.x_limits_at
+            ends[:, usable] = limits_at(at[usable], of_rows(scatter, usable))
         return restore(ends[0]), restore(ends[1])
 
-    scatter = fit.point_scatter if settings[READING_SD] is None else settings[READING_SD]
-    x = at if wanted == "y" else estimate
+    x, y = (at, estimate) if wanted == "y" else (estimate, at)
+    scatter = _reading_sd(fit, y)
     outside = (x < fit.points.x.min()) | (x > fit.points.x.max())
     return Prediction(
         wanted, given, restore(estimate), limits(0.0), None if scatter is None else limits(scatter), outside
     )
+
+
+def _reading_sd(fit: Fit, y: Floats) -> Value | None:
+    if (given := fit.problem.settings[READING_SD]) is not None:
+        return given
+    of_method = fit.definition.reading_sd
+    return of_method(fit.problem, fit.line, y) if of_method and fit.uncertainty else fit.point_scatter
 
 
 def predictions(fit: Fit, dataset: Dataset, progress: Progress = unwatched) -> list[Prediction]:

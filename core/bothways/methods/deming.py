@@ -5,7 +5,7 @@ import numpy as np
 from bothways.arrays import Value
 from bothways.data.declared_errors import X, Y
 from bothways.data.moments import Moments
-from bothways.data.points import Known
+from bothways.data.points import Known, Points
 from bothways.errors import NoAnswerError
 from bothways.methods.estimators import FromMoments
 from bothways.methods.line import Line
@@ -37,6 +37,20 @@ def analytic(problem: Problem, line: Line, level: float) -> Normal:
     return Normal(line, level, f"analytic, t on {points.df:,} degrees of freedom", se, height_se, points.df)
 
 
+def one_reading(points: Points, line: Line, x_sd: Value, y_sd: Value) -> float:
+    """What turns the declared error of Y into that of a single reading.
+
+    The line uses only the ratio of the errors, so their size is taken from the residuals, as √(χ²/df).
+    """
+    in_sds = line.residuals(points.x, points.y) / np.hypot(y_sd, line.slope * x_sd)
+    return float(np.sqrt(points.y_error.readings * np.sum(in_sds**2) / points.df))
+
+
+def reading_sd(problem: Problem, line: Line, y: Value) -> Value:
+    x_sd, y_sd, _ = direction(problem)
+    return one_reading(problem.points, line, x_sd, y_sd) * y_sd
+
+
 def remarks(problem: Problem, line: Line) -> list[str]:
     said = []
     for variable, error in ((X, problem.points.x_error), (Y, problem.points.y_error)):
@@ -66,5 +80,6 @@ METHOD = Method(
     intervals=JACKKNIFE_FIRST,
     needs=Known.BOTH,
     minimises_distances=True,
+    reading_sd=reading_sd,
     remarks=remarks,
 )

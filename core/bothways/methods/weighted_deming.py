@@ -6,7 +6,7 @@ from bothways.arrays import Value
 from bothways.data.moments import measure
 from bothways.data.points import Known, Points
 from bothways.errors import NoAnswerError
-from bothways.methods.deming import NO_ERRORS
+from bothways.methods.deming import NO_ERRORS, one_reading
 from bothways.methods.line import Line
 from bothways.methods.method import RESAMPLED, Invariance, Method
 from bothways.methods.principal_axis import principal_slope
@@ -52,6 +52,12 @@ def fit(problem: Problem) -> Line:
     return Line(line.x, line.y, np.where(moving, np.nan, line.slope))
 
 
+def reading_sd(problem: Problem, line: Line, y: Value) -> Value:
+    points = problem.points
+    (x_cv, y_cv), x = _cvs(points), adjust(points, line, 1.0)[1]
+    return one_reading(points, line, x_cv * x, y_cv * line.y_at(x)) * y_cv * np.abs(y)
+
+
 METHOD = Method(
     id="weighted-deming",
     name="Weighted Deming",
@@ -65,4 +71,5 @@ METHOD = Method(
     intervals=("jackknife", *RESAMPLED),
     needs=Known.CVS,
     invariance=Invariance(0),
+    reading_sd=reading_sd,
 )

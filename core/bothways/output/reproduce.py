@@ -16,6 +16,7 @@ from bothways.data.preparation import preparation_of
 from bothways.data.readers import DATASET
 from bothways.errors import BothwaysError
 from bothways.options import SEED, Kind, Option, Settings
+from bothways.project.appearance import SELECTED
 from bothways.project.file import SUFFIX
 from bothways.project.project import Analysis
 from bothways.project.sources import SOURCE_OPTIONS
@@ -37,7 +38,8 @@ def as_command(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> s
         reading = preparation_of(dataset)
     else:
         path, reading = _file(analysis, dataset, saved_as)
-    flags = _flags((*SOURCE_OPTIONS, *KINDS[analysis.kind].options), reading | analysis.settings)
+    options = (*SOURCE_OPTIONS, *KINDS[analysis.kind].options, SELECTED)
+    flags = _flags(options, reading | analysis.settings | analysis.display.only([SELECTED]))
     return before + shlex.join(["bothways", analysis.kind, path, *flags])
 
 
@@ -50,7 +52,8 @@ def as_python(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> st
     arguments = "".join(
         f"    {each},\n" for each in (f"data={data}", *_keywords(reading | analysis.settings))
     )
-    return f"import bothways\n\nresult = bothways.{analysis.kind}(\n{arguments})\nprint(result)\n"
+    styled = "".join(f".styled({each})" for each in _keywords(analysis.display.only([SELECTED])))
+    return f"import bothways\n\nresult = bothways.{analysis.kind}(\n{arguments}){styled}\nprint(result)\n"
 
 
 def _can_be_spelled_out(analysis: Analysis, dataset: Dataset) -> bool:
@@ -69,7 +72,8 @@ def _file(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> tuple[
         return source.path, source.reading.setting(DATASET, source.table or None) | preparation_of(dataset)
     if saved_as is None:
         raise BothwaysError(
-            "These data exist only in the project. Save it, so that the text can refer to it."
+            "Save the project first. The text must refer to it, because these data cannot be had from one "
+            "unchanged file."
         )
     return str(saved_as), Settings().setting(
         DATASET, None if analysis.settings[EVERY_DATASET] else dataset.name

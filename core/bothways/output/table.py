@@ -178,7 +178,11 @@ def stacked(heading: str, tables: Mapping[str, Table]) -> Table:
                     own[name][index] if name in own else Column("", np.full(len(table), np.nan))
                     for name, table in tables.items()
                 ]
-                text = None if model.text is None else pl.concat([piece.texts() for piece in pieces])
+                texts = [
+                    pl.Series(dtype=pl.String).clear(len(piece.values)) if piece.text is None else piece.text
+                    for piece in pieces
+                ]
+                text = pl.concat(texts) if any(piece.text is not None for piece in pieces) else None
                 columns.append(
                     Column(model.title, np.concatenate([piece.values for piece in pieces]), text=text)
                 )
@@ -188,7 +192,7 @@ def stacked(heading: str, tables: Mapping[str, Table]) -> Table:
             name, own_row = owners[row]
             return parts[name].shown(own_row) if name in parts else ""
 
-        return Field(first.name, len(owners), shown, exported, first.numeric)
+        return Field(first.name, len(owners), shown, exported, first.numeric, first.strong)
 
     first = next(iter(tables.values()))
     return Table(

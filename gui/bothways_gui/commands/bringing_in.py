@@ -15,6 +15,7 @@ from bothways.progress import Progress
 from bothways.project.examples import example
 from bothways.project.file import is_project, open_project
 from bothways.project.project import Project
+from bothways.project.store import Store
 from bothways_gui.commands.analysing import first_fit
 from bothways_gui.commands.base import Commands
 from bothways_gui.commands.project_files import PROJECT_KIND, ProjectFiles
@@ -83,12 +84,15 @@ class BringingIn(Commands):
         self.session.page_requested.emit(DATA_PAGE)
 
     def open_example(self, title: str) -> None:
-        self.runner.start(
-            "example",
-            lambda progress: example(title),
-            lambda other: self._copy_from(other, list(other.datasets), "Open example"),
-            label="Opening",
-        )
+        def take(other: Project) -> None:
+            store = self.session.store
+            if store.project.datasets or store.undo_name or store.redo_name or self.session.path:
+                self._copy_from(other, list(other.datasets), "Open example")
+            else:
+                # Untouched, it holds nothing of the user's to ask about on closing.
+                self.session.open(Store(other), None)
+
+        self.runner.start("example", lambda progress: example(title), take, label="Opening")
 
     def load_from_project(self) -> None:
         def pick(other: Project) -> None:

@@ -277,9 +277,7 @@ def commands(
             lambda: export.table(export.points_table(), "points"),
             has_points,
         ),
-        "export_data": Command(
-            "&Data Set…", "Export the data set.", lambda: export.table(export.data_table(), "data"), has_data
-        ),
+        "export_data": Command("&Data Set…", "Export the data set.", export.data_set, has_data),
         "copy_figure": Command(
             "Copy F&igure", "Copy the figure as an image.", export.copy_figure, has_result
         ),

@@ -8,7 +8,9 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.result import Result
+from bothways.data.declared_errors import X, Y
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.output import reproduce, table_files
@@ -16,10 +18,12 @@ from bothways.output.pages.page import Page
 from bothways.output.report import save_report
 from bothways.output.table import Table
 from bothways.progress import Progress, part
+from bothways.project.appearance import SELECTED
 from bothways.project.project import Analysis
 from bothways_gui.commands.base import Commands
 from bothways_gui.dialogs.export_figure import ExportFigure, drawn
 from bothways_gui.dialogs.prompts import answered
+from bothways_gui.results import State
 from bothways_gui.runner import in_own_process
 from bothways_gui.wording import decimal_mark
 
@@ -48,7 +52,7 @@ class Exporting(Commands):
             save_figure(page.figure(progress), style, path, in_own_process)
 
         if saving:
-            self._save("Export Figure", page.title, FIGURE_KINDS, work)
+            self._save("Export Figure", self._name_for(page.title), FIGURE_KINDS, work)
 
     def copy_figure(self) -> None:
         analysis, pages = self.session.analysis, self._figure_pages()
@@ -66,12 +70,14 @@ class Exporting(Commands):
         assert tables is not None
         return lambda progress: tables(progress)[0]
 
-    def data_table(self) -> TableMaker:
-        dataset = self.session.dataset
-        assert dataset is not None
-        return lambda progress: table_files.dataset_table(dataset)
+    def data_set(self) -> None:
+        if (dataset := self.session.dataset) is not None:
+            self._save_table(lambda progress: table_files.dataset_table(dataset), f"{dataset.name} data")
 
-    def table(self, make: TableMaker, name: str) -> None:
+    def table(self, make: TableMaker, what: str) -> None:
+        self._save_table(make, self._name_for(what))
+
+    def _save_table(self, make: TableMaker, name: str) -> None:
         self._save(
             "Export Table",
             name,
@@ -102,7 +108,7 @@ class Exporting(Commands):
             entries = [(analysis, presentation.result)]
             self._save(
                 "Save Report",
-                "report",
+                self._name_for("report"),
                 {"PDF": (".pdf",)},
                 lambda path, progress: save_report(path.stem, entries, path, progress),
             )
@@ -124,7 +130,7 @@ class Exporting(Commands):
                     entries.append((analysis, str(error)))
             save_report(path.stem, entries, path, part(progress, 1, 2))
 
-        self._save("Save Report", "project report", {"PDF": (".pdf",)}, work)
+        self._save("Save Report", "Project report", {"PDF": (".pdf",)}, work)
 
     def copy_methods(self) -> None:
         def put(found: tuple[str, list[str]]) -> None:
@@ -141,6 +147,13 @@ class Exporting(Commands):
             saved = (
                 session.store.saved is not None and session.store.saved.datasets == session.project.datasets
             )
+            if not analysis.settings[EVERY_DATASET] and self.results.state is State.CURRENT:
+                columns = self.results.content.in_force.only((X.column, Y.column))
+                analysis = replace(analysis, settings=analysis.settings | columns)
+            # The line that was last selected may no longer be fitted.
+            presentation = self.results.content.presentation
+            if presentation is None or analysis.display[SELECTED] not in presentation.method_ids():
+                analysis = replace(analysis, display=Settings())
             spell = reproduce.as_python if python else reproduce.as_command
             self._copy_text(
                 spell(analysis, dataset, session.path if saved else None),
@@ -166,17 +179,18 @@ class Exporting(Commands):
 
         self.runner.start("clipboard", work, put, label="Copying")
 
+    def _name_for(self, what: str) -> str:
+        presentation = self.results.content.presentation
+        return what if presentation is None else f"{presentation.subject} {what.lower()}"
+
     def _save(
         self,
         title: str,
-        what: str,
+        name: str,
         kinds: Mapping[str, Sequence[str]],
         write: Callable[[Path, Progress], None],
     ) -> None:
-        dataset = self.session.dataset
-        if path := self.prompts.file_to_save(
-            title, f"{'' if dataset is None else dataset.name} {what.lower()}".strip(), kinds
-        ):
+        if path := self.prompts.file_to_save(title, name, kinds):
             self.runner.start(
                 ("export", path),
                 lambda progress: write(path, progress),

@@ -72,6 +72,8 @@ class ProjectFiles(Commands):
             said = (
                 f"{path.name} has changed on disk since it was opened here. Saving over it would lose "
                 "those changes."
+                if path in self._stamps
+                else f"Save the recovered work in place of {path.name}?"
             )
             answer = self.prompts.choose(said, ["Save As…", "Save Over It", "Cancel"], problem=True)
             if answer == "Cancel":
@@ -140,7 +142,7 @@ class ProjectFiles(Commands):
         def take(project: Project) -> None:
             if self.recovery is not None:
                 self.recovery.discard()
-            self.recovery, self._kept = found, project
+            self.recovery, self._kept, self._stamps = found, project, {}
             self.session.open(Store(project, unsaved=True), origin)
 
         def give_up(error: BothwaysError) -> None:

@@ -16,10 +16,11 @@ from bothways_gui.plots.dots import discard
 from bothways_gui.plots.legend import Legend
 from bothways_gui.plots.panel_view import PanelView
 from bothways_gui.runner import Runner
-from bothways_gui.widgets.basics import column, tip
+from bothways_gui.widgets.basics import column, scrolling, tip
 
 _PANS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+LINES_FOR_A_PANEL = 9
 PANELS_AT_ONCE = 4
 
 # Qt already merges moves of the mouse. pyqtgraph's own limit would drop the last of a quick one.
@@ -58,13 +59,18 @@ class FigureView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus if bare else Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Plot")
         self.setAccessibleDescription("Arrow keys pan, plus and minus zoom, and Home resets the view.")
-        self.setLayout(column(self.legend, self.canvas, spacing=0))
+        self.setLayout(
+            column(self.legend, self.canvas if bare else scrolling(column(self.canvas)), spacing=0)
+        )
         self.legend.setVisible(not bare)
 
     def display(self, figure: Figure) -> None:
         """A figure of many panels is drawn a few at a time, between which the window stays alive."""
         self.figure = figure
         self.canvas.setBackground(theme.background())
+        # A grid of many panels scrolls, where squeezing it would leave nothing to see.
+        rows = -(-len(figure.panels) // figure.columns) if figure.columns > 1 else 0
+        self.canvas.setMinimumHeight(rows * LINES_FOR_A_PANEL * self.fontMetrics().height())
         self.legend.display(figure)
         self._steps = self._draw()
         self._go_on()

@@ -13,6 +13,8 @@ from bothways.output.figure import FAINT, INK, Axis, Span
 from bothways.output.ticks import ticks
 from bothways_gui import theme
 
+MOST_OVERHANG = 14
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -99,10 +101,20 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
                 for at, name in enumerate(self.axis.names)
             ]
         else:
-            digits = pixels / metrics().horizontalAdvance("0")
-            span = self.data_scale.span((low, high))
-            found = ticks(*span, self.axis.log, digits, upright=self.orientation == "left")
+            found = self._ticks(low, high, pixels)
+            if found and self.orientation == "bottom":
+                # pyqtgraph drops a label that overhangs the end, which can leave too few to read a scale by.
+                overhang = metrics().horizontalAdvance(found[-1][1]) / 2 - MOST_OVERHANG
+                end = high - (high - low) * overhang / max(pixels, 1)
+                found = (
+                    self._ticks(low, end, pixels) if self.data_scale.to_view(found[-1][0]) > end else found
+                )
         return {self.data_scale.to_view(value): text for value, text in found}
+
+    def _ticks(self, low: float, high: float, pixels: float) -> list[tuple[float, str]]:
+        digits = pixels / metrics().horizontalAdvance("0")
+        span = self.data_scale.span((low, high))
+        return ticks(*span, self.axis.log, digits, upright=self.orientation == "left")
 
     def width_needed(self, pixels: float) -> int:
         return (

@@ -172,12 +172,13 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self.resting.start()
 
     def move_rule(self, key: str, line: Line) -> None:
-        """Ahead of a new figure. The bands, which may belong to the old line, are hidden."""
+        """Ahead of a new figure. The bands may be its own, so are hidden while it is out of place."""
         self.rules = [
             (replace(rule, line=line) if rule.key == key else rule, pen) for rule, pen in self.rules
         ]
         self._place_rules()
-        self._bands.hide()
+        placed = [mark.line.slope for mark in self.panel.marks if isinstance(mark, Rule) and mark.key == key]
+        self._bands.setVisible(placed == [line.slope])
 
     def shear_dots(self, scale: float, slope: float, offset: float) -> None:
         """Show each point's y as scale·y + slope·(x − the axis's start) + offset, without touching the

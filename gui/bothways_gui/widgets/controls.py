@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPushButton, QSizePolicy, QToolTip, QWidget
 
 from bothways.data.dataset import number_text
@@ -91,6 +91,13 @@ class Columns(Control):
 
 
 class _Field(QLineEdit):
+    left = Signal()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
+            self.left.emit()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The Enter that commits new text does not also close a dialog."""
         modified = self.isModified()
@@ -120,6 +127,7 @@ class Typed(Control):
         self.widget = self.field = _Field()
         self._shown = ""
         self.field.editingFinished.connect(self._commit)
+        self.field.left.connect(self._drop_if_refused)
         if option.choices:
             ready_made = self.field.addAction(theme.icon("add"), QLineEdit.ActionPosition.TrailingPosition)
             ready_made.setToolTip("Add a ready-made one.")
@@ -170,6 +178,13 @@ class Typed(Control):
         self.field.setModified(False)
         self._mark("")
         self.changed(value)
+
+    def _drop_if_refused(self) -> None:
+        """A field at rest shows the value in force, and never one that the results did not use."""
+        self._commit()
+        if self.field.isModified():
+            self.field.setText(self._shown)
+            self._mark("")
 
     def _mark(self, problem: str) -> None:
         mark_field(self.field, problem, self.option.help)

@@ -6,10 +6,11 @@ import numpy as np
 
 from bothways.analyses.agree import AgreeResult
 from bothways.analyses.fit_notes import listed
+from bothways.data.dataset import number_text
 from bothways.data.declared_errors import X, Y
 from bothways.data.points import Points
 from bothways.inference import agreement
-from bothways.inference.agreement import ALLOWABLE_BIAS, ALLOWABLE_PERCENT, DIFFERENCES, LEVELS
+from bothways.inference.agreement import ALLOWABLE_BIAS, ALLOWABLE_PERCENT, DIFFERENCES, LEVELS, LevelBias
 from bothways.inference.intervals import LEVEL
 from bothways.methods.line import Line
 from bothways.output import numbers, palette
@@ -42,6 +43,10 @@ BLAND_ALTMAN = (
 )
 
 
+def _verdict(found: LevelBias) -> str:
+    return (found.verdict or "no verdict") + ", extrapolated" * found.extrapolated
+
+
 class AgreePresentation(FitPresentation[AgreeResult]):
     @property
     def status(self) -> str:
@@ -54,7 +59,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         def less_one(ci: tuple[float, float] | None) -> tuple[float, float] | None:
             return ci and (100 * (ci[0] - 1), 100 * (ci[1] - 1))
 
-        lines = super().summary()[0]
+        lines, *derived = super().summary()
         fields = [
             *naming(fits),
             *estimates("Slope", [fit.slope for fit in fits], [fit.slope_ci for fit in fits], ci_level),
@@ -68,12 +73,28 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 "Constant bias", [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], ci_level
             ),
         ]
-        tables = [replace(lines, title="Bias", fields=fields)]
-        return [*tables, self._levels_table()] if self.result.levels else tables
+        levels = [self._levels_table()] if self.result.levels else []
+        return [replace(lines, title="Bias", fields=fields), *levels, *derived]
+
+    def results(self) -> Table:
+        table, settings = super().results(), self.result.settings
+        by_line = {(each.method, each.group, each.level): each for each in self.result.levels}
+        fields = list(table.fields)
+        for at in dict.fromkeys(settings[LEVELS]):
+            found = [by_line.get((fit.method, fit.group, at)) for fit in self.fits]
+            biases, cis = (
+                [each and each.bias for each in found],
+                [each.bias_ci if each else None for each in found],
+            )
+            fields += [
+                *estimates(f"Bias at {number_text(at)}", biases, cis, settings[LEVEL]),
+                figures(f"Allowable at {number_text(at)}", [each and each.allowable for each in found]),
+                words(f"Verdict at {number_text(at)}", [_verdict(each) if each else None for each in found]),
+            ]
+        return replace(table, fields=fields)
 
     def _levels_table(self) -> Table:
         levels, titles = self.result.levels, {fit.method: fit.title for fit in self.result.fits}
-        verdicts = [(each.verdict or "no verdict") + ", extrapolated" * each.extrapolated for each in levels]
         fields = [words("Method", [titles[each.method] for each in levels])] if len(titles) > 1 else []
         fields += [words("Group", [each.group for each in levels])] if self.figures.grouped else []
         fields += [
@@ -88,7 +109,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 "Bias, %", [100 * each.bias / each.level if each.level else None for each in levels], [1.0]
             ),
             figures("Allowable, ±", [each.allowable for each in levels]),
-            replace(words("Verdict", verdicts), strong=True),
+            replace(words("Verdict", list(map(_verdict, levels))), strong=True),
         ]
         return Table("Bias at the decision levels", fields)
 
@@ -185,11 +206,15 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 np.array([found.lower_limit_ci[0], found.upper_limit_ci[1], 0]),
             ]
         )
+        x_names, y_names = scatter.reading_names(seen)
+        first, second = (
+            names[0] if len(names) == 1 else f"mean({', '.join(names)})" for names in (x_names, y_names)
+        )
         return Figure(
             [
                 Panel(
-                    Axis(f"Mean of {seen.x.name} and {seen.y.title}", settings[X.log]),
-                    Axis(f"{seen.y.name} − {seen.x.name}" + f" ({unit})" * bool(unit), limits=y_limits),
+                    Axis(f"Mean of {first} and {replace(seen.y, name=second).title}", settings[X.log]),
+                    Axis(f"{second} − {first}" + f" ({unit})" * bool(unit), limits=y_limits),
                     [
                         *marks,
                         level(0.0, palette.REFERENCE),
@@ -276,11 +301,13 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         )
         if settings[LEVELS]:
             bootstrapped = {
-                band.description
+                fit.title: band.description
                 for fit in self.result.fits
                 if (band := fit.band()) and band is not fit.uncertainty
             }
-            how = f", with intervals from the {' or '.join(bootstrapped)}" if bootstrapped else ""
+            how = "".join(
+                f", for {title} with intervals from the {way}" for title, way in bootstrapped.items()
+            )
             said.append(
                 "Bias was estimated from the line at X = "
                 f"{listed([f'{each:g}' for each in settings[LEVELS]], 20)}{how}."

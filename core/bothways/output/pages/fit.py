@@ -38,7 +38,12 @@ class FitPresentation(Presentation[F]):
         )
 
     def summary(self) -> list[Table]:
-        return [fit_tables.lines_table(self.fits, [self.figures.pen(fit) for fit in self.fits])]
+        tables = [fit_tables.lines_table(self.fits, [self.figures.pen(fit) for fit in self.fits])]
+        return (
+            [*tables, fit_tables.derived_table(self.fits)]
+            if any(fit.derived for fit in self.fits)
+            else tables
+        )
 
     @cached_property
     def fits(self) -> list[Fit]:

@@ -207,7 +207,7 @@ class FitFigures:
         if self.in_sds:
             return Axis("Residual, σ")
         sx, sy, _ = self.selected[0].direction(self.display[look.RESIDUALS])
-        name = "Y residual" if not np.any(sx) else "X residual" if not np.any(sy) else "Oblique residual"
+        name = "Y residual" if not np.any(sx) else "X residual" if not np.any(sy) else "Residual"
         return Axis(name + ", log₁₀" * (settings[X.log] or settings[Y.log]))
 
     def caption(self) -> str:

@@ -8,8 +8,9 @@ import numpy as np
 from bothways.analyses.fit_notes import listed
 from bothways.data.declared_errors import X, Y
 from bothways.data.observations import Observations
+from bothways.inference.derived import DECAY_CONSTANT, has_age
 from bothways.inference.fit import Fit
-from bothways.inference.prediction import Prediction
+from bothways.inference.prediction import READING_SD, Prediction
 from bothways.output import numbers, palette
 from bothways.output.figure import Pen
 from bothways.output.table import (
@@ -74,6 +75,11 @@ def further_results(fits: list[Fit]) -> list[Field]:
                 [fit.slope_test and fit.slope_test.p_value for fit in fits],
             )
         )
+    return fields
+
+
+def derived_results(fits: list[Fit]) -> list[Field]:
+    fields: list[Field] = []
     for index, first in enumerate(next((fit.derived for fit in fits if fit.derived), [])):
         found = [fit.derived[index] if fit.derived else None for fit in fits]
         fields += estimates(
@@ -107,6 +113,16 @@ def lines_table(fits: list[Fit], pens: list[Pen] | None = None) -> Table:
     )
 
 
+def derived_table(fits: list[Fit]) -> Table:
+    settings = fits[0].problem.settings
+    footnote = (
+        f"age = ln(1 + slope) / {settings[DECAY_CONSTANT]:g}, in the unit of time of that constant."
+        if has_age(settings)
+        else ""
+    )
+    return Table("Derived quantities", [*naming(fits), *derived_results(fits)], footnote)
+
+
 def details_table(fits: list[Fit]) -> Table:
     def of(name: str, attribute: str, digits: int = 7) -> Field:
         return figures(name, [getattr(fit, attribute) for fit in fits], digits=digits)
@@ -128,6 +144,7 @@ def details_table(fits: list[Fit]) -> Table:
         of("SD of x", "x_sd"),
         of("SD of y", "y_sd"),
         *further_results(fits),
+        *derived_results(fits),
         words(
             "Interval",
             [
@@ -174,20 +191,21 @@ def points_table(seen: Observations, fits: list[Fit], way: str) -> Table:
 def prediction_table(seen: Observations, fit: Fit, found: Prediction) -> Table:
     given, wanted = (seen.x, seen.y) if found.wanted == "y" else (seen.y, seen.x)
     level = numbers.percent(fit.level)
+    limits = {f"{level} CI, line alone": found.line_ci, f"{level} interval, one new Y": found.new_ci}
+    # An X read from one Y is no better known than that Y, so its interval leads and sets the rounding.
+    known = [(name, ends) for name, ends in limits.items() if ends][:: 1 if found.wanted == "y" else -1]
     with np.errstate(invalid="ignore"):
-        half = (found.line_ci[1] - found.line_ci[0]) / 2
+        half = (known[0][1][1] - known[0][1][0]) / 2
     fields = [
         figures(f"Given {given.title}", found.given, digits=10),
         figures(wanted.title, found.estimate, half, 6),
-        intervals(f"{level} CI, line alone", *found.line_ci),
+        *(intervals(name, *ends) for name, ends in known),
+        coded("Note", found.extrapolated.view(np.uint8), ["", "outside the data"]),
     ]
-    if found.new_ci is not None:
-        fields.append(intervals(f"{level} interval, one new Y", *found.new_ci))
-    fields.append(coded("Note", found.extrapolated.view(np.uint8), ["", "outside the data"]))
     footnote = (
         ""
         if found.new_ci
-        else "This method does not say how one new Y scatters. Give its SD to include that."
+        else f"This method does not say how one new Y scatters. To include that, give “{READING_SD.label}”."
     )
     group = "" if fit.group is None else f", group {fit.group}"
     return Table(f"{wanted.name} from {given.name} by {fit.title}{group}", fields, footnote)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bothways.data.dataset import Dataset
+from bothways.data.guess import identifier
 from bothways.data.observations import Observations
 from bothways.output.table import Table, cells, coded, counts, words
 
@@ -38,7 +39,12 @@ def left_out_tables(seen: Observations) -> list[Table]:
         order = np.argsort(rows)
         rows, codes = rows[order], codes[order]
         shown = dict.fromkeys(
-            [seen.x, seen.y, *(each.evidence for each in seen.omissions if each.evidence in dataset.columns)]
+            [
+                identifier(dataset),
+                seen.x,
+                seen.y,
+                *(each.evidence for each in seen.omissions if each.evidence in dataset.columns),
+            ]
         )
         fields = [
             counts("Row", dataset.row_numbers(rows)),

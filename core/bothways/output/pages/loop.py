@@ -10,6 +10,7 @@ from bothways.analyses.fit_notes import listed
 from bothways.analyses.loop import Loop, LoopResult
 from bothways.data.generator import INTERCEPT, X_SLOPE, Y_SLOPE
 from bothways.inference.fit import Fit
+from bothways.inference.intervals import INTERVAL_OPTIONS
 from bothways.methods.yfe import YFE
 from bothways.output import numbers, palette
 from bothways.output.figure import (
@@ -87,7 +88,7 @@ class LoopPresentation(Presentation[LoopResult]):
             for fit in fits
         }
 
-    def _varied(self) -> list[Field]:
+    def _after_the_varied(self, results: list[Field]) -> list[Field]:
         fields = []
         for loop in self.result.loops:
             values = [fit.varied[loop.option.key] for fit in self.result.fits]
@@ -97,18 +98,17 @@ class LoopPresentation(Presentation[LoopResult]):
                     if loop.option.is_numeric
                     else words(_name(loop), values)
                 )
-        return fields
+        return fields + [each for each in results if each.name not in [field.name for field in fields]]
 
     def summary(self) -> list[Table]:
         table = fit_tables.lines_table(self.result.fits, [self.pens[fit] for fit in self.result.fits])
         first, *rest = table.fields
-        varied = self._varied()
-        rest = [each for each in rest if each.name not in [field.name for field in varied]]
-        return [replace(table, title="Runs", fields=[first, *varied, *rest], keys=(), footnote="")]
+        fields = [first, *self._after_the_varied([*rest, *fit_tables.derived_results(self.result.fits)])]
+        return [replace(table, title="Runs", fields=fields, keys=(), footnote="")]
 
     def results(self) -> Table:
         table = fit_tables.details_table(self.result.fits)
-        return replace(table, fields=self._varied() + table.fields, keys=())
+        return replace(table, fields=self._after_the_varied(table.fields), keys=())
 
     def own_pages(self) -> list[Page]:
         return [
@@ -219,4 +219,6 @@ class LoopPresentation(Presentation[LoopResult]):
             said.append(f"The fit was repeated with “{loop.option.label}” set to {values}.")
         methods = list({fit.method: fit.definition for fit in self.result.fits}.values())
         said += map(prose.definition, methods)
+        if not any(loop.option in INTERVAL_OPTIONS for loop in self.result.loops):
+            said += prose.interval_sentences(self.result.fits)
         return " ".join([*said, prose.SOFTWARE]), prose.references(methods)

@@ -14,7 +14,8 @@ from bothways.output.table import Table, counts, figures, words
 from bothways.progress import Progress
 from bothways.project import appearance as look
 
-PATH = Pen(palette.COLOURS[1])
+PATH = Pen(palette.COLOURS[6])
+"""In a colour that none of the closed forms has."""
 GRID = 81
 
 

@@ -24,6 +24,14 @@ from bothways.output.table import Table, stacked
 from bothways.progress import Progress, part
 
 
+def _stacked_by_title(by_member: dict[str, list[Table]]) -> list[Table]:
+    by_title: dict[str, dict[str, Table]] = {}
+    for name, tables in by_member.items():
+        for table in tables:
+            by_title.setdefault(table.title, {})[name] = table
+    return [stacked("Data set", tables) for tables in by_title.values()]
+
+
 class BatchPresentation(Presentation[BatchResult]):
     @cached_property
     def members(self) -> dict[str, Presentation[Result]]:
@@ -57,11 +65,7 @@ class BatchPresentation(Presentation[BatchResult]):
         return next(iter(self.members.values())).method_ids()
 
     def summary(self) -> list[Table]:
-        by_title: dict[str, dict[str, Table]] = {}
-        for name, member in self.members.items():
-            for table in member.summary():
-                by_title.setdefault(table.title, {})[name] = table
-        return [stacked("Data set", tables) for tables in by_title.values()]
+        return _stacked_by_title({name: member.summary() for name, member in self.members.items()})
 
     def results(self) -> Table:
         return stacked("Data set", {name: member.results() for name, member in self.members.items()})
@@ -70,7 +74,16 @@ class BatchPresentation(Presentation[BatchResult]):
         return [
             Page("plot", "Plot", self._overview, in_report=False),
             Page("details", "Details", tables=lambda progress: [self.results()], in_report=False),
+            *self.left_out_pages(),
         ]
+
+    def left_out_pages(self) -> list[Page]:
+        def tables(progress: Progress) -> list[Table]:
+            by_member = {name: page.tables(progress) for name, page in pages.items() if page.tables}
+            return _stacked_by_title(by_member)
+
+        pages = {name: page for name, member in self.members.items() for page in member.left_out_pages()}
+        return [Page("left-out", "Left out", tables=tables, in_report=False)] if pages else []
 
     def _overview(self, progress: Progress) -> Figure:
         panels, shown = [], list(self.members.items())[:MOST_PANELS]
@@ -85,13 +98,15 @@ class BatchPresentation(Presentation[BatchResult]):
                 else mark
                 for mark in panel.marks
             ]
-            panels.append(replace(panel, marks=marks, title=name, key="", height=1.0))
+            panels.append(
+                replace(panel, marks=marks, title=name, key="", height=1.0, square=False, equal_aspect=False)
+            )
         cut = (
             f"The first {MOST_PANELS} of {len(self.members):,} data sets"
             if len(self.members) > MOST_PANELS
             else ""
         )
-        return Figure(panels, grid_columns(len(panels)), caption=cut)
+        return Figure(panels, max(grid_columns(len(panels)), min(len(panels), 3)), caption=cut)
 
     def methods_paragraph(self) -> tuple[str, list[str]]:
         name, first = next(iter(self.members.items()))

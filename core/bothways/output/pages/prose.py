@@ -96,7 +96,7 @@ def data_sentences(seen: Observations, lines: int = 1) -> list[str]:
     return said
 
 
-def _interval_sentences(fits: list[Fit]) -> list[str]:
+def interval_sentences(fits: list[Fit]) -> list[str]:
     """The commonest way first, and then each exception."""
     titles: dict[str, list[str]] = {}
     for fit in fits:
@@ -123,7 +123,7 @@ def _interval_sentences(fits: list[Fit]) -> list[str]:
 
 def line_sentences(fits: list[Fit]) -> list[str]:
     lines = {fit.method: fit for fit in fits if not fit.error}.values()
-    said = [definition(fit.definition, fit.title) for fit in lines] + _interval_sentences(fits)
+    said = [definition(fit.definition, fit.title) for fit in lines] + interval_sentences(fits)
     tested = next((fit.slope_test for fit in fits if fit.slope_test), None)
     if tested:
         said.append(f"The slope was tested against {tested.test_slope:g}, two-sided.")

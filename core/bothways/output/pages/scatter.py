@@ -24,13 +24,21 @@ MOST_MARKED = 2000
 ELLIPSE_95 = math.sqrt(-2 * math.log(0.05))
 
 
+def reading_names(seen: Observations) -> list[list[str]]:
+    """The columns whose mean is X, and those whose mean is Y."""
+    return [
+        list(dict.fromkeys((column.name, *seen.settings[variable.replicates])))
+        for variable, column in ((X, seen.x), (Y, seen.y))
+    ]
+
+
 def data_axes(seen: Observations) -> tuple[Axis, Axis]:
-    def axis(variable: Variable, column: Column) -> Axis:
-        names = dict.fromkeys((column.name, *seen.settings[variable.replicates]))
+    def axis(variable: Variable, column: Column, names: list[str]) -> Axis:
         shown = replace(column, name=f"Mean of {', '.join(names)}") if len(names) > 1 else column
         return Axis(shown.title, seen.settings[variable.log])
 
-    return axis(X, seen.x), axis(Y, seen.y)
+    x_names, y_names = reading_names(seen)
+    return axis(X, seen.x, x_names), axis(Y, seen.y, y_names)
 
 
 def thinned(count: int) -> slice:
