@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bothways.analyses.fit_notes import listed
 from bothways.analyses.result import AnalysisKind, Note, Result, plain
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
@@ -38,9 +39,11 @@ class BatchResult(Result):
 
     def find_notes(self) -> list[Note]:
         notes = [Note(f"{name}: {reason}", warning=True) for name, reason in self.failures.items()]
+        said_of: dict[str, list[str]] = {}
         for name, result in self.results.items():
-            notes += [Note(f"{name}: {note.text}", warning=True) for note in result.notes if note.warning]
-        return notes
+            for note in (note for note in result.notes if note.warning):
+                said_of.setdefault(note.text, []).append(name)
+        return notes + [Note(f"{listed(names, 20)}: {text}", warning=True) for text, names in said_of.items()]
 
 
 def batch(
