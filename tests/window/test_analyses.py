@@ -222,6 +222,6 @@ def test_the_plots_of_many_data_sets_keep_a_readable_size(user):
     sizes = [min(panel.view.width(), panel.view.height()) for panel in user.workspace.plot.panels]
     assert len(sizes) == 7 and min(sizes) > 3 * user.window.fontMetrics().height()
     user.type("levels", "30")
-    assert sum("extrapolated" in note for note in user.notes) == 1, "what all have to say is said once"
+    assert user.notes.count("extrapolated") == 1, "what all have to say is said once"
     user.tab("Left out")
     assert [row["y"] for row in user.table(on_page=True)] == ["<0.5"] * 7

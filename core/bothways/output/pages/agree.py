@@ -111,7 +111,13 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             figures("Allowable, ±", [each.allowable for each in levels]),
             replace(words("Verdict", list(map(_verdict, levels))), strong=True),
         ]
-        return Table("Bias at the decision levels", fields)
+        ways = [f"{title}: intervals from the {way}." for title, way in self._bootstrapped().items()]
+        return Table("Bias at the decision levels", fields, " ".join(ways))
+
+    def _bootstrapped(self) -> dict[str, str]:
+        """The lines whose bias gets its interval in another way than their slope, and that way."""
+        bands = ((fit, fit.band()) for fit in self.result.fits)
+        return {fit.title: band.description for fit, band in bands if band and band is not fit.uncertainty}
 
     def plot_page(self) -> Page:
         page = super().plot_page()
@@ -300,13 +306,8 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             "Linearity was checked by the CUSUM test."
         )
         if settings[LEVELS]:
-            bootstrapped = {
-                fit.title: band.description
-                for fit in self.result.fits
-                if (band := fit.band()) and band is not fit.uncertainty
-            }
             how = "".join(
-                f", for {title} with intervals from the {way}" for title, way in bootstrapped.items()
+                f", for {title} with intervals from the {way}" for title, way in self._bootstrapped().items()
             )
             said.append(
                 "Bias was estimated from the line at X = "
