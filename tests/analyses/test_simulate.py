@@ -1,3 +1,4 @@
+import re
 import tracemalloc
 
 import numpy as np
@@ -201,4 +202,23 @@ def test_the_truth_of_grouped_data_is_that_of_the_largest_group():
     errors = {"x_sd": 0.3, "y_sd": 0.3, "replicates": 50}
     grouped = bothways.simulate("x", "y", data=data, group="site", **errors)
     assert grouped.true_slope == approx(bothways.simulate(x, y, **errors).true_slope)
-    assert grouped.rows == {"read": 70, "used": 50} and any("largest: wet" in note for note in grouped.notes)
+    assert grouped.rows == {"read": 70, "used": 50} and "largest group, wet," in grouped.notes[0]
+
+
+@pytest.mark.parametrize("scatter", [0, 0.1])
+def test_the_chance_errors_of_poor_points_are_not_taken_for_real_scatter(scatter):
+    def assumed(seed):
+        rng, x, sd = np.random.default_rng(seed), np.linspace(0, 100, 60), np.tile([0.02, 2.0], 30)
+        y = x + np.hypot(sd, scatter) * rng.normal(size=60)
+        found = bothways.simulate(x, y, x_sd=0 * x, y_sd=sd, method="y-on-x", scatter_in="y", replicates=10)
+        return next(iter(found.result.populations.values())).y_scatter
+
+    assert [assumed(seed) for seed in range(8)] == approx([scatter] * 8, abs=0.04)
+
+
+def test_a_narrow_range_has_the_digits_to_tell_its_ends_apart():
+    x = np.linspace(0, 1000, 2000)
+    y = 0.004 * x + np.random.default_rng(0).normal(0, 1e-4, 2000)
+    found = bothways.simulate(x, y, replicates=10)
+    low, high = map(float, re.search(r"between (\S+) and (\S+),", found.notes[0]).groups())
+    assert low < np.polyfit(x, y, 1)[0] < high

@@ -120,10 +120,17 @@ def test_a_bootstrap_carries_over_to_a_derived_quantity():
     assert fit.derived[0].ci == approx(np.multiply(fit.intercept_ci, 2))
 
 
-@pytest.mark.parametrize(("formula", "message"), [("age", "decay constant"), ("slop * 2", "not “slop”")])
+@pytest.mark.parametrize(
+    ("formula", "message"), [("age", "decay constant"), ("slop * 2", "not “slop”"), ("3", "derives nothing")]
+)
 def test_a_bad_formula_is_explained(formula, message):
     with pytest.raises(bothways.BothwaysError, match=message):
         bothways.fit(X, Y, derived=formula)
+
+
+def test_there_is_no_age_on_log_axes():
+    with pytest.raises(bothways.BothwaysError, match="linear axes"):
+        bothways.fit([1, 2, 3], [2, 4, 7], derived="age", decay_constant=1e-5, log_y=True)
 
 
 def test_the_slope_test_of_y_on_x_is_the_t_test():

@@ -6,7 +6,9 @@ import pytest
 import bothways
 from bothways.options import Settings
 from bothways.output.figure import Curve
+from bothways.output.pages.fit_tables import equation
 from bothways.output.pages.presentations import present
+from bothways.output.ticks import ticks
 from bothways.progress import unwatched
 from tests.support import WORKED_X, WORKED_Y, noisy_line
 
@@ -101,7 +103,7 @@ def assays(**options):
 
 
 def test_the_differences_say_that_they_are_of_means():
-    assert figure_of(assays(), "differences").panels[0].y.label == "mean(new, new2) − mean(old, old2)"
+    assert figure_of(assays(), "differences").panels[0].y.label == "Mean of new, new2 − Mean of old, old2"
 
 
 def test_differences_that_grow_are_offered_in_percent_whatever_the_line():
@@ -145,3 +147,51 @@ def test_a_share_can_be_written_in_percent(options):
 def test_a_size_in_units_cannot_be_written_in_percent():
     with pytest.raises(bothways.BothwaysError, match="must be a number"):
         bothways.fit(WORKED_X, WORKED_Y, x_sd="5%")
+
+
+@pytest.mark.parametrize("pooled", [None, "sd", "cv"])
+@pytest.mark.parametrize("scale", ["percent", "log"])
+def test_limits_from_duplicates_are_those_of_single_measurements_however_pooled(scale, pooled):
+    rng, true = np.random.default_rng(1), np.geomspace(0.5, 40, 4000)
+    data = {name: true * rng.normal(1, 0.04, 4000) for name in ("Old 1", "Old 2", "New 1", "New 2")}
+    options = {"differences": "percent"} if scale == "percent" else {"log_x": True, "log_y": True}
+    repeats = {"x_replicates": ["Old 2"], "y_replicates": ["New 2"], "replicate_error": pooled}
+    answer = bothways.agree("Old 1", "New 1", data=data, method="y-on-x", **repeats, **options)
+    unit = 100 if scale == "percent" else 1 / np.log(10)
+    assert answer.bland_altman.sd == pytest.approx(0.04 * 2**0.5 * unit, rel=0.03)
+    assert "Mean New against Mean Old" in repr(answer) and "added back" in answer.methods_paragraph()
+    assert ("Proportional bias" in repr(answer)) == (scale == "percent")
+
+
+@pytest.mark.parametrize("log", [False, True])
+@pytest.mark.parametrize(("power", "pooled"), [(0, "one SD"), (1, "one CV")])
+def test_repeats_are_pooled_as_they_scatter(power, pooled, log):
+    rng, true = np.random.default_rng(2), np.geomspace(1, 30, 40)
+    data = {name: true + 0.05 * true**power * rng.normal(size=40) for name in ("x", "x2", "y")}
+    answer = bothways.fit("x", "y", data=data, x_replicates=["x2"], log_x=log)
+    assert f"pooled over all rows as {pooled}" in answer.methods_paragraph()
+
+
+def test_a_line_that_weighs_each_point_is_not_warned_of_uneven_scatter():
+    rng, x = np.random.default_rng(0), np.linspace(1, 100, 200)
+    y, errors = x + rng.normal(size=200) * x / 20, {"x_sd": 0 * x, "y_sd": np.sqrt(x) / 3}
+    said = {method: str(bothways.fit(x, y, method=method, **errors).notes) for method in ("york", "deming")}
+    assert "scatter grows" in said["deming"] and "scatter grows" not in said["york"]
+
+
+def test_a_printed_power_law_passes_through_the_points():
+    x = np.linspace(100, 300, 30)
+    y = 1.7e-5 * x**2.94 * np.random.default_rng(4).lognormal(0, 0.1, 30)
+    answer = bothways.fit(x, y, method="y-on-x", log_x=True, log_y=True)
+    factor, exponent = equation(answer.result.fits[0])[4:].replace("−", "-").split(" · x^")
+    expected = 10 ** np.polyval(np.polyfit(np.log10(x), np.log10(y), 1), np.log10(200))
+    assert float(factor) * 200 ** float(exponent) == pytest.approx(expected, rel=0.002)
+
+
+def test_the_paragraph_says_how_x_was_read_from_y():
+    assert "inverting the line" in bothways.fit(WORKED_X, WORKED_Y, predict_x=30).methods_paragraph()
+
+
+def test_long_tick_labels_do_not_overprint():
+    (first, label), (second, _) = ticks(0.00399975, 0.00400025, False, 20)
+    assert 20 * (second - first) / 5e-7 > len(label)

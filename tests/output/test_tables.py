@@ -141,3 +141,7 @@ def test_a_terminal_lines_up_wide_letters_and_gets_no_control_codes():
 )
 def test_a_number_is_rounded_to_its_uncertainty(value, uncertainty, text):
     assert numbers.rounded(value, uncertainty) == text
+
+
+def test_latex_sets_a_bar_over_its_letter():
+    assert r"\={k} in" in markup.latex(Table("Bars", [words("k̄ in", ["a"])]))

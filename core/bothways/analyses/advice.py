@@ -102,12 +102,20 @@ def advise(
     return Advice([each.method for each in tied], sentences)
 
 
+def _in_range(slope: float, slope_range: tuple[float, float]) -> str:
+    """With enough digits to place it between the ends."""
+    width = slope_range[1] - slope_range[0]
+    digits = 2 + math.ceil(math.log10(abs(slope) / width)) if slope and 0 < width < math.inf else 4
+    return f"{slope:.{min(max(digits, 4), 15)}g}"
+
+
 def _range(slope_range: tuple[float, float], settings: Settings) -> str:
     low, high = slope_range
     if not math.isfinite(high - low):
         return "The data alone put no bound on the slope, since the correlation cannot be told from zero."
     return (
-        f"The data alone only put the slope between {low:.4g} and {high:.4g}, the outer "
+        f"The data alone only put the slope between {_in_range(low, slope_range)} and "
+        f"{_in_range(high, slope_range)}, the outer "
         f"{100 * settings[LEVEL]:g}% limits of Y on X and X on Y, if the errors are uncorrelated."
     )
 
@@ -115,7 +123,12 @@ def _range(slope_range: tuple[float, float], settings: Settings) -> str:
 def _only_bounded(
     populations: dict[str, Population], slope_range: tuple[float, float], settings: Settings
 ) -> list[str]:
-    implied = listed([f"{truth.slope:.4g} if it is {PLACES[place]}" for place, truth in populations.items()])
+    implied = listed(
+        [
+            f"{_in_range(truth.slope, slope_range)} if it is {PLACES[place]}"
+            for place, truth in populations.items()
+        ]
+    )
     return [
         "Without the errors in both X and Y, no line can be called best: each wins under its own assumption.",
         _range(slope_range, settings),

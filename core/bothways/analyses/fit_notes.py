@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
 from bothways.analyses.choice import method_for_errors, mixes_units
 from bothways.analyses.result import Action, Note
 from bothways.data.declared_errors import X, Y
@@ -223,6 +225,13 @@ def _sign_unknown(fits: list[Fit]) -> bool:
     return not has_clear_sign(points.moments.r, points.df)
 
 
+def _takes_scatter_as_even(fit: Fit) -> bool:
+    method, points = fit.definition, fit.points
+    if isinstance(method.estimator, Reweighted) and np.ptp(points.x_error.sd) + np.ptp(points.y_error.sd) > 0:
+        return False
+    return not method.needs or method.minimises_distances
+
+
 def _about_assumptions(seen: Observations, fits: list[Fit], sign_unknown: bool) -> Iterator[Note]:
     lead = next((fit for fit in fits if isinstance(fit.definition.estimator, Reweighted)), fits[0])
     points, settings, checks = lead.points, seen.settings, Checks(lead)
@@ -240,14 +249,14 @@ def _about_assumptions(seen: Observations, fits: list[Fit], sign_unknown: bool) 
     curved, fanning = checks.curved(), checks.fanning()
     can_log = (
         (curved or fanning)
-        and not (settings[X.log] or settings[Y.log])
+        and not (settings[X.log] or settings[Y.log] or settings[DERIVED])
         and min(points.x.min(), points.y.min()) > 0
     )
     if curved:
         yield Note(
             "The points follow a curve, so no straight line suits the whole range.", logs if can_log else look
         )
-    elif fanning and not all(fit.definition.needs and not fit.definition.minimises_distances for fit in fits):
+    elif fanning and any(map(_takes_scatter_as_even, fits)):
         action = logs if can_log and fanning > 0 else look
         if Known.CVS in points.known and fanning > 0:
             action = _also(registry.FOR_ONE_CV, fits) or action

@@ -128,7 +128,9 @@ class SimulationResult(Result):
             )
         elif self.slope_range:
             action = Action("Declare the errors", page="errors")
-        notes = [Note(" ".join(self.advice.sentences), action)]
+        group = next(iter(self.observations.groups()))
+        scope = [] if group is None else [f"This is for the largest group, {group}, alone."]
+        notes = [Note(" ".join(scope + self.advice.sentences), action)]
         exact = next(iter(self.populations.values())).exact
         for method in self.definitions:
             if obstacle := method.obstacle(exact.known, exact.through_origin):
@@ -142,11 +144,6 @@ class SimulationResult(Result):
                 notes.append(Note(text, Action("Check the errors", page="errors"), warning=True))
             if len(exact) != len(self.observations.points):
                 notes.append(_about_the_size(len(exact), len(self.observations.points)))
-            if self.settings[GROUP]:
-                group = next(iter(self.observations.groups()))
-                notes.append(
-                    Note(f"Each group has its own line, so the truth is that of the largest: {group}.")
-                )
             notes += data_notes(self.observations)
         return notes
 

@@ -34,6 +34,12 @@ def is_about_error(column: Column) -> bool:
     return "±" in column.name or bool(_ERROR.search(column.name) or _CORRELATION.search(column.name))
 
 
+def shared_stem(names: list[str]) -> str:
+    """`Old`, of `Old 1` and `Old 2`; or nothing."""
+    stems = {found[1] if (found := _REPLICATE.fullmatch(name)) else "" for name in names}
+    return stems.pop() if len(stems) == 1 else ""
+
+
 def replicate_sets(dataset: Dataset) -> list[list[Column]]:
     """Two sets, such as `Old 1, Old 2` and `New 1, New 2`; or none."""
     by_stem: dict[str, list[Column]] = defaultdict(list)

@@ -100,14 +100,17 @@ CORRELATION_COLUMN: Option[str | None] = Option(
     "The column that holds the correlation between each point's errors in X and Y.",
     unset="none",
 )
-REPLICATE_ERROR = Option(
+REPLICATE_ERROR: Option[str | None] = Option(
     "replicate_error",
     Kind.CHOICE,
-    "sd",
+    None,
     "Pool as",
     "Whether the repeats scatter by the same amount throughout, or in proportion to the value.",
     choices={"sd": "One SD", "cv": "One CV"},
+    unset="Whichever fits",
 )
+CLEARLY_LIKELIER = 3.0
+"""A difference in log likelihood: a ratio of 20."""
 
 WAYS: dict[str, tuple[Option[object], ...]] = {
     "One SD each": (X.sd, Y.sd),
@@ -134,32 +137,45 @@ def resolve(
     values = readings[0]
     constant, cv = settings[variable.sd], settings[variable.cv]
     sd: Value = constant
+    own: Value = 0.0
     by_cv = constant is None and cv is not None
     if len(readings) > 1:
-        values, pooled_sd, pooled_cv = _pool(np.array(readings))
+        values, own, pooled_sd, pooled_cv = _pool(readings)
         by_cv = settings[REPLICATE_ERROR] == "cv"
         if by_cv and pooled_cv is None:
             raise BothwaysError(f"The repeats of {variable.letter.upper()} have no CV: a mean is 0.")
         sd = np.abs(values) * (pooled_cv or 0.0) if by_cv else pooled_sd
-        constant = None if by_cv or settings[variable.log] else pooled_sd
+        constant = None if settings[variable.log] else pooled_sd
         cv = pooled_cv
     elif by_cv:
         sd = (cv or 0.0) * np.abs(values)
     if stated is not None:
         sd = TO_SD[settings[ERROR_FORM]][1](stated, values)
+    if sd is None:
+        return np.log10(values) if settings[variable.log] else values, EXACT
     if settings[variable.log]:
-        error = EXACT if sd is None else Error(sd / (values * np.log(10)), constant, None, len(readings))
-        return np.log10(values), error
-    return values, EXACT if sd is None else Error(sd, constant, cv, len(readings), by_cv and stated is None)
+        per_log = values * np.log(10)
+        return np.log10(values), Error(sd / per_log, constant, None, len(readings), own=own / per_log)
+    return values, Error(sd, constant, cv, len(readings), by_cv and stated is None, own)
 
 
-def _pool(readings: Floats) -> tuple[Floats, float, float | None]:
-    """Row means, and the SD and CV of such a mean. One row's own scatter is too noisy to weight by."""
-    means = readings.mean(axis=0)
+def likelier_pooling(sets: list[list[Floats]], on_logs: bool) -> str:
+    """One CV on log axes and one SD on others, unless the sets of repeats clearly favour the other."""
+    for_cv = 0.0
+    for readings in sets:
+        means, _, sd, cv = _pool(readings)
+        if cv is None:
+            return "sd"
+        if sd > 0:
+            for_cv += (len(readings) - 1) * float(np.log(sd / (cv * np.abs(means))).sum())
+    return "cv" if for_cv > (-CLEARLY_LIKELIER if on_logs else CLEARLY_LIKELIER) else "sd"
+
+
+def _pool(readings: list[Floats]) -> tuple[Floats, Floats, float, float | None]:
+    """Row means, the SD of each by its own readings, and the pooled SD and CV of such a mean."""
+    means, m = np.mean(readings, axis=0), len(readings)
+    own = np.hypot.reduce(np.array(readings) - means) / np.sqrt(m * (m - 1))
     if len(means) == 0:
-        return means, 0.0, 0.0
-    deviations = np.ravel(readings - means)
-    # The mean square over all readings is (m − 1)/m of the variance of one, which is m times that of a mean.
-    root = np.sqrt(len(readings) - 1)
-    cv = float(Error(np.ravel(np.abs(readings / means - 1))).rms / root) if np.all(means != 0) else None
-    return means, float(Error(np.abs(deviations)).rms / root), cv
+        return means, own, 0.0, 0.0
+    cv = float(Error(own / np.abs(means)).rms) if np.all(means != 0) else None
+    return means, own, float(Error(own).rms), cv

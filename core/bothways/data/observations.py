@@ -12,10 +12,12 @@ from bothways.data.declared_errors import (
     CORRELATION_COLUMN,
     ERROR_FORM,
     ERROR_OPTIONS,
+    REPLICATE_ERROR,
     Variable,
     X,
     Y,
     known_errors,
+    likelier_pooling,
     resolve,
 )
 from bothways.data.formula import passes_filter
@@ -143,6 +145,7 @@ def observe(dataset: Dataset, settings: Settings) -> Observations:
             omissions.append(replace(omission, rows=rows))
             used[rows] = False
     _check_errors(dataset, settings, used)
+    settings = _with_pooling(dataset, settings, used)
     points = _points(dataset, settings, used if omissions else slice(None))
     return Observations(dataset, settings, x, y, points, used if omissions else None, tuple(omissions))
 
@@ -188,6 +191,14 @@ def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Ma
         yield fault(f"{column.name} gives it no weight"), column.values == 0
     for column in _named(dataset, settings, GROUP):
         yield fault(f"{column.name} is blank"), column.categories()[0] < 0
+
+
+def _with_pooling(dataset: Dataset, settings: Settings, used: Mask) -> Settings:
+    repeated = [columns for v in (X, Y) if len(columns := _readings(dataset, settings, v)) > 1]
+    if not repeated or settings[REPLICATE_ERROR]:
+        return settings
+    sets = [[column.values[used] for column in columns] for columns in repeated]
+    return settings.setting(REPLICATE_ERROR, likelier_pooling(sets, settings[X.log] or settings[Y.log]))
 
 
 def _check_errors(dataset: Dataset, settings: Settings, used: Mask) -> None:

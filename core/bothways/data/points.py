@@ -33,6 +33,11 @@ class Error:
     """How many replicates each value is the mean of."""
     proportional: bool = False
     """Whether `sd` is just `cv` times each value."""
+    own: Value = 0.0
+    """The SD of each mean by its own replicates alone: too noisy to weight by, but free of any model."""
+
+    def take(self, rows: Indices | Mask | slice) -> "Error":
+        return replace(self, sd=of_rows(self.sd, rows), own=of_rows(self.own, rows))
 
     def at(self, values: Floats) -> "Error":
         """The same declaration, made of other values."""
@@ -123,8 +128,8 @@ class Points:
             self,
             x=self.x[rows],
             y=self.y[rows],
-            x_error=replace(self.x_error, sd=of_rows(self.x_error.sd, rows)),
-            y_error=replace(self.y_error, sd=of_rows(self.y_error.sd, rows)),
+            x_error=self.x_error.take(rows),
+            y_error=self.y_error.take(rows),
             correlation=of_rows(self.correlation, rows),
         )
 

@@ -115,7 +115,7 @@ def bland_altman(points: Points, settings: Settings) -> BlandAltman | None:
     m = measure(d, d)
     bias, spread = float(m.x), float(m.sx) / math.sqrt(n - 1)
     restored = (
-        math.sqrt(error.readings - 1) * Error(np.abs(error.sd * factor)).rms
+        math.sqrt(error.readings - 1) * Error(np.abs(error.own * factor)).rms
         for error in (points.x_error, points.y_error)
         if error.readings > 1
     )

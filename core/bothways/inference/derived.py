@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Floats, Value
+from bothways.data.declared_errors import X, Y
 from bothways.data.formula import evaluate, names_in
 from bothways.errors import BothwaysError
 from bothways.inference.bootstrap import Resampled
@@ -67,11 +68,17 @@ def formulas(settings: Settings) -> list[tuple[str, str]]:
         if formula == "x-intercept":
             name, formula = name or formula, "-intercept / slope"
         elif _AGE.search(formula):
+            if settings[X.log] or settings[Y.log]:
+                raise BothwaysError("An age comes from the slope on linear axes. Turn the logs off.")
             if settings[DECAY_CONSTANT] is None:
                 continue
             age = f"ln(1 + slope) / {settings[DECAY_CONSTANT]!r}"
             name, formula = name or formula, age if formula == "age" else _AGE.sub(f"({age})", formula)
         _value(formula, Line(0.0, 1.0, 1.0))
+        if not {"slope", "intercept"} & set(map(str.lower, names_in(formula))):
+            raise BothwaysError(
+                f"“{formula}” derives nothing from the line. Use slope, intercept or age in it."
+            )
         found.append((name or formula, formula))
     return found
 

@@ -7,9 +7,13 @@ import numpy as np
 
 from bothways.data.generator import Population
 from bothways.data.points import Error, Known, Points
-from bothways.errors import BothwaysError
+from bothways.errors import BothwaysError, NoAnswerError
+from bothways.inference.fit import fit_line
+from bothways.inference.intervals import INTERVAL
 from bothways.methods.distributions import chi2_tail
 from bothways.methods.line import Line
+from bothways.methods.registry import FOR_POINT_ERRORS
+from bothways.methods.roots import root_between
 from bothways.options import Kind, Option, Settings
 
 MOST_POINTS = 10_000
@@ -123,6 +127,8 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
             "The declared errors are as large as the whole spread of the points, so no line is left to "
             "assume."
         )
+    if (weighed := _scatter_by_weights(points)) is not None:
+        yy = xy * xy / xx + (weighed / points.units[1]) ** 2
     slopes = {"y": xy / xx, "x": yy / xy, "shared": math.copysign(math.sqrt(yy / xx), xy)}
     if xx * yy <= xy * xy * (1 + 1e-12):
         # The errors explain everything, as they do by chance in over half of all samples with no scatter.
@@ -135,6 +141,30 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
         found[place] = _population(pattern, settings, place, line, x_sd, scatter * (scatter > 1e-7 * uy))
     first = next(iter(found.values()))
     return found if first.x_scatter or first.y_scatter else {"none": first}
+
+
+def _scatter_by_weights(points: Points) -> float | None:
+    """For uneven errors, the scatter in Y that brings York's MSWD down to 1, as Paule and Mandel estimate it.
+
+    What the plain sums leave over is then mostly the chance errors of the least precise points.
+    """
+    if Known.BOTH not in points.known or not (np.ptp(points.x_error.sd) or np.ptp(points.y_error.sd)):
+        return None
+    some, unit = _resized(points, min(len(points), MOST_POINTS)), points.units[1]
+
+    def excess(scatter: float) -> float:
+        sd = np.hypot(some.y_error.sd, scatter)
+        rho = np.nan_to_num(some.correlation * some.y_error.sd / sd)
+        widened = replace(some, y_error=Error(sd), correlation=rho)
+        mswd = fit_line(FOR_POINT_ERRORS, widened, Settings().setting(INTERVAL, "none")).details.get("mswd")
+        if mswd is None or not math.isfinite(mswd):
+            raise NoAnswerError("There is no MSWD.")
+        return float(mswd - 1)
+
+    try:
+        return 0.0 if excess(0.0) <= 0 else root_between(excess, 0.0, 3 * unit, 1e-9 * unit)
+    except NoAnswerError:
+        return None
 
 
 def _resized(points: Points, size: int) -> Points:

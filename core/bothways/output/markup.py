@@ -13,7 +13,7 @@ MOST_TEXT_ROWS = 100_000
 
 _LATEX = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
-    ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}", "\u0304": r"\textasciimacron{}",
+    ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}",
     "−": "$-$", "∞": r"$\infty$", "≥": r"$\geq$", "≤": r"$\leq$", "√": r"$\surd$",
     **{character: f"{{{character}}}" for character in "[]*"},
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -61,7 +61,8 @@ def markdown(table: Table) -> str:
 def latex(table: Table) -> str:
     def escape(text: str) -> str:
         # Two hyphens would be set as a dash.
-        return re.sub("-(?=-)", "-{}", "".join(_LATEX.get(character, character) for character in text))
+        escaped = re.sub("-(?=-)", "-{}", "".join(_LATEX.get(character, character) for character in text))
+        return re.sub("([A-Za-z]?)\u0304", r"\\={\1}", escaped)
 
     head, *rows = (" & ".join(row) + r" \\" for row in _grid(table, escape))
     alignment = "".join("r" if each.numeric else "l" for each in table.fields)

@@ -71,10 +71,8 @@ def _file(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> tuple[
     if source and _can_be_spelled_out(analysis, dataset) and _still_holds_the_data(source):
         return source.path, source.reading.setting(DATASET, source.table or None) | preparation_of(dataset)
     if saved_as is None:
-        raise BothwaysError(
-            "Save the project first. The text must refer to it, because these data cannot be had from one "
-            "unchanged file."
-        )
+        what = "its data sets" if analysis.settings[EVERY_DATASET] else "these data as they now are"
+        raise BothwaysError(f"Save the project first, so that the text can take {what} from it.")
     return str(saved_as), Settings().setting(
         DATASET, None if analysis.settings[EVERY_DATASET] else dataset.name
     )

@@ -21,6 +21,8 @@ class Field:
     numeric: bool = True
     strong: bool = False
     """Whether it is the answer, to stand out on screen."""
+    longest: str = ""
+    """If known: a sample of the rows may miss it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +94,14 @@ def coded(name: str, codes: Indices, texts: Sequence[str]) -> Field:
         text = _text_column(name, texts).text
         return [Column(name, np.full(len(codes), np.nan), text=None if text is None else text.gather(codes))]
 
-    return Field(name, len(codes), lambda row: texts[codes[row]], exported, numeric=False)
+    return Field(
+        name,
+        len(codes),
+        lambda row: texts[codes[row]],
+        exported,
+        False,
+        longest=max(texts, key=len, default=""),
+    )
 
 
 def cells(column: Column, rows: Indices | None = None) -> Field:

@@ -1,6 +1,7 @@
 """Where an axis has its ticks, and what they say. Both renderers use these."""
 
 import math
+from itertools import pairwise
 
 from bothways.output.numbers import rounded, to_place
 
@@ -15,10 +16,12 @@ def ticks(low: float, high: float, log: bool, room: float, upright: bool = False
     if not (math.isfinite(high - low) and high - low > 1e-14 * max(abs(low), abs(high), 1e-290)):
         return []
     found: list[tuple[float, str]] = []
+    each = 0
     for most in range(9, 1, -1):
         fewer = _logarithmic(low, high, most) if log and max(-low, high) < 300 else _linear(low, high, most)
         if len(fewer) < 2 <= len(found):
-            return found[:: max(1, len(found) // 2)] if len(found) > 3 else found
+            gap = room * min(b[0] - a[0] for a, b in pairwise(found)) / (high - low)
+            return found[:: max(math.ceil((each - 2) / max(gap, 0.1)), 1)]
         found = fewer
         each = 3 if upright else max((len(label) for _, label in found), default=0) + 3
         if len(found) * each <= room:

@@ -36,5 +36,11 @@ class Dialog(QDialog):
         self.setLayout(layout)
 
     def show_problem(self, problem: object) -> None:
-        self.problem.setText(without_flags(str(problem)))
+        self.complain(problem)
         self.accept_button.setEnabled(not problem)
+
+    def complain(self, problem: object) -> None:
+        """The dialog grows if the message needs it, which Qt does not do for wrapped text."""
+        self.problem.setText(without_flags(str(problem)))
+        if problem and self.isVisible():
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))

@@ -59,6 +59,6 @@ class ColumnDialog(Dialog):
             else:
                 editing.redefine_column(head, self._column.name, *self.definition)
         except BothwaysError as error:
-            self.problem.setText(str(error))
+            self.complain(error)
         else:
             super().accept()

@@ -152,6 +152,10 @@ class TableBox(QWidget):
             [self._model.data(self._model.index(row, each)) for each in range(len(table.fields))]
             for row in range(0, len(table), step)
         ]
+        if step > 1:
+            # Rows that were not measured may have a sign or a digit more.
+            sample = [[text + "00" for text in cells] for cells in sample]
+            sample.append([f"   {field.longest}" for field in table.fields])
         self.grid.fit_columns(
             [self._model.headerData(each, Qt.Orientation.Horizontal) for each in range(len(table.fields))],
             sample,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bothways.data.readers import parse_cells
-from bothways.errors import AmbiguousFileError
+from bothways.errors import AmbiguousFileError, BothwaysError
 
 
 @pytest.mark.parametrize(
@@ -23,8 +23,15 @@ from bothways.errors import AmbiguousFileError
     ],
 )
 def test_number(cell, with_point, with_comma):
-    assert parse_cells("x", [cell], "point").values.tolist() == [with_point]
-    assert parse_cells("x", [cell], "comma").values.tolist() == [with_comma]
+    assert parse_cells("x", [cell, "0.5"], "point").values[0] == with_point
+    assert parse_cells("x", [cell, "0,5"], "comma").values[0] == with_comma
+
+
+@pytest.mark.parametrize(("cell", "own", "other"), [("1,250", "comma", "point"), ("1.250", "point", "comma")])
+def test_a_lone_cell_that_may_be_thousands_is_not_guessed(cell, own, other):
+    assert parse_cells("x", [cell], own).values.tolist() == [1.25]
+    with pytest.raises(BothwaysError, match="unclear"):
+        parse_cells("x", [cell], other)
 
 
 NOT_NUMBERS = (

@@ -24,6 +24,7 @@ from bothways.data.readers.cells import (
     number_in,
     quantity_in,
 )
+from bothways.errors import BothwaysError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -183,7 +184,16 @@ def _are_labels(numbers: dict[str, Number], count: int) -> bool:
 
 
 def parse_cells(name: str, cells: Sequence[str], decimal: Literal["point", "comma"]) -> Column:
-    """Typed or pasted cells as a column. `decimal` settles `1,234`; `1.5` and `1,5` are always numbers."""
+    """Typed or pasted cells as a column. `1.5` and `1,5` are always numbers.
+
+    `1,234` is settled by the other cells, or else by `decimal` if that is its mark. Otherwise it is refused.
+    """
     builder = ColumnBuilder()
     builder.add_cells([cell.strip() for cell in cells], range(len(cells)))
-    return builder.finish(name, "", decimal)
+    other = DOUBTFUL["comma" if decimal == "point" else "point"]
+    if builder.own_mark is None and builder.is_numeric and other in builder.examples:
+        raise BothwaysError(
+            f"“{builder.examples[other][1]}” is unclear. "
+            f"Write decimals with a {decimal}, and thousands with no mark."
+        )
+    return builder.finish(name, "", builder.own_mark or decimal)

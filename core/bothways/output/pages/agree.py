@@ -74,7 +74,9 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             ),
         ]
         levels = [self._levels_table()] if self.result.levels else []
-        return [replace(lines, title="Bias", fields=fields), *levels, *derived]
+        # On log axes the slope is an exponent, and neither coefficient is a bias.
+        first = lines if self.result.settings[X.log] else replace(lines, title="Bias", fields=fields)
+        return [first, *levels, *derived]
 
     def results(self) -> Table:
         table, settings = super().results(), self.result.settings
@@ -212,14 +214,12 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 np.array([found.lower_limit_ci[0], found.upper_limit_ci[1], 0]),
             ]
         )
-        x_names, y_names = scatter.reading_names(seen)
-        first, second = (
-            names[0] if len(names) == 1 else f"mean({', '.join(names)})" for names in (x_names, y_names)
-        )
+        first, second = (each.name for each in scatter.as_fitted(seen))
+        both = "the two methods" if self._replicated else f"{first} and {second}"
         return Figure(
             [
                 Panel(
-                    Axis(f"Mean of {first} and {replace(seen.y, name=second).title}", settings[X.log]),
+                    Axis(replace(seen.y, name=f"Mean of {both}").title, settings[X.log]),
                     Axis(f"{second} − {first}" + f" ({unit})" * bool(unit), limits=y_limits),
                     [
                         *marks,
@@ -230,6 +230,10 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 )
             ]
         )
+
+    @property
+    def _replicated(self) -> bool:
+        return bool(self.result.settings[X.replicates] or self.result.settings[Y.replicates])
 
     def _as_differences(self, dots: Dots) -> Dots:
         settings = self.result.settings
@@ -248,7 +252,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             "Upper limit of agreement",
             "SD of the differences",
         )
-        replicated = " of single measurements" if settings[X.replicates] or settings[Y.replicates] else ""
+        replicated = " of single measurements" * self._replicated
         return Table(
             "Bland-Altman",
             [
@@ -302,9 +306,14 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         settings = self.result.settings
         said.append(
             f"The limits of agreement{prose.cited(BLAND_ALTMAN)} are the mean ± 1.96 SD of the "
-            f"differences, Y − X{', in percent of their mean' * (settings[DIFFERENCES] == 'percent')}. "
-            "Linearity was checked by the CUSUM test."
+            f"differences, Y − X{', in percent of their mean' * (settings[DIFFERENCES] == 'percent')}."
         )
+        if self._replicated:
+            said.append(
+                "That SD is for single measurements: the variance within samples that averaging the "
+                "replicates removes was added back."
+            )
+        said.append("Linearity was checked by the CUSUM test.")
         if settings[LEVELS]:
             how = "".join(
                 f", for {title} with intervals from the {way}" for title, way in self._bootstrapped().items()

@@ -254,7 +254,8 @@ class FitFigures:
             ]
             if fit is not None:
                 band = self._band(fit, span([points.x]), part(progress, index, len(self.groups)))
-                marks = [*band, *self._segments(fit), *marks, self._line_over_own_points([fit], fit.title)]
+                line = replace(self._line_over_own_points([fit], fit.title), pen=Pen(pen.colour))
+                marks = [*band, *self._segments(fit), *marks, line]
             panels.append(Panel(x, y, marks, self.group_title(name), self.display[look.EQUAL_ASPECT]))
         cut = (
             f"The first {MOST_PANELS} of {len(self.groups):,} groups"

@@ -38,6 +38,8 @@ def equation(fit: Fit) -> str:
     a = numbers.rounded(abs(fit.intercept), numbers.half_width(fit.intercept_ci), 6)
     constant = "" if fit.points.through_origin else f" {numbers.MINUS if fit.intercept < 0 else '+'} {a}"
     if log_y and abs(fit.intercept) < 300:
+        # Rounded to its uncertainty, an exponent would take the curve away from the points.
+        b = max(b, numbers.rounded(fit.slope, digits=5), key=len)
         return f"y = {numbers.rounded(10**fit.intercept)} · " + (f"x^{b}" if log_x else f"10^({b} x)")
     return f"{'log₁₀ y' if log_y else 'y'} = {b} {'log₁₀ x' if log_x else 'x'}{constant}"
 
@@ -208,4 +210,4 @@ def prediction_table(seen: Observations, fit: Fit, found: Prediction) -> Table:
         else f"This method does not say how one new Y scatters. To include that, give “{READING_SD.label}”."
     )
     group = "" if fit.group is None else f", group {fit.group}"
-    return Table(f"{wanted.name} from {given.name} by {fit.title}{group}", fields, footnote)
+    return Table(f"{wanted.name} from {given.name} by {fit.title}{group}", fields, footnote, most_printed=200)

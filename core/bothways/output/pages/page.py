@@ -9,6 +9,7 @@ from bothways.analyses.result import Result
 from bothways.options import Option, Settings
 from bothways.output.figure import Figure
 from bothways.output.pages.left_out import MOST_LISTED, excluded_rows, exclusion_label, left_out_tables
+from bothways.output.pages.scatter import as_fitted
 from bothways.output.table import Table
 from bothways.progress import Progress
 
@@ -102,8 +103,8 @@ class Presentation(ABC, Generic[R]):
     @property
     def headline(self) -> str:
         """What was analysed."""
-        seen = self.result.observations
-        return f"{seen.y.title} against {seen.x.title} · {self.status}"
+        x, y = as_fitted(self.result.observations)
+        return f"{y.title} against {x.title} · {self.status}"
 
     @property
     def subject(self) -> str:

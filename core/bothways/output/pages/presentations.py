@@ -65,7 +65,9 @@ class BatchPresentation(Presentation[BatchResult]):
         return next(iter(self.members.values())).method_ids()
 
     def summary(self) -> list[Table]:
-        return _stacked_by_title({name: member.summary() for name, member in self.members.items()})
+        """Verdicts come first, as a long table above them would push them out of sight."""
+        tables = _stacked_by_title({name: member.summary() for name, member in self.members.items()})
+        return sorted(tables, key=lambda table: not any(each.strong for each in table.fields))
 
     def results(self) -> Table:
         return stacked("Data set", {name: member.results() for name, member in self.members.items()})

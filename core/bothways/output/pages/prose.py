@@ -6,7 +6,9 @@ from bothways.analyses.fit_notes import listed
 from bothways.data.declared_errors import CORRELATION_COLUMN, ERROR_FORM, REPLICATE_ERROR, X, Y
 from bothways.data.observations import GROUP, THROUGH_ORIGIN, Observations
 from bothways.inference.fit import Fit
+from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN, PREDICT_Y, PREDICT_Y_COLUMN, READING_SD
 from bothways.methods.method import Method
+from bothways.options import Settings
 from bothways.output.numbers import percent
 from bothways.version import __version__
 
@@ -86,7 +88,7 @@ def data_sentences(seen: Observations, lines: int = 1) -> list[str]:
             ),
             variable.replicates.key: (
                 f"from {repeats} replicates, whose mean was fitted, pooled over all rows as one "
-                f"{settings[REPLICATE_ERROR].upper()}"
+                f"{str(settings[REPLICATE_ERROR]).upper()}"
             ),
         }
         if forms:
@@ -131,4 +133,15 @@ def line_sentences(fits: list[Fit]) -> list[str]:
         said.append(
             f"We derived “{each.name}” as {each.formula}, with its interval carried over from the line's."
         )
+    return said + _prediction_sentences(fits)
+
+
+def _prediction_sentences(fits: list[Fit]) -> list[str]:
+    settings, said = fits[0].problem.settings if fits else Settings(), []
+    if settings[PREDICT_Y] or PREDICT_Y_COLUMN in settings:
+        said.append("Y was predicted from X with the limits of the line's band.")
+    if settings[PREDICT_X] or PREDICT_X_COLUMN in settings:
+        said.append("X was read from Y by inverting the line, with limits where its band meets that Y.")
+    if said and settings[READING_SD] is not None:
+        said.append(f"One new Y was taken to have an SD of {settings[READING_SD]:g}.")
     return said

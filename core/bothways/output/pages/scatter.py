@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.arrays import Floats
+from bothways.data.column_roles import shared_stem
 from bothways.data.dataset import Column
 from bothways.data.declared_errors import Variable, X, Y
 from bothways.data.generator import INTERCEPT, true_slope
@@ -24,21 +25,20 @@ MOST_MARKED = 2000
 ELLIPSE_95 = math.sqrt(-2 * math.log(0.05))
 
 
-def reading_names(seen: Observations) -> list[list[str]]:
-    """The columns whose mean is X, and those whose mean is Y."""
-    return [
-        list(dict.fromkeys((column.name, *seen.settings[variable.replicates])))
-        for variable, column in ((X, seen.x), (Y, seen.y))
-    ]
+def as_fitted(seen: Observations) -> list[Column]:
+    """X and Y, named as means where they are."""
+
+    def named(variable: Variable, column: Column) -> Column:
+        names = list(dict.fromkeys((column.name, *seen.settings[variable.replicates])))
+        mean_of = f"Mean {stem}" if (stem := shared_stem(names)) else f"Mean of {', '.join(names)}"
+        return replace(column, name=mean_of) if len(names) > 1 else column
+
+    return [named(X, seen.x), named(Y, seen.y)]
 
 
 def data_axes(seen: Observations) -> tuple[Axis, Axis]:
-    def axis(variable: Variable, column: Column, names: list[str]) -> Axis:
-        shown = replace(column, name=f"Mean of {', '.join(names)}") if len(names) > 1 else column
-        return Axis(shown.title, seen.settings[variable.log])
-
-    x_names, y_names = reading_names(seen)
-    return axis(X, seen.x, x_names), axis(Y, seen.y, y_names)
+    x, y = as_fitted(seen)
+    return Axis(x.title, seen.settings[X.log]), Axis(y.title, seen.settings[Y.log])
 
 
 def thinned(count: int) -> slice:
