@@ -68,3 +68,19 @@ def test_cusum_rejects_a_curve_and_passes_a_line():
     curved = bothways.agree(X, Y + (X - 60) ** 2 / 100)
     assert bothways.agree(X, Y).cusum.linear and not curved.cusum.linear
     assert any("CUSUM" in note for note in curved.notes)
+
+
+@pytest.mark.parametrize("options", [{"method": "y-on-x"}, {"method": "orthogonal", "through_origin": True}])
+def test_cusum_keeps_its_level_whatever_line_is_shown(options):
+    rng, rejected = np.random.default_rng(0), 0
+    for _ in range(200):
+        x, y = np.geomspace(1, 55, 80) * rng.normal(1, 0.04, (2, 80))
+        rejected += not bothways.agree(x, y, interval="none", **options).cusum.linear
+    assert rejected <= 20
+
+
+def test_differences_on_log_axes_are_given_as_a_ratio():
+    x = np.geomspace(1, 100, 20)
+    text = repr(bothways.agree(x, 1.25 * x * np.tile([1.1, 1 / 1.1], 10), log_x=True, log_y=True))
+    row = next(line for line in text.splitlines() if line.startswith("Mean difference"))
+    assert "Ratio Y/X" in text and float(row.split()[-4]) == 1.25

@@ -222,3 +222,8 @@ def test_a_narrow_range_has_the_digits_to_tell_its_ends_apart():
     found = bothways.simulate(x, y, replicates=10)
     low, high = map(float, re.search(r"between (\S+) and (\S+),", found.notes[0]).groups())
     assert low < np.polyfit(x, y, 1)[0] < high
+
+
+def test_y_on_x_leads_a_tie_in_predicting():
+    found = bothways.simulate(x_noise=0.05, y_noise=0.1, purpose="predict")
+    assert len(found.advice.best) == 5 and found.advice.best[0].id == "y-on-x"

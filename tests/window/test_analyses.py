@@ -5,7 +5,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from bothways.project.appearance import SMALL_MULTIPLES
 from bothways.project.examples import example_titles
@@ -209,6 +209,7 @@ def test_a_refused_entry_gives_way_to_the_value_in_force(worked):
     field = worked.control("allowable_percent")
     assert field.text() == "much"
     worked.type("levels", "3")
+    assert "“much” was not taken" in QToolTip.text()
     assert field.text() == "8" and worked.table(1)[0]["Allowable, ±"] == "0.24"
 
 
@@ -225,3 +226,16 @@ def test_the_plots_of_many_data_sets_keep_a_readable_size(user):
     assert user.notes.count("extrapolated") == 1, "what all have to say is said once"
     user.tab("Left out")
     assert [row["y"] for row in user.table(on_page=True)] == ["<0.5"] * 7
+
+
+def test_undoing_offered_errors_leaves_none_chosen(user):
+    user.paste("Old 1\tOld 2\tNew 1\tNew 2\n1\t1.1\t1.2\t1\n2\t2.1\t2\t2.3\n3\t3.2\t3.1\t3\n")
+    user.press("Use the repeated measurements")
+    user.keys("Ctrl+Z")
+    assert user.workspace.settings.errors.way.currentText() == "Not known"
+
+
+def test_the_simulation_of_a_comparison_tries_its_line(worked):
+    worked.menu("Analysis", "New Method Comparison")
+    worked.window.analysing.add("simulate")
+    assert worked.session.analysis.settings.given["method"] == ("default", "passing-bablok")

@@ -9,6 +9,7 @@ from bothways.inference.intervals import LEVEL
 from bothways.inference.trials import Score
 from bothways.inference.truth import PLACES
 from bothways.methods.method import Method
+from bothways.methods.registry import Y_ON_X
 from bothways.options import Kind, Option, Settings
 
 PURPOSE = Option(
@@ -17,7 +18,7 @@ PURPOSE = Option(
     "relation",
     "Purpose",
     "What the line is for. The best line depends on it.",
-    choices={"relation": "Estimate the relation", "predict": "Predict Y from a measured X"},
+    choices={"relation": "Estimate the relation", "predict": "Predict Y from X"},
 )
 
 
@@ -67,10 +68,10 @@ def advise(
         for each in standings
         if each.error - first.error <= 2 * math.hypot(each.error_se, first.error_se) + 1e-12
     ]
-    if not predicting:
-        # Chance decides the order of those that are tied, and it shrinks with more data. Bias does not.
-        tied.sort(key=lambda each: abs(each.score.median_bias))
-        first = tied[0]
+    # Chance orders those that are tied, and it shrinks with more data. Bias does not; and for predicting,
+    # Y on X is what the others tend to lose to.
+    tied.sort(key=lambda each: each.method is not Y_ON_X if predicting else abs(each.score.median_bias))
+    first = tied[0]
 
     def size(each: _Standing) -> str:
         return f"{float(f'{100 * each.error:.2g}'):g}%" if relative else f"{each.error:.3g}"

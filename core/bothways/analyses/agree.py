@@ -1,6 +1,6 @@
 """Compare two methods of measurement."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +10,12 @@ from bothways.analyses.fit_notes import listed
 from bothways.analyses.result import Action, AnalysisKind, Note
 from bothways.data.dataset import Dataset
 from bothways.data.declared_errors import X, Y
-from bothways.data.observations import observe
+from bothways.data.observations import Observations, observe
 from bothways.errors import BothwaysError
 from bothways.inference import agreement
 from bothways.inference.agreement import AGREEMENT_OPTIONS, DIFFERENCES, LEVELS, BlandAltman, Cusum, LevelBias
+from bothways.inference.fit import Fit, fit_line
+from bothways.inference.intervals import INTERVAL
 from bothways.methods.registry import FOR_AGREEMENT, FOR_ONE_CV, FOR_ONE_SD, Y_ON_X
 from bothways.options import Settings
 from bothways.progress import Progress, part, unwatched
@@ -26,31 +28,30 @@ class AgreeResult(FitResult):
     bland_altman: BlandAltman | None
     """Over all the rows used, whatever their group."""
     levels: list[LevelBias]
+    median_lines: list[Fit]
+    """Each group's Passing-Bablok line. About other lines, the CUSUM test rejects far too often."""
 
     @cached_property
-    def cusums(self) -> list[Cusum | None]:
-        return [agreement.cusum(fit) for fit in self.fits]
+    def cusums(self) -> dict[str | None, Cusum | None]:
+        return {fit.group: agreement.cusum(fit) for fit in self.median_lines}
 
     @property
     def cusum(self) -> Cusum | None:
-        """That of the first method. With groups, each fit has its own."""
-        return self.cusums[0] if self.fits and self.fits[0].group is None else None
+        """None with groups, which each have their own."""
+        return self.cusums.get(None)
 
     def values(self) -> dict[str, Any]:
         values = super().values()
-        for entry, cusum in zip(values["fits"], self.cusums, strict=True):
-            entry["cusum"] = cusum
+        for entry in values["fits"]:
+            entry["cusum"] = self.cusums[entry["group"]]
         return values | {"bland_altman": self.bland_altman, "cusum": self.cusum, "levels": self.levels}
 
     def find_notes(self) -> list[Note]:
         notes, seen = [], self.observations
-        if bent := [
-            fit for fit, cusum in zip(self.fits, self.cusums, strict=True) if cusum and not cusum.linear
-        ]:
-            where = listed([fit.title if fit.group is None else f"group {fit.group}" for fit in bent])
+        if bent := [group for group, cusum in self.cusums.items() if cusum and not cusum.linear]:
+            where = "" if bent == [None] else f" in {listed(list(map(str, bent)))}"
             text = (
-                f"The CUSUM test rejects linearity ({where}), so the biases from a straight line are "
-                "doubtful."
+                f"The CUSUM test rejects linearity{where}, so the biases from a straight line are doubtful."
             )
             notes.append(Note(text, Action("Show the differences", page="differences"), warning=True))
         if outside := [f"{each.level:g}" for each in self.levels if each.extrapolated]:
@@ -83,13 +84,32 @@ def agree(dataset: Dataset, settings: Settings, progress: Progress = unwatched) 
     if settings[X.log] != settings[Y.log]:
         raise BothwaysError("To compare two methods, put both on a log scale or neither.")
     seen = observe(dataset, settings)
-    fits = fit_groups(seen, seen.settings, chosen_methods(settings, [FOR_AGREEMENT]), part(progress, 0, 2))
+    fits = fit_groups(seen, seen.settings, chosen_methods(settings, [FOR_AGREEMENT]), part(progress, 0, 3))
     levels = [
         bias
         for index, fit in enumerate(fits)
-        for bias in agreement.level_biases(fit, part(progress, len(fits) + index, 2 * len(fits)))
+        for bias in agreement.level_biases(fit, part(progress, len(fits) + index, 3 * len(fits)))
     ]
-    return AgreeResult(seen, seen.settings, fits, agreement.bland_altman(seen.points, settings), levels)
+    limits = agreement.bland_altman(seen.points, settings)
+    return AgreeResult(
+        seen, seen.settings, fits, limits, levels, _median_lines(seen, fits, part(progress, 2, 3))
+    )
+
+
+def _median_lines(seen: Observations, fits: list[Fit], progress: Progress) -> list[Fit]:
+    if fitted := [fit for fit in fits if fit.definition is FOR_AGREEMENT and not fit.points.through_origin]:
+        return fitted
+    groups, bare = seen.points_by_group, Settings().setting(INTERVAL, "none")
+    return [
+        fit_line(
+            FOR_AGREEMENT,
+            replace(points, through_origin=False),
+            bare,
+            part(progress, index, len(groups)),
+            group=name,
+        )
+        for index, (name, (_, points)) in enumerate(groups.items())
+    ]
 
 
 KIND = AnalysisKind(

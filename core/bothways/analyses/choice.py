@@ -1,5 +1,7 @@
 """Which methods an analysis uses."""
 
+import numpy as np
+
 from bothways.data.declared_errors import X, Y
 from bothways.data.observations import Observations
 from bothways.data.points import Known, Points
@@ -25,9 +27,11 @@ def usual_methods(seen: Observations) -> list[Method]:
 
 def method_for_errors(points: Points) -> Method:
     """The method that is defined on errors of the form declared."""
-    if None not in (points.x_error.constant, points.y_error.constant):
+    errors = (points.x_error, points.y_error)
+    if all(error.constant is not None and np.ndim(error.sd) == 0 for error in errors):
         return registry.FOR_ONE_SD
-    return registry.FOR_ONE_CV if Known.CVS in points.known else registry.FOR_POINT_ERRORS
+    by_cv = Known.CVS in points.known and len(points) and min(points.x.min(), points.y.min()) > 0
+    return registry.FOR_ONE_CV if by_cv else registry.FOR_POINT_ERRORS
 
 
 def chosen_methods(settings: Settings, default: list[Method]) -> list[Method]:

@@ -18,7 +18,9 @@ from bothways.inference.groups import MOST_FOR_PAIRS, Comparison
 from bothways.inference.intervals import INTERVAL
 from bothways.methods import registry
 from bothways.methods.distributions import has_clear_sign
+from bothways.methods.line import NO_LINE
 from bothways.methods.method import Method
+from bothways.methods.problem import Problem
 from bothways.methods.ranks import RankLimits
 from bothways.methods.reweighted import Reweighted
 
@@ -50,7 +52,7 @@ def data_notes(seen: Observations) -> list[Note]:
 
 
 def fit_notes(seen: Observations, fits: list[Fit]) -> list[Note]:
-    notes = [*_about_the_choice(seen, fits), *_about_each_line(fits)]
+    notes = [*_about_the_choice(seen, fits), *line_notes(fits)]
     by_group: dict[str | None, list[Fit]] = {}
     for fit in fits:
         if not fit.error:
@@ -79,6 +81,17 @@ def fit_notes(seen: Observations, fits: list[Fit]) -> list[Note]:
             for note in _about_assumptions(seen, lines, group in weak)
         ]
     return notes
+
+
+def remarks_on_errors(seen: Observations, methods: list[Method]) -> list[Note]:
+    """How these methods read the declared errors, for an analysis that shows no fit of its own."""
+    problem = Problem(seen.points, seen.settings)
+    return [
+        Note(f"{method.name}: {remark}")
+        for method in methods
+        if method.needs and not method.obstacle(seen.points.known, seen.points.through_origin)
+        for remark in method.remarks(problem, NO_LINE)
+    ]
 
 
 def group_notes(fits: list[Fit], comparisons: list[Comparison]) -> list[Note]:
@@ -133,9 +146,7 @@ def _about_the_choice(seen: Observations, fits: list[Fit]) -> Iterator[Note]:
     if DECAY_CONSTANT in seen.settings and not seen.settings[DERIVED]:
         yield Note("The decay constant is not used yet.", Action("Add the age", {DERIVED.key: ("age",)}))
     if lacks_decay_constant(seen.settings):
-        yield Note(
-            "For the age, give the decay constant λ. Per million years, it gives the age in Ma.", warning=True
-        )
+        yield Note("For the age, give the decay constant λ. The age comes in its unit of time.", warning=True)
     if fits and Known.BOTH in seen.points.known and not any(fit.definition.needs for fit in fits):
         yield Note(
             "None of these lines uses the errors that you declared.",
@@ -143,7 +154,7 @@ def _about_the_choice(seen: Observations, fits: list[Fit]) -> Iterator[Note]:
         )
 
 
-def _about_each_line(fits: list[Fit]) -> Iterator[Note]:
+def line_notes(fits: list[Fit]) -> Iterator[Note]:
     """Lines that have the same thing to say, say it once."""
     said: dict[tuple[str, bool], tuple[list[Fit], Action | None]] = {}
     one_of_each = list({fit.method: fit for fit in fits}.values())
@@ -199,8 +210,8 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
             * fit.details["errors_scaled"]
         )
         can_model = not registry.FOR_REAL_SCATTER.obstacle(fit.points.known, fit.points.through_origin)
-        # Without each group's own figure, any number of groups share one note.
-        mswd = f"MSWD {fit.details['mswd']:.3g}, " if fit.group is None else ""
+        # Without each one's own figure, any number of groups or runs share one note.
+        mswd = f"MSWD {fit.details['mswd']:.3g}, " if fit.group is None and not fit.varied else ""
         yield Note(
             f"The points scatter more than their errors explain ({mswd}p < 0.05). "
             f"{widened}If the scatter is real, the intrinsic-scatter line allows for it.",
@@ -275,6 +286,8 @@ def _about_assumptions(seen: Observations, fits: list[Fit], sign_unknown: bool) 
     if not curved and settings[INTERVAL] != "block-bootstrap" and (rho := checks.serial()) is not None:
         yield Note(
             f"Neighbouring rows are not independent (their residuals correlate at {rho:.2f}), so the "
-            "intervals are too narrow.",
+            "intervals are too narrow."
+            + " If the rows fall into groups, group by them."
+            * (lead.group is None),
             Action("Use the block bootstrap", {INTERVAL.key: "block-bootstrap"}),
         )

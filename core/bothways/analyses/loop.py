@@ -1,6 +1,6 @@
 """Run a fit over an inner loop, and perhaps an outer one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from bothways.analyses.choice import chosen_methods, method_for_errors, usual_methods
 from bothways.analyses.fit import LINE_OPTIONS, QUESTIONS, fit_groups, require_a_line
-from bothways.analyses.fit_notes import data_notes, listed
+from bothways.analyses.fit_notes import data_notes, line_notes, listed
 from bothways.analyses.result import AnalysisKind, Note, Result
 from bothways.data.dataset import Dataset
 from bothways.data.editing import refreshed
@@ -101,9 +101,12 @@ class LoopResult(Result):
             notes.append(
                 Note(f"{len(failed):,} runs of {listed(failed)} gave no line. {reason}", warning=True)
             )
+        notes += [
+            replace(note, action=None) for note in line_notes([fit for fit in self.fits if not fit.error])
+        ]
         if len(self.fits) > 1 and any(_regenerates(loop, self.observations.dataset) for loop in self.loops):
             notes.append(
-                Note("Each run generates its own points. The plot shows those of the stored data set.")
+                Note("Each run generates its own points, and excludes none. The plot shows the stored ones.")
             )
         return notes
 
@@ -139,7 +142,8 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
         given = base.settings.updated([each.option for each in loops], varied)
         seen = base
         if generated and dataset.generator is not None:
-            seen = observe(refreshed(dataset, generate(dataset.generator | given.only(generated))), given)
+            fresh = generate(dataset.generator | given.only(generated))
+            seen = observe(refreshed(replace(dataset, exclusions=None), fresh), given)
         elif any(each.option in DATA_OPTIONS for each in loops):
             seen = observe(dataset, given)
         kept += 0 if np.may_share_memory(seen.points.x, base.points.x) and not generated else len(seen.points)

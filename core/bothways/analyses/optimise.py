@@ -8,10 +8,10 @@ import numpy as np
 
 from bothways.analyses.choice import chosen_methods
 from bothways.analyses.fit import LINE_OPTIONS, require_a_line
-from bothways.analyses.fit_notes import data_notes
+from bothways.analyses.fit_notes import data_notes, remarks_on_errors
 from bothways.analyses.result import Action, AnalysisKind, Note, Result
 from bothways.data.dataset import Dataset
-from bothways.data.observations import Observations, observe
+from bothways.data.observations import THROUGH_ORIGIN, Observations, observe
 from bothways.errors import BothwaysError
 from bothways.inference.fit import Fit, fit_line
 from bothways.inference.search import Plan, Search
@@ -146,7 +146,8 @@ class OptimiseResult(Result):
             if self.converged
             else Note(f"{said} This is not the best line.", actions[self.outcome], True)
         )
-        return [first, *data_notes(self.observations)]
+        seen = self.observations
+        return [first, *remarks_on_errors(seen, [self.closed_form.definition]), *data_notes(seen)]
 
 
 def _bounds(
@@ -165,6 +166,9 @@ def _bounds(
 
 
 def _plan(settings: Settings) -> Plan:
+    for option in (START_INTERCEPT, INTERCEPT_MIN, INTERCEPT_MAX) if settings[THROUGH_ORIGIN] else ():
+        if settings[option] is not None:
+            raise BothwaysError(f"A line through the origin has no intercept to set: remove {option.key}.")
     return Plan(
         settings[START_SLOPE],
         settings[START_INTERCEPT],

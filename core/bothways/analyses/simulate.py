@@ -10,7 +10,7 @@ import numpy as np
 from bothways.analyses.advice import PURPOSE, Advice, advise
 from bothways.analyses.choice import chosen_methods, method_for_errors, usual_methods
 from bothways.analyses.fit import LINE_OPTIONS
-from bothways.analyses.fit_notes import data_notes
+from bothways.analyses.fit_notes import data_notes, remarks_on_errors
 from bothways.analyses.result import Action, AnalysisKind, Note, Result
 from bothways.arrays import Floats
 from bothways.data.dataset import Dataset
@@ -22,7 +22,13 @@ from bothways.errors import BothwaysError
 from bothways.inference.fit import fit_line
 from bothways.inference.intervals import INTERVAL
 from bothways.inference.trials import Score, run_trials
-from bothways.inference.truth import TRUTH_OPTIONS, errors_too_large, populations_like, with_error_shared
+from bothways.inference.truth import (
+    TRUE_SLOPE,
+    TRUTH_OPTIONS,
+    errors_too_large,
+    populations_like,
+    with_error_shared,
+)
 from bothways.methods import registry
 from bothways.methods.method import Method
 from bothways.options import Kind, Option, Settings
@@ -86,7 +92,9 @@ class SimulationResult(Result):
 
     @cached_property
     def advice(self) -> Advice:
-        return advise(self.definitions, self.populations, self.scores, self.settings, self.slope_range)
+        # A true slope that the user gives is not in doubt.
+        bounds = None if TRUE_SLOPE in self.settings else self.slope_range
+        return advise(self.definitions, self.populations, self.scores, self.settings, bounds)
 
     def bias_by_share(self, progress: Progress = unwatched) -> Floats | None:
         """Each method's median bias (rows) as the error moves from X to Y (columns, at `SHARES`)."""
@@ -144,7 +152,11 @@ class SimulationResult(Result):
                 notes.append(Note(text, Action("Check the errors", page="errors"), warning=True))
             if len(exact) != len(self.observations.points):
                 notes.append(_about_the_size(len(exact), len(self.observations.points)))
-            notes += data_notes(self.observations)
+            notes += remarks_on_errors(self.observations, self.definitions) + data_notes(self.observations)
+        elif any(option in self.settings for option in ERROR_OPTIONS):
+            notes.append(
+                Note("The methods are given the generator's true errors, not those that you declared.")
+            )
         return notes
 
     def _fit_settings(self, method: Method) -> dict[str, Any]:

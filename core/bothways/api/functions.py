@@ -10,6 +10,7 @@ from bothways.api.inputs import gather, is_many, is_whole_table
 from bothways.data import generator
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
+from bothways.inference.truth import TRUTH_OPTIONS
 from bothways.options import SEED, Settings
 from bothways.project.file import open_project
 from bothways.project.project import Analysis, Job
@@ -70,9 +71,14 @@ def simulate(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) 
         keys = {option.key for option in (*generator.GENERATOR_OPTIONS, SEED)}
         data = generate(**{key: value for key, value in options.items() if key in keys})
     answer = analyse("simulate", x, y, data, options)
-    unused = [option.key for option in generator.GENERATOR_OPTIONS if option in answer.result.settings]
-    if unused and not getattr(answer.result, "from_generator", True):
-        raise BothwaysError(f"{unused[0]} is for generated data. Here the truth is taken from the data.")
+    generated = getattr(answer.result, "from_generator", None)
+    for option in () if generated is None else TRUTH_OPTIONS if generated else generator.GENERATOR_OPTIONS:
+        if option in answer.result.settings:
+            raise BothwaysError(
+                f"{option.key} is for a truth taken from data. Set truth to data, or change the generator."
+                if generated
+                else f"{option.key} is for generated data. Here the truth is taken from the data."
+            )
     return answer
 
 

@@ -140,6 +140,10 @@ def resolve(
     own: Value = 0.0
     by_cv = constant is None and cv is not None
     if len(readings) > 1:
+        if (constant, cv) != (None, None):
+            raise BothwaysError(
+                f"The error in {variable.letter.upper()} is declared twice. Give its repeats, or an SD or CV."
+            )
         values, own, pooled_sd, pooled_cv = _pool(readings)
         by_cv = settings[REPLICATE_ERROR] == "cv"
         if by_cv and pooled_cv is None:

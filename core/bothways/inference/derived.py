@@ -66,7 +66,8 @@ def formulas(settings: Settings) -> list[tuple[str, str]]:
     for entry in settings[DERIVED]:
         name, _, formula = (part.strip() for part in entry.rpartition("="))
         if formula == "x-intercept":
-            name, formula = name or formula, "-intercept / slope"
+            name = name or ("x at y = 1" if settings[Y.log] else formula)
+            formula = "10 ^ (-intercept / slope)" if settings[X.log] else "-intercept / slope"
         elif _AGE.search(formula):
             if settings[X.log] or settings[Y.log]:
                 raise BothwaysError("An age comes from the slope on linear axes. Turn the logs off.")

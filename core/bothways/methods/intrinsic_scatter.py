@@ -224,6 +224,13 @@ def scatter(problem: Problem, line: Line) -> float:
     return line.scatter
 
 
+def reading_sd(problem: Problem, line: Line, y: Value) -> Value:
+    """A new Y has its error of measurement as well as the real scatter."""
+    error = problem.points.y_error
+    sd = (error.cv or 0.0) * np.abs(y) if error.proportional else error.rms
+    return np.hypot(scatter(problem, line), sd * math.sqrt(error.readings))
+
+
 def direction(problem: Problem, line: Line) -> Direction:
     points = problem.points
     sy = np.hypot(points.y_error.sd, scatter(problem, line))
@@ -248,5 +255,6 @@ METHOD = Method(
     through_origin=False,
     one_sided=True,
     scatter=scatter,
+    reading_sd=reading_sd,
     details=details,
 )

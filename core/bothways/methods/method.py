@@ -87,7 +87,7 @@ class Method:
     scatter: Callable[[Problem, Line], Value] | None = None
     """The SD of a new point about the line, where the model has one."""
     reading_sd: Callable[[Problem, Line, Value], Value] | None = None
-    """Where it has none: the SD of one new reading of Y at this height, as if X were exact."""
+    """Where that is not it: the SD of one new reading of Y at this height, as if X were exact."""
     details: Callable[[Problem, Line], Mapping[str, Any]] = field(default=lambda problem, line: {})
     """Further results, by their JSON names."""
     remarks: Callable[[Problem, Line], list[str]] = field(default=lambda problem, line: [])

@@ -48,5 +48,9 @@ def p_value(p: float | None) -> str:
     return MISSING if p is None or math.isnan(p) else "< 0.0001" if p < 1e-4 else f"{p:#.2g}"
 
 
+def ci_name(level: float | None) -> str:
+    return "CI" if level is None else f"{percent(level)} CI"
+
+
 def percent(level: float) -> str:
     return f"{100 * level:.6g}%"

@@ -149,14 +149,16 @@ def intervals(name: str, low: Any, high: Any, prefix: str = "") -> Field:
     return Field(name, len(low), lambda row: numbers.interval((low[row], high[row])), exported)
 
 
-def estimates(name: str, values: Any, cis: Sequence[tuple[float, float] | None], level: float) -> list[Field]:
-    """A value and its interval, rounded alike."""
+def estimates(
+    name: str, values: Any, cis: Sequence[tuple[float, float] | None], level: float | None
+) -> list[Field]:
+    """A value and its interval, rounded alike. There is no `level` where the rows differ in it."""
     low, high = _floats([ci and ci[0] for ci in cis]), _floats([ci and ci[1] for ci in cis])
     with np.errstate(invalid="ignore"):
         halves = (high - low) / 2
     return [
         figures(name, values, halves, digits=5),
-        intervals(f"{numbers.percent(level)} CI", low, high, name),
+        intervals(numbers.ci_name(level), low, high, name),
     ]
 
 

@@ -6,7 +6,7 @@ from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Action
 from bothways.data import editing
 from bothways.data.observations import DATA_OPTIONS, GROUP
-from bothways.methods.registry import DIAL, METHOD
+from bothways.methods.registry import DIAL, METHOD, USUAL
 from bothways.options import Settings
 from bothways.project.project import Analysis
 from bothways_gui.commands.base import Commands
@@ -26,15 +26,11 @@ class Analysing(Commands):
         new = first_fit(dataset) if kind == "fit" else Analysis(KINDS[kind].title, kind, dataset)
         carried = [option for option in (*DATA_OPTIONS, GROUP) if option in KINDS[kind].options]
         settings = new.settings | current.settings.only(carried) if current else new.settings
-        if (
-            kind == "simulate"
-            and current
-            and current.kind == "fit"
-            and "default" not in current.settings[METHOD]
-        ):
-            settings = settings.setting(
-                METHOD, ("default", *(key for key in current.settings[METHOD] if key != DIAL.id))
-            )
+        shown = self.results.content.presentation
+        if kind == "simulate" and current and current.kind in ("fit", "agree") and shown:
+            usual = [method.id for method in (*USUAL, DIAL)]
+            if others := [key for key in shown.method_ids() if key not in usual]:
+                settings = settings.setting(METHOD, ("default", *others))
         project = self.session.project
         self.session.edit(
             f"Add {new.name}",

@@ -17,7 +17,7 @@ class ErrorsBox(QWidget):
     def __init__(self, session: Session, label_width: int) -> None:
         super().__init__()
         self.session = session
-        self._shown_for: object = None
+        self._chosen_at: object = None
         self.way = described(
             ComboBox(), "Errors", "What you know about the measurement errors. Some methods need this."
         )
@@ -50,10 +50,10 @@ class ErrorsBox(QWidget):
         in_use = [
             way for way, options in WAYS.items() if any(option in analysis.settings for option in options)
         ]
-        # A way that was just chosen has no values yet, and stays open for them.
-        if self._shown_for != self.session.place or (in_use and self.way.currentText() not in in_use):
+        # A way that the user chose may have no values yet, and stays open for them.
+        if self.way.currentText() not in in_use and (in_use or self._chosen_at != self.session.place):
             self.way.setCurrentText(in_use[0] if in_use else NOT_KNOWN)
-        self._shown_for = self.session.place
+            self._chosen_at = None
         shown = [option for way in (*in_use, self.way.currentText()) for option in WAYS.get(way, ())]
         self._form.display(analysis.settings, dataset.names, only=shown)
         self._form.setVisible(bool(shown))
@@ -67,6 +67,7 @@ class ErrorsBox(QWidget):
         self.session.change_settings(changes, "Declare the errors")
 
     def _choose(self, way: str) -> None:
+        self._chosen_at = self.session.place
         others = {option.key: None for option in ERROR_OPTIONS if option not in WAYS.get(way, ())}
         self.session.change_settings(others, "Change the errors")
         self.display()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPushButton, QSizePolicy, QToolTip, QWidget
 
@@ -113,7 +113,11 @@ def mark_field(field: QLineEdit, problem: str, help: str, aloud: bool = True) ->
         field.setStyleSheet(border if problem else "")
         field.setToolTip(tip(problem or help))
     if problem and aloud:
-        QToolTip.showText(field.mapToGlobal(QPoint(0, field.height() // 2)), tip(problem), field)
+        _say_beside(field, problem)
+
+
+def _say_beside(field: QLineEdit, text: str) -> None:
+    QToolTip.showText(field.mapToGlobal(QPoint(0, field.height() // 2)), tip(text), field)
 
 
 class Typed(Control):
@@ -125,7 +129,7 @@ class Typed(Control):
     def __init__(self, option: Option[Any], changed: Changed) -> None:
         super().__init__(option, changed)
         self.widget = self.field = _Field()
-        self._shown = ""
+        self._shown = self._problem = ""
         self.field.editingFinished.connect(self._commit)
         self.field.left.connect(self._drop_if_refused)
         if option.choices:
@@ -183,10 +187,14 @@ class Typed(Control):
         """A field at rest shows the value in force, and never one that the results did not use."""
         self._commit()
         if self.field.isModified():
+            said = f"{self._problem} “{self.field.text()}” was not taken."
             self.field.setText(self._shown)
             self._mark("")
+            # The change of focus would close a tip that was shown at once.
+            QTimer.singleShot(0, self.field, lambda: _say_beside(self.field, said))
 
     def _mark(self, problem: str) -> None:
+        self._problem = problem
         mark_field(self.field, problem, self.option.help)
 
 

@@ -253,21 +253,22 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             "SD of the differences",
         )
         replicated = " of single measurements" * self._replicated
+        heading = "Percent" if settings[DIFFERENCES] == "percent" else "log₁₀" if settings[X.log] else "Value"
+        fields = [words("Quantity", names), *estimates(heading, values, cis, settings[LEVEL])]
+        if settings[X.log]:
+            ratios = [*(10**value for value in values[:3]), None]
+            ends = [ci and (10 ** ci[0], 10 ** ci[1]) for ci in cis]
+            fields += estimates("Ratio Y/X", ratios, ends, settings[LEVEL])
         return Table(
             "Bland-Altman",
-            [
-                words("Quantity", names),
-                *estimates(
-                    "Percent" if settings[DIFFERENCES] == "percent" else "Value", values, cis, settings[LEVEL]
-                ),
-            ],
+            fields,
             f"The limits are the mean ± 1.96 SD, and should hold 95% of the differences{replicated}.",
         )
 
     def _running_sum(self, progress: Progress) -> Figure:
         marks: list[Mark] = [level(0.0, palette.HAIRLINE)]
-        for fit, cusum in zip(self.result.fits, self.result.cusums, strict=True):
-            if cusum is not None and fit in self.figures.selected[:12]:
+        for fit in self.result.median_lines[:12]:
+            if (cusum := self.result.cusums[fit.group]) is not None and fit.group in self.figures.groups:
                 step, pen = -(-fit.n // 4000), self.figures.pen(fit)
                 sums = np.append(0.0, agreement.running_sum(fit)[0])
                 marks.append(Curve(np.arange(fit.n + 1.0)[::step], sums[::step], pen, fit.group or fit.title))
@@ -281,11 +282,11 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         )
 
     def _cusum_table(self) -> Table:
-        found = self.result.cusums
+        found = list(self.result.cusums.values())
         return Table(
             "CUSUM test of linearity",
             [
-                *naming(self.result.fits),
+                *naming(self.result.median_lines),
                 counts("Above", [each and each.n_positive for each in found]),
                 counts("Below", [each and each.n_negative for each in found]),
                 figures("Largest sum", [each and each.max_cusum for each in found]),
@@ -298,7 +299,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                     ],
                 ),
             ],
-            "The test's level is approximate: from 2% to 8%.",
+            "Always about this line. Its level is about 5% if the two methods are about equally precise.",
         )
 
     def sentences(self) -> tuple[list[str], list[str]]:
@@ -306,14 +307,15 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         settings = self.result.settings
         said.append(
             f"The limits of agreement{prose.cited(BLAND_ALTMAN)} are the mean ± 1.96 SD of the "
-            f"differences, Y − X{', in percent of their mean' * (settings[DIFFERENCES] == 'percent')}."
+            f"differences, {'log₁₀ Y − log₁₀ X' if settings[X.log] else 'Y − X'}"
+            f"{', in percent of their mean' * (settings[DIFFERENCES] == 'percent')}."
         )
         if self._replicated:
             said.append(
                 "That SD is for single measurements: the variance within samples that averaging the "
                 "replicates removes was added back."
             )
-        said.append("Linearity was checked by the CUSUM test.")
+        said.append("Linearity was checked by the CUSUM test, about the Passing-Bablok line.")
         if settings[LEVELS]:
             how = "".join(
                 f", for {title} with intervals from the {way}" for title, way in self._bootstrapped().items()

@@ -135,11 +135,11 @@ class FitPresentation(Presentation[F]):
         )
         if not self.result.comparisons:
             return said, []
+        wald = ", and for a common elevation and a shift along the line by Wald tests"
         said.append(
-            "Groups were tested for a common slope by likelihood ratio, and for a common elevation and a "
-            "shift along "
-            f"the line by Wald tests{prose.cited(GEOMETRIC_MEAN.reference)}, with Holm's correction for "
-            "comparisons in pairs."
+            "Groups were tested for a common slope by likelihood ratio"
+            f"{wald * any(each.shift for each in self.result.comparisons)}"
+            f"{prose.cited(GEOMETRIC_MEAN.reference)}, with Holm's correction for comparisons in pairs."
         )
         return said, [GEOMETRIC_MEAN.reference]
 

@@ -51,8 +51,13 @@ def naming(fits: list[Fit]) -> list[Field]:
     return fields
 
 
+def shared_level(fits: list[Fit]) -> float | None:
+    levels = {fit.level for fit in fits}
+    return levels.pop() if len(levels) == 1 else None
+
+
 def coefficients(fits: list[Fit]) -> list[Field]:
-    level = fits[0].level if fits else 0.95
+    level = shared_level(fits)
     fields = estimates("Slope", [fit.slope for fit in fits], [fit.slope_ci for fit in fits], level)
     return fields + estimates(
         "Intercept", [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], level
@@ -69,11 +74,11 @@ def further_results(fits: list[Fit]) -> list[Field]:
     if any(value is not None for value in detail("mswd")):
         fields += [figures("MSWD", detail("mswd"), digits=3), p_values("p (MSWD)", detail("p_value"))]
     if any(value is not None for value in detail("scatter")):
-        fields += estimates("Scatter", detail("scatter"), detail("scatter_ci"), fits[0].level)
-    if tested := next((fit.slope_test for fit in fits if fit.slope_test), None):
+        fields += estimates("Scatter", detail("scatter"), detail("scatter_ci"), shared_level(fits))
+    if tested := list({fit.slope_test.test_slope for fit in fits if fit.slope_test}):
         fields.append(
             p_values(
-                f"p (slope = {tested.test_slope:g})",
+                f"p (slope = {tested[0]:g})" if len(tested) == 1 else "p (slope)",
                 [fit.slope_test and fit.slope_test.p_value for fit in fits],
             )
         )
@@ -88,7 +93,7 @@ def derived_results(fits: list[Fit]) -> list[Field]:
             first.name,
             [each and each.value for each in found],
             [each.ci if each else None for each in found],
-            fits[0].level,
+            shared_level(fits),
         )
     return fields
 

@@ -184,7 +184,7 @@ class LoopPresentation(Presentation[LoopResult]):
                 if len(self.series) <= MOST_NAMED
                 else ""
             )
-            interval = f"{numbers.percent(fits[0].level)} CI"
+            interval = numbers.ci_name(fit_tables.shared_level(fits))
             if not width and len(self.series) == 1 and np.isfinite(high).all():
                 marks.append(
                     Curve(

@@ -80,7 +80,9 @@ def data_sentences(seen: Observations, lines: int = 1) -> list[str]:
         name, forms = variable.letter.upper(), variable.forms_given(settings)
         repeats = len(settings[variable.replicates]) + 1
         phrases = {
-            variable.sd.key: f"as an SD of {settings[variable.sd] or 0:g}",
+            variable.sd.key: f"as an SD of {settings[variable.sd] or 0:g}"
+            + " (in log₁₀ units by a method that needs one SD, else in the column's)"
+            * settings[variable.log],
             variable.cv.key: f"as a CV of {percent(settings[variable.cv] or 0)}",
             variable.sd_column.key: (
                 f"for each point from the column {settings[variable.sd_column]} "
@@ -88,7 +90,7 @@ def data_sentences(seen: Observations, lines: int = 1) -> list[str]:
             ),
             variable.replicates.key: (
                 f"from {repeats} replicates, whose mean was fitted, pooled over all rows as one "
-                f"{str(settings[REPLICATE_ERROR]).upper()}"
+                f"{str(settings[REPLICATE_ERROR]).upper()} unless the method needs the other form"
             ),
         }
         if forms:
@@ -115,8 +117,13 @@ def interval_sentences(fits: list[Fit]) -> list[str]:
                 fit.title
             )
     ways = sorted(titles, key=lambda way: -len(titles[way]))
+
+    def which(way: str) -> str:
+        some = any(set(titles[way]) & set(titles[other]) for other in ways if other != way)
+        return f"{f'{len(titles[way]):,} of the fits by ' * some}{listed(titles[way], 20)}"
+
     return [
-        f"For {listed(titles[way], 20)} they are {way}."
+        f"For {which(way)} they are {way}."
         if index
         else f"The {percent(fits[0].level)} confidence intervals are {way}."
         for index, way in enumerate(ways)
@@ -137,7 +144,7 @@ def line_sentences(fits: list[Fit]) -> list[str]:
 
 
 def _prediction_sentences(fits: list[Fit]) -> list[str]:
-    settings, said = fits[0].problem.settings if fits else Settings(), []
+    settings, said = next((fit.problem.settings for fit in fits if fit.uncertainty), Settings()), []
     if settings[PREDICT_Y] or PREDICT_Y_COLUMN in settings:
         said.append("Y was predicted from X with the limits of the line's band.")
     if settings[PREDICT_X] or PREDICT_X_COLUMN in settings:

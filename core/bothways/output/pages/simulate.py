@@ -6,6 +6,8 @@ import numpy as np
 
 from bothways.analyses.fit_notes import listed
 from bothways.analyses.simulate import REPLICATES, SHARES, SWEEP_REPLICATES, SimulationResult
+from bothways.data.declared_errors import X, Y
+from bothways.data.observations import THROUGH_ORIGIN
 from bothways.inference.intervals import LEVEL
 from bothways.inference.truth import PLACES
 from bothways.methods.yfe import YFE, declared_yfe
@@ -89,6 +91,7 @@ class SimulationPresentation(Presentation[SimulationResult]):
         source = (
             "the generator's settings" if self.result.from_generator else "the data and the declared errors"
         )
+        spread = "RMS" if exact[0].through_origin else "SD"
         return Table(
             "Assumed truth",
             [
@@ -99,7 +102,7 @@ class SimulationPresentation(Presentation[SimulationResult]):
                     "Intercept",
                     [truth.exact.moments.y - truth.slope * truth.exact.moments.x for truth in truths],
                 ),
-                figures("SD of true X", [each.moments.sx / math.sqrt(each.df + 1) for each in exact]),
+                figures(f"{spread} of true X", [each.moments.sx / math.sqrt(each.df + 1) for each in exact]),
                 figures("X error", [each.x_error.rms for each in exact]),
                 figures("Y error", [each.y_error.rms for each in exact]),
                 figures("X scatter", [truth.x_scatter for truth in truths]),
@@ -194,6 +197,11 @@ class SimulationPresentation(Presentation[SimulationResult]):
         scatter = (
             f" Scatter that the errors did not explain was placed {', then '.join(places)}." if places else ""
         )
+        settings = result.settings
+        scatter += "".join(f" {v.letter.upper()} was on a log₁₀ scale." for v in (X, Y) if settings[v.log])
+        scatter += " The lines passed through the origin." * settings[THROUGH_ORIGIN]
+        if (group := next(iter(result.observations.groups()))) is not None:
+            source += f" of the largest group, {group}"
         lines = list(map(prose.line_name, result.definitions, self.titles))
         return (
             f"We drew {self.status} from {source} (seed {result.settings[SEED]}).{scatter} To each we "

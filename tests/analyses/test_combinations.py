@@ -1,0 +1,147 @@
+"""Options that are each right alone, taken together."""
+
+import json
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import bothways
+from bothways.inference.prediction import predict
+from bothways.methods.registry import METHODS
+from bothways.output.pages.presentations import present
+from bothways.progress import unwatched
+from tests.support import noisy_line
+
+X, Y = noisy_line(30, noise=1)
+RISING = np.geomspace(1, 100, 40)
+
+
+def repeated(power):
+    rng = np.random.default_rng(0)
+    return {name: RISING + 0.04 * RISING**power * rng.normal(size=40) for name in ("x", "x2", "y", "y2")}
+
+
+def test_a_new_reading_has_its_error_as_well_as_the_real_scatter():
+    rng, x = np.random.default_rng(0), np.linspace(20, 100, 3000)
+    y = x + rng.normal(0, 1, 3000) + rng.normal(0, 3, 3000)
+    (fit,) = bothways.fit(x, y, method="intrinsic-scatter", x_sd=0, y_sd=3).result.fits
+    assert np.ptp(predict(fit, "x", np.array([60.0])).new_ci) == approx(2 * 1.96 * np.hypot(1, 3), rel=0.05)
+
+
+def test_a_loops_headings_name_nothing_that_it_varies():
+    text = repr(bothways.loop(X, Y, method="y-on-x", over={"level": [0.5, 0.9], "test_slope": [1, 2]}))
+    assert "% CI" not in text and "p (slope)" in text
+
+
+def test_a_loop_says_when_a_run_has_another_interval():
+    found = bothways.loop(X, Y, method="theil-sen", over={"interval": ["analytic", "jackknife"]})
+    assert any("jackknife interval is not valid" in note for note in found.notes)
+
+
+def test_runs_that_generate_their_points_all_have_as_many():
+    data = bothways.generate(x_noise=10)
+    found = bothways.loop(data=data, exclude=[1, 2, 3], over={"x_noise": [1, 10]}, method="y-on-x")
+    assert [fit.n for fit in found.fits] == [101, 101]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "method"),
+    [
+        (repeated(0), {"x_replicates": "x2", "y_replicates": "y2"}, "deming"),
+        (repeated(1), {"x_replicates": "x2", "y_replicates": "y2"}, "weighted-deming"),
+        (repeated(0), {"x_sd": 0.04, "y_sd": 0.04, "log_x": True, "log_y": True}, "york"),
+        (repeated(1) | {"y": -repeated(1)["y"]}, {"x_cv": 0.04, "y_cv": 0.04}, "york"),
+    ],
+)
+def test_the_simulation_tries_the_method_that_suits_the_errors(data, options, method):
+    found = bothways.simulate("x", "y", data=data, replicates=10, **options)
+    assert {each.method for each in found.methods} & {"deming", "weighted-deming", "york"} == {method}
+
+
+@pytest.mark.parametrize("analyse", [bothways.loop, bothways.optimise, bothways.simulate])
+def test_every_analysis_says_how_deming_reads_an_sd_on_a_log_axis(analyse):
+    more = {"replicates": 10} if analyse is bothways.simulate else {}
+    found = analyse("x", "y", data=repeated(1), method="deming", x_sd=0.1, y_sd=0.1, log_x=True, **more)
+    assert any("log₁₀ units" in note for note in found.notes)
+
+
+def test_an_x_intercept_is_in_the_columns_units():
+    y = 2 * np.log10(RISING / 5) + np.tile([0.01, -0.01], 20)
+    (found,) = bothways.fit(RISING, y, log_x=True, method="y-on-x", derived="x-intercept").derived
+    assert found.ci[0] < 5 < found.ci[1] and found.value == approx(5, rel=0.01)
+
+
+def test_the_paragraph_claims_only_what_was_done():
+    data = {"x": X, "y": Y, "site": ["A", "B"] * 15}
+    grouped = bothways.fit("x", "y", data=data, group="site", through_origin=True).methods_paragraph()
+    assert "common slope" in grouped and "Wald" not in grouped
+    assert "band" not in bothways.fit(X, Y, interval="none", predict_y=1).methods_paragraph()
+    assert (
+        "through the origin"
+        in bothways.simulate(X, Y, through_origin=True, replicates=10).methods_paragraph()
+    )
+
+
+@pytest.mark.parametrize(
+    ("analyse", "message"),
+    [
+        (lambda: bothways.simulate(true_slope=-5, replicates=10), "truth taken from data"),
+        (lambda: bothways.optimise(X, Y, through_origin=True, intercept_min=5), "no intercept"),
+        (lambda: bothways.fit("x", "y", data=repeated(0), x_replicates="x2", x_sd=1), "declared twice"),
+    ],
+)
+def test_an_option_that_would_be_ignored_is_refused(analyse, message):
+    with pytest.raises(bothways.BothwaysError, match=message):
+        analyse()
+
+
+def random_options(rng):
+    def some(*choices):
+        return choices[rng.integers(len(choices))]
+
+    errors = some(
+        {},
+        {"x_sd": some(0, 0.1), "y_sd": 0.1},
+        {"x_cv": 0.04, "y_cv": some(0, 0.04)},
+        {"x_sd_column": "s", "y_sd_column": "s"},
+        {"x_replicates": "x2", "y_replicates": "y2"},
+    )
+    switches = {key: rng.random() < 0.25 for key in ("log_x", "log_y", "through_origin")}
+    return errors | switches | {"method": some(*METHODS), "interval": some("default", "none", "jackknife")}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_combination_is_shown_whole_or_refused(seed):
+    rng = np.random.default_rng(seed)
+    data = {name: values[::4] for name, values in repeated(1).items()}
+    data |= {"s": RISING[::4] / 25, "site": ["A", "B"] * 5}
+    asked = {"derived": "x-intercept", "test_slope": 1, "group": "site" if rng.random() < 0.3 else None}
+    analyses = {
+        bothways.fit: asked | {"predict_x": 5, "predict_y": 5, "resamples": 99},
+        bothways.agree: asked | {"levels": 5, "allowable_percent": 5, "resamples": 99},
+        bothways.loop: asked | {"over": "level=0.8,0.9", "resamples": 99},
+        bothways.optimise: {},
+        bothways.simulate: {"group": asked["group"], "replicates": 10, "interval": "none", "scatter_in": "y"},
+    }
+    for analyse, own in analyses.items():
+        try:
+            answer = analyse("x", "y", data=data, **random_options(rng) | own)
+        except bothways.BothwaysError:
+            continue
+        assert "Bothways" in answer.methods_paragraph() and "nan" not in repr(answer)
+        json.dumps(answer.as_json(), allow_nan=False)
+        for page in present(answer.result).pages():
+            assert page.key == "bias" or not page.figure or page.figure(unwatched).panels
+            assert all(table.columns() for table in (page.tables(unwatched) if page.tables else ()))
+
+
+def test_an_exact_y_adds_nothing_to_a_new_reading():
+    (fit,) = bothways.fit(
+        "x", "y", data=repeated(1), method="intrinsic-scatter", x_cv=0.01, y_cv=0
+    ).result.fits
+    widths = [
+        np.ptp(ends)
+        for ends in (predict(fit, "y", np.array([5.0])).new_ci, fit.band().limits_at(5.0, fit.scatter))
+    ]
+    assert widths[0] == approx(widths[1])
