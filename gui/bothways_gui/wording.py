@@ -4,12 +4,21 @@ import re
 
 from PySide6.QtCore import QLocale
 
+from bothways.data.dataset import Column
 from bothways.data.readers import READING_OPTIONS
 from bothways.errors import BothwaysError
 
 
 def decimal_mark() -> str:
     return "," if QLocale().decimalPoint() == "," else "."
+
+
+def cell_text(column: Column, row: int, in_full: bool = False) -> str:
+    text, value = column.cell(row), column.values[row]
+    if value != value:
+        return text
+    long = len(text) > 14 and "." in text
+    return (f"{value:.10g}" if long and not in_full else text).replace(".", decimal_mark())
 
 
 def plain_numbers(typed: str) -> str:

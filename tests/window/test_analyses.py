@@ -64,7 +64,7 @@ def test_the_simulation_asks_for_errors_and_then_advises(user):
     user.type("x_sd", "0.07")
     user.type("y_sd", "0.07")
     assert user.results.state is State.STALE
-    user.choose("purpose", "Predict Y from a measured X")
+    user.choose("purpose", "Predict Y from X")
     user.press("Run")
     user.tab("Bias by share of error")
     assert "Y on X" in user.legend
@@ -235,7 +235,11 @@ def test_undoing_offered_errors_leaves_none_chosen(user):
     assert user.workspace.settings.errors.way.currentText() == "Not known"
 
 
-def test_the_simulation_of_a_comparison_tries_its_line(worked):
+def test_the_simulation_of_a_comparison_tries_its_line_and_answers_it(worked):
     worked.menu("Analysis", "New Method Comparison")
-    worked.window.analysing.add("simulate")
-    assert worked.session.analysis.settings.given["method"] == ("default", "passing-bablok")
+    worked.press("Which line?")
+    assert "Passing-Bablok" in {row["Method"] for row in worked.table()}
+    worked.choose("purpose", "Predict Y from X")
+    worked.press("Run")
+    worked.press("Use Y on X in the fit")
+    assert worked.session.analysis.kind == "agree" and worked.table()[0]["Method"] == "Y on X"

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfReader
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -157,6 +158,10 @@ def test_hover_pan_and_reset(worked):
         worked.qtbot.wait(30)
         QTest.mouseMove(worked.window.windowHandle(), worked.canvas.mapTo(worked.window, place))
     worked.qtbot.waitUntil(lambda: "Row 4" in QToolTip.text())
+    viewport = worked.workspace.plot.canvas.viewport()
+    QApplication.sendEvent(viewport, QHelpEvent(QEvent.Type.ToolTip, place, viewport.mapToGlobal(place)))
+    worked.qtbot.wait(400)
+    assert QToolTip.isVisible(), "it stays while the mouse rests"
     top, below = worked.workspace.plot.panels
     before = top.box()
     worked.drag(worked.canvas, worked.on_plot(2, 45), worked.on_plot(2.5, 45), worked.on_plot(3, 45))

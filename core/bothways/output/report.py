@@ -10,6 +10,7 @@ from typing import Any
 
 from bothways.analyses.result import Result
 from bothways.files import replacing
+from bothways.methods.registry import METHOD
 from bothways.options import Settings
 from bothways.output.formats import ending
 from bothways.output.pages.page import Presentation
@@ -87,7 +88,12 @@ def _analysis(analysis: Analysis, presentation: Presentation[Result], progress: 
         _heading("Methods"),
         _paragraph(paragraph),
         {"references": references},
-        *_facts("Settings", settings_facts(analysis.kind, presentation.result.settings)),
+        *_facts(
+            "Settings",
+            settings_facts(
+                analysis.kind, presentation.result.settings.setting(METHOD, tuple(presentation.method_ids()))
+            ),
+        ),
     ]
     if batch is None:
         return blocks + _facts("Data", data_facts(presentation.result.observations.dataset))

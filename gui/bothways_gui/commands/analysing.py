@@ -11,6 +11,8 @@ from bothways.options import Settings
 from bothways.project.project import Analysis
 from bothways_gui.commands.base import Commands
 
+FITTING = ("fit", "agree")
+
 
 def first_fit(dataset: int) -> Analysis:
     """In the window, the dial has its line from the start."""
@@ -18,6 +20,9 @@ def first_fit(dataset: int) -> Analysis:
 
 
 class Analysing(Commands):
+    _asked_from: int | None = None
+    """The analysis from which the last simulation was started, and to which its advice goes."""
+
     def add(self, kind: str) -> None:
         """The new analysis starts from the columns and errors of the current one."""
         dataset, current = self.session.dataset_id, self.session.analysis
@@ -27,7 +32,8 @@ class Analysing(Commands):
         carried = [option for option in (*DATA_OPTIONS, GROUP) if option in KINDS[kind].options]
         settings = new.settings | current.settings.only(carried) if current else new.settings
         shown = self.results.content.presentation
-        if kind == "simulate" and current and current.kind in ("fit", "agree") and shown:
+        if kind == "simulate" and current and current.kind in FITTING and shown:
+            self._asked_from = self.session.current
             usual = [method.id for method in (*USUAL, DIAL)]
             if others := [key for key in shown.method_ids() if key not in usual]:
                 settings = settings.setting(METHOD, ("default", *others))
@@ -43,6 +49,8 @@ class Analysing(Commands):
         if action.analysis:
             analyses = session.project.analyses_of(session.dataset_id or 0)
             existing = next((key for key, each in analyses.items() if each.kind == action.analysis), None)
+            if self._asked_from in analyses and action.analysis == "fit":
+                existing = self._asked_from if analyses[self._asked_from].kind in FITTING else existing
             session.go_to(existing) if existing and action.changes else self.add(action.analysis)
         if action.changes:
             session.change_settings(action.changes, action.label)

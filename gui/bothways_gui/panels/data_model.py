@@ -13,7 +13,7 @@ from bothways_gui import theme
 from bothways_gui.session import NO_ROWS
 from bothways_gui.widgets.basics import tip
 from bothways_gui.widgets.tables import LEFT, RIGHT, ROOT, Index, Role
-from bothways_gui.wording import decimal_mark
+from bothways_gui.wording import cell_text
 
 
 class DataModel(QAbstractTableModel):
@@ -76,12 +76,7 @@ class DataModel(QAbstractTableModel):
             self.dataset.columns[index.column()],
         )
         if role in (Role.DisplayRole, Role.EditRole):
-            text, value = column.cell(row), column.values[row]
-            if value != value:
-                return text
-            return (
-                f"{value:.10g}" if role == Role.DisplayRole and len(text) > 14 and "." in text else text
-            ).replace(".", decimal_mark())
+            return cell_text(column, row, in_full=role == Role.EditRole)
         if role == Role.TextAlignmentRole:
             return RIGHT if column.is_numeric else LEFT
         if role == Role.BackgroundRole and len(self.selection):

@@ -22,6 +22,7 @@ from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.results import Results, State
 from bothways_gui.widgets.basics import column, described, holding, label, row, scrolling
 from bothways_gui.widgets.tables import TableStack
+from bothways_gui.wording import cell_text
 
 PATIENCE_MILLISECONDS = 250
 """A result that is being replaced is marked as old only after this long, so that quick ones do not flicker.
@@ -187,5 +188,7 @@ class Workspace(QSplitter):
             return ""
         seen = presentation.result.observations
         columns = dict.fromkeys((seen.x, seen.y, *seen.dataset.columns))
-        lines = [f"{each.title}: {each.cell(row)[:60]}" for each in list(columns)[:MOST_COLUMNS_ON_HOVER]]
+        lines = [
+            f"{each.title}: {cell_text(each, row)[:60]}" for each in list(columns)[:MOST_COLUMNS_ON_HOVER]
+        ]
         return "\n".join([f"Row {seen.dataset.row_numbers(np.array([row]))[0]}", *lines])

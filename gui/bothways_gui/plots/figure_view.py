@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolTip, QWidget
 
@@ -56,6 +56,7 @@ class FigureView(QWidget):
         self.canvas.ci.setContentsMargins(4, 2, 0, 2)
         self.canvas.ci.setSpacing(0)
         self.canvas.scene().sigMouseMoved.connect(self._hover)
+        self.canvas.viewport().installEventFilter(self)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus if bare else Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Plot")
         self.setAccessibleDescription("Arrow keys pan, plus and minus zoom, and Home resets the view.")
@@ -114,6 +115,10 @@ class FigureView(QWidget):
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addActions(self.actions())
             menu.popup(event.globalPos())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """When the mouse rests, Qt asks the scene for a tip, and its empty answer would close ours."""
+        return event.type() == QEvent.Type.ToolTip
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "canvas"):

@@ -13,6 +13,7 @@ from bothways.data.observations import GROUP
 from bothways.inference.fit import Fit
 from bothways.methods.line import Line
 from bothways.methods.projection import project
+from bothways.methods.registry import DIAL
 from bothways.options import Settings
 from bothways.output import numbers, palette
 from bothways.output.figure import (
@@ -52,7 +53,9 @@ def method_rules(fits: list[Fit]) -> list[Mark]:
     rules: list[Mark] = []
     for fit in fits:
         same = [other for other in fits if coincide(fit.line, other.line, fit.points.units)]
-        label = " = ".join(other.title for other in same) if same[0] is fit else ""
+        # The legend shows the pen that ends up on top, leaving aside the dial's sparse dots.
+        on_top = next((other for other in reversed(same) if other.definition is not DIAL), same[0])
+        label = " = ".join(other.title for other in same) if on_top is fit else ""
         rules.append(Rule(fit.line, palette.method_pen(fit.method), label, fit.method))
     return rules
 
