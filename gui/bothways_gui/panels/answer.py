@@ -30,6 +30,8 @@ class AnswerPanel(QWidget):
         self.notes: list[Note] = []
         self._note_rows = column(spacing=1)
         self._table_area = scrolling(column(self.tables))
+        # Its own least height is more than a table of one row needs, and would push the notes off the edge.
+        self._table_area.setMinimumHeight(1)
         self._notes_area = scrolling(self._note_rows)
         self._body = column(self._table_area, self._notes_area, margin=MARGIN, spacing=MARGIN)
         self.setLayout(self._body)
