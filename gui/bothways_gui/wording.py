@@ -24,9 +24,7 @@ def cell_text(column: Column, row: int, in_full: bool = False) -> str:
 def plain_numbers(typed: str) -> str:
     """With decimal points, and spaces between the values."""
     if decimal_mark() == "." and (found := re.search(r"\S*\d,\d\S*", typed)):
-        raise BothwaysError(
-            f"“{found[0]}” is unclear. Write decimals with a point, and spaces between values."
-        )
+        raise BothwaysError(f"“{found[0]}” is unclear. Write decimals with a point, and no comma.")
     return " ".join(re.split(r"[\s;,]+", typed.replace(decimal_mark(), "."))).strip()
 
 

@@ -145,3 +145,37 @@ def test_an_exact_y_adds_nothing_to_a_new_reading():
         for ends in (predict(fit, "y", np.array([5.0])).new_ci, fit.band().limits_at(5.0, fit.scatter))
     ]
     assert widths[0] == approx(widths[1])
+
+
+def test_a_comparison_is_not_led_to_log_axes():
+    def offers_logs(analyse):
+        notes = analyse("x", "y", data=repeated(1)).result.notes
+        return any("log_x" in note.action.changes for note in notes if note.action)
+
+    assert offers_logs(bothways.fit) and not offers_logs(bothways.agree)
+
+
+def test_differences_that_drift_with_the_level_say_so():
+    x, y = repeated(1)["x"], repeated(1)["y"]
+    assert "differences fall" in repr(bothways.agree(x, y + 1, differences="percent"))
+    assert "But the differences" not in repr(bothways.agree(x, 1.1 * x, differences="percent"))
+
+
+def test_groups_without_tests_are_offered_a_line_that_has_them():
+    data = {"x": X, "y": Y, "site": ["A", "B"] * 15}
+    notes = bothways.fit("x", "y", data=data, group="site", method="theil-sen").result.notes
+    assert {"method": ("theil-sen", "geometric-mean")} in [
+        note.action.changes for note in notes if note.action
+    ]
+
+
+def test_a_cv_that_was_meant_in_percent_is_questioned():
+    notes = bothways.fit("x", "y", data=repeated(1), x_cv=7, y_cv=0.07).result.notes
+    assert [note.action.changes for note in notes if "CV of" in note.text] == [{"x_cv": 0.07}]
+
+
+@pytest.mark.parametrize("shift", [0, 3])
+def test_the_simulation_says_when_an_outlier_may_have_set_its_scatter(shift):
+    x, y = repeated(0)["x"], repeated(0)["y"] + shift * (np.arange(40) == 20)
+    found = bothways.simulate(x, y, x_sd=0.04, y_sd=0.04, replicates=10)
+    assert any("If an outlier" in note for note in found.notes) == bool(shift)

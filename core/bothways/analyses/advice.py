@@ -88,7 +88,7 @@ def advise(
         others = listed([each.title for each in tied[1:]], 20)
         sentences.append(
             f"{others} {'is' if len(tied) == 2 else 'are'} tied with it, within Monte Carlo error"
-            f"{'' if predicting else ', and no less biased'}."
+            f"{'' if predicting else ', but it has the least bias'}."
         )
     if behind := [f"{each.title} ({size(each)})" for each in standings if each not in tied]:
         sentences.append(f"Further off: {listed(behind, 20)}.")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from bothways.analyses.choice import chosen_methods
 from bothways.analyses.fit import FIT_OPTIONS, FitResult, fit_groups
@@ -30,6 +30,8 @@ class AgreeResult(FitResult):
     levels: list[LevelBias]
     median_lines: list[Fit]
     """Each group's Passing-Bablok line. About other lines, the CUSUM test rejects far too often."""
+
+    may_bend: ClassVar[bool] = False
 
     @cached_property
     def cusums(self) -> dict[str | None, Cusum | None]:
@@ -70,6 +72,10 @@ class AgreeResult(FitResult):
                 "same unit."
             )
             notes.append(Note(text, warning=True))
+        if self.settings[X.log]:
+            notes.append(
+                Note("On log axes the line is a power law, and the biases are read from that curve.")
+            )
         if agreement.suits_percent(seen.points, self.settings):
             text = "The differences grow with the level, so limits of agreement in units suit neither end."
             notes.append(Note(text, Action("Give them in percent", {DIFFERENCES.key: "percent"}), True))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from bothways.analyses.choice import chosen_methods, usual_methods
 from bothways.analyses.fit_notes import data_notes, fit_notes, group_notes
@@ -33,6 +33,8 @@ class FitResult(Result):
     observations: Observations
     settings: Settings
     fits: list[Fit]
+    may_bend: ClassVar[bool] = True
+    """Whether a note may offer log axes, which turn the line into a power law."""
 
     def comparable_groups(self) -> dict[str, list[Fit]]:
         """For each method that has tests between groups, the groups that can take part."""
@@ -63,7 +65,7 @@ class FitResult(Result):
         }
 
     def find_notes(self) -> list[Note]:
-        notes = data_notes(self.observations) + fit_notes(self.observations, self.fits)
+        notes = data_notes(self.observations) + fit_notes(self.observations, self.fits, self.may_bend)
         return sorted(notes + group_notes(self.fits, self.comparisons), key=lambda note: not note.warning)
 
     def require_answer(self) -> None:

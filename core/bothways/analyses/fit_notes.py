@@ -41,6 +41,9 @@ def data_notes(seen: Observations) -> list[Note]:
             Note(f"{seen.summary}. Left out: {seen.account()}.", Action("Show the rows", page="left-out"))
         )
     for variable in (X, Y):
+        if (cv := seen.settings[variable.cv] or 0) > 1:
+            text = f"The CV of {variable.letter.upper()} is {100 * cv:,.0f}% of the value."
+            notes.append(Note(text, Action(f"Make it {cv:g}%", {variable.cv.key: cv / 100}), warning=True))
         if len(forms := variable.forms_given(seen.settings)) > 1:
             notes.append(
                 Note(
@@ -51,7 +54,7 @@ def data_notes(seen: Observations) -> list[Note]:
     return notes
 
 
-def fit_notes(seen: Observations, fits: list[Fit]) -> list[Note]:
+def fit_notes(seen: Observations, fits: list[Fit], may_bend: bool) -> list[Note]:
     notes = [*_about_the_choice(seen, fits), *line_notes(fits)]
     by_group: dict[str | None, list[Fit]] = {}
     for fit in fits:
@@ -78,7 +81,7 @@ def fit_notes(seen: Observations, fits: list[Fit]) -> list[Note]:
         prefix = "" if group is None else f"Group {group}: "
         notes += [
             Note(prefix + note.text, note.action, True)
-            for note in _about_assumptions(seen, lines, group in weak)
+            for note in _about_assumptions(seen, lines, group in weak, may_bend)
         ]
     return notes
 
@@ -109,6 +112,8 @@ def group_notes(fits: list[Fit], comparisons: list[Comparison]) -> list[Note]:
                 warning=True,
             )
         )
+    if len({fit.group for fit in fits}) > 1 and not any(fit.definition.axes for fit in fits):
+        notes.append(Note("These lines have no tests between groups.", _also(registry.FOR_GROUPS, fits)))
     if comparisons:
         tested = set(comparisons[0].groups)
         if absent := [str(fit.group) for fit in fits if fit.group not in tested]:
@@ -243,7 +248,9 @@ def _takes_scatter_as_even(fit: Fit) -> bool:
     return not method.needs or method.minimises_distances
 
 
-def _about_assumptions(seen: Observations, fits: list[Fit], sign_unknown: bool) -> Iterator[Note]:
+def _about_assumptions(
+    seen: Observations, fits: list[Fit], sign_unknown: bool, may_bend: bool
+) -> Iterator[Note]:
     lead = next((fit for fit in fits if isinstance(fit.definition.estimator, Reweighted)), fits[0])
     points, settings, checks = lead.points, seen.settings, Checks(lead)
     if not checks.possible:
@@ -259,7 +266,8 @@ def _about_assumptions(seen: Observations, fits: list[Fit], sign_unknown: bool) 
     logs = Action("Use log axes", {X.log.key: True, Y.log.key: True})
     curved, fanning = checks.curved(), checks.fanning()
     can_log = (
-        (curved or fanning)
+        may_bend
+        and (curved or fanning)
         and not (settings[X.log] or settings[Y.log] or settings[DERIVED])
         and min(points.x.min(), points.y.min()) > 0
     )

@@ -26,6 +26,7 @@ from bothways.inference.truth import (
     TRUE_SLOPE,
     TRUTH_OPTIONS,
     errors_too_large,
+    errors_too_small,
     populations_like,
     with_error_shared,
 )
@@ -150,6 +151,8 @@ class SimulationResult(Result):
                     "probably too large."
                 )
                 notes.append(Note(text, Action("Check the errors", page="errors"), warning=True))
+            elif errors_too_small(self.observations.points):
+                notes.append(self._about_real_scatter())
             if len(exact) != len(self.observations.points):
                 notes.append(_about_the_size(len(exact), len(self.observations.points)))
             notes += remarks_on_errors(self.observations, self.definitions) + data_notes(self.observations)
@@ -158,6 +161,17 @@ class SimulationResult(Result):
                 Note("The methods are given the generator's true errors, not those that you declared.")
             )
         return notes
+
+    def _about_real_scatter(self) -> Note:
+        text = (
+            "The points scatter more than their errors explain, and this takes the excess for real scatter. "
+            "If an outlier causes it, exclude that first."
+        )
+        method, action = registry.FOR_REAL_SCATTER, None
+        if method not in self.definitions and not self.settings[THROUGH_ORIGIN]:
+            ids = tuple(each.id for each in (*self.definitions, method))
+            action = Action(f"Add {method.name}", {registry.METHOD.key: ids})
+        return Note(text, action, warning=True)
 
     def _fit_settings(self, method: Method) -> dict[str, Any]:
         """The method, with the columns, errors and options under which it won."""

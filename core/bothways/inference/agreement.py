@@ -10,7 +10,7 @@ from bothways.data.declared_errors import X
 from bothways.data.moments import measure
 from bothways.data.points import Error, Points
 from bothways.errors import BothwaysError
-from bothways.inference.diagnostics import FEWEST, trend_in_size
+from bothways.inference.diagnostics import FEWEST, trend
 from bothways.inference.fit import Fit
 from bothways.inference.intervals import LEVEL
 from bothways.inference.prediction import predict
@@ -135,14 +135,23 @@ def bland_altman(points: Points, settings: Settings) -> BlandAltman | None:
     )
 
 
+def _about_their_median(points: Points, settings: Settings) -> tuple[Floats, Floats]:
+    """The means and the differences. Those that are equal but for rounding are made equal."""
+    means, d, factor = differences(points, settings)
+    return means, ((d - np.median(d)) / max(np.abs(means * factor).max(), 1e-300)).round(12)
+
+
+def drifts(points: Points, settings: Settings) -> int:
+    """+1 if the differences rise with the level, −1 if they fall, else 0."""
+    return trend(*_about_their_median(points, settings)) if len(points) >= FEWEST else 0
+
+
 def suits_percent(points: Points, settings: Settings) -> bool:
-    """Whether differences in units grow with the level, and could be given in percent of it."""
+    """Whether differences in units fan out with the level, and could be given in percent of it."""
     if settings[DIFFERENCES] != "units" or settings[X.log] or len(points) < FEWEST:
         return False
-    means, d, _ = differences(points, settings)
-    # Differences that are equal but for rounding would seem to grow.
-    deviations = ((d - np.median(d)) / max(np.abs(means).max(), 1e-300)).round(12)
-    return bool(means.min() > 0 and trend_in_size(means, deviations) > 0)
+    means, deviations = _about_their_median(points, settings)
+    return bool(means.min() > 0 and trend(means, np.abs(deviations)) > 0)
 
 
 @np.errstate(all="ignore")

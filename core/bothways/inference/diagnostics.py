@@ -64,7 +64,7 @@ class Checks:
 
     def fanning(self) -> int:
         root, u, residuals = self._sample
-        return trend_in_size(u / root, residuals.round(12))
+        return trend(u / root, np.abs(residuals).round(12))
 
     @np.errstate(all="ignore")
     def driving_point(self) -> int | None:
@@ -93,10 +93,10 @@ class Checks:
         return rho if rho > 0.2 and t_tail(rho * math.sqrt(len(residuals))) < STRONG else None
 
 
-def trend_in_size(x: Floats, deviations: Floats) -> int:
+def trend(x: Floats, values: Floats) -> int:
     """+1 if they grow with x, −1 if they shrink, else 0: by rank correlation."""
     some = slice(None, None, -(-len(x) // MOST))
-    r = float(measure(_ranks(x[some]), _ranks(np.abs(deviations[some]))).r)
+    r = float(measure(_ranks(x[some]), _ranks(values[some])).r)
     clear = abs(r) > 0.15 and correlation_tail(r, len(x[some]) - 2) < STRONG
     return int(math.copysign(1, r)) if clear else 0
 

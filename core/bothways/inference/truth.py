@@ -1,7 +1,9 @@
 """What might be true, given a user's data and the errors that they declared."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -125,7 +127,7 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
     if min(xx, yy) <= 0 or xy == 0:
         raise BothwaysError(
             "The declared errors are as large as the whole spread of the points, so no line is left to "
-            "assume."
+            "assume." + " A CV of 7% is written 7% or 0.07." * (Known.CVS in points.known)
         )
     if (weighed := _scatter_by_weights(points)) is not None:
         yy = xy * xy / xx + (weighed / points.units[1]) ** 2
@@ -143,6 +145,19 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
     return found if first.x_scatter or first.y_scatter else {"none": first}
 
 
+def errors_too_small(points: Points) -> bool:
+    """Whether the points scatter significantly more than their errors explain."""
+    return Known.BOTH in points.known and _about_york(_at_most(points)).get("p_value", 1.0) < 0.005
+
+
+def _at_most(points: Points) -> Points:
+    return _resized(points, min(len(points), MOST_POINTS))
+
+
+def _about_york(points: Points) -> Mapping[str, Any]:
+    return fit_line(FOR_POINT_ERRORS, points, Settings().setting(INTERVAL, "none")).details
+
+
 def _scatter_by_weights(points: Points) -> float | None:
     """For uneven errors, the scatter in Y that brings York's MSWD down to 1, as Paule and Mandel estimate it.
 
@@ -150,13 +165,13 @@ def _scatter_by_weights(points: Points) -> float | None:
     """
     if Known.BOTH not in points.known or not (np.ptp(points.x_error.sd) or np.ptp(points.y_error.sd)):
         return None
-    some, unit = _resized(points, min(len(points), MOST_POINTS)), points.units[1]
+    some, unit = _at_most(points), points.units[1]
 
     def excess(scatter: float) -> float:
         sd = np.hypot(some.y_error.sd, scatter)
         rho = np.nan_to_num(some.correlation * some.y_error.sd / sd)
         widened = replace(some, y_error=Error(sd), correlation=rho)
-        mswd = fit_line(FOR_POINT_ERRORS, widened, Settings().setting(INTERVAL, "none")).details.get("mswd")
+        mswd = _about_york(widened).get("mswd")
         if mswd is None or not math.isfinite(mswd):
             raise NoAnswerError("There is no MSWD.")
         return float(mswd - 1)

@@ -253,6 +253,10 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             "SD of the differences",
         )
         replicated = " of single measurements" * self._replicated
+        way = {1: "rise", -1: "fall"}.get(agreement.drifts(self.result.observations.points, settings))
+        drift = f" But the differences {way} with the level: go by the bias at each decision level." * bool(
+            way
+        )
         heading = "Percent" if settings[DIFFERENCES] == "percent" else "log₁₀" if settings[X.log] else "Value"
         fields = [words("Quantity", names), *estimates(heading, values, cis, settings[LEVEL])]
         if settings[X.log]:
@@ -262,7 +266,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         return Table(
             "Bland-Altman",
             fields,
-            f"The limits are the mean ± 1.96 SD, and should hold 95% of the differences{replicated}.",
+            f"The limits are the mean ± 1.96 SD, and should hold 95% of the differences{replicated}.{drift}",
         )
 
     def _running_sum(self, progress: Progress) -> Figure:
