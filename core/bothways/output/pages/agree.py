@@ -8,32 +8,26 @@ from bothways.analyses.agree import AgreeResult
 from bothways.analyses.fit_notes import listed
 from bothways.data.dataset import number_text
 from bothways.data.declared_errors import X, Y
-from bothways.data.points import Points
 from bothways.inference import agreement
 from bothways.inference.agreement import ALLOWABLE_BIAS, ALLOWABLE_PERCENT, DIFFERENCES, LEVELS, LevelBias
 from bothways.inference.intervals import LEVEL
 from bothways.methods.line import Line
-from bothways.output import numbers, palette
+from bothways.output import palette
 from bothways.output.figure import (
-    INK,
-    Axis,
-    Band,
     Curve,
-    Dots,
     Figure,
     Mark,
-    Panel,
     Pen,
     Rule,
-    level,
     segments,
-    span,
 )
-from bothways.output.pages import prose, scatter
+from bothways.output.pages import prose
+from bothways.output.pages.differences import Differences
 from bothways.output.pages.fit import FitPresentation
 from bothways.output.pages.fit_tables import naming
+from bothways.output.pages.linearity import Linearity
 from bothways.output.pages.page import Page
-from bothways.output.table import Table, counts, estimates, figures, words
+from bothways.output.table import Table, estimates, figures, words
 from bothways.progress import Progress
 from bothways.project import appearance as look
 
@@ -132,20 +126,21 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         plot, *rest = super().own_pages()
         if self.result.bland_altman is None:
             return [plot, *rest]
+        differences, linearity = Differences(self.result, self.figures), Linearity(self.result, self.figures)
         return [
             plot,
             Page(
                 "differences",
                 "Differences",
-                self._differences,
-                lambda progress: [self._limits_table()],
+                differences.figure,
+                lambda progress: [differences.table()],
                 in_terminal=True,
             ),
             Page(
                 "linearity",
                 "Linearity",
-                self._running_sum,
-                lambda progress: [self._cusum_table()],
+                linearity.figure,
+                lambda progress: [linearity.table()],
                 in_terminal=True,
             ),
             *(replace(page, in_report=False) if page.key == "diagnostics" else page for page in rest),
@@ -186,126 +181,6 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         )
         return Figure([panel], caption=self.figures.caption())
 
-    def _differences(self, progress: Progress) -> Figure:
-        seen, found, settings = self.result.observations, self.result.bland_altman, self.result.settings
-        assert found is not None
-        means, differences, _ = agreement.differences(seen.points, settings)
-        unit = (
-            "% of the mean"
-            if settings[DIFFERENCES] == "percent"
-            else "log₁₀"
-            if settings[Y.log]
-            else seen.y.unit
-        )
-        hollow = [self._as_differences(dots) for dots in scatter.excluded_marks(seen)]
-        x, marks = np.array(span([means, *(dots.x for dots in hollow)])), list[Mark]()
-        ci_label = f"{numbers.percent(settings[LEVEL])} confidence intervals"
-        for name, value, ci, pen in (
-            ("Bias", found.bias, found.bias_ci, Pen(palette.COLOURS[0])),
-            ("Lower limit", found.lower_limit, found.lower_limit_ci, Pen(palette.COLOURS[1], (6, 2))),
-            ("Upper limit", found.upper_limit, found.upper_limit_ci, Pen(palette.COLOURS[1], (6, 2))),
-        ):
-            marks += [Band(x, np.full(2, ci[0]), np.full(2, ci[1]), pen.colour, ci_label)]
-            marks += [level(value, pen, f"{name} {numbers.rounded(value, numbers.half_width(ci))}")]
-        y_limits = span(
-            [
-                differences,
-                *(dots.y for dots in hollow),
-                np.array([found.lower_limit_ci[0], found.upper_limit_ci[1], 0]),
-            ]
-        )
-        first, second = (each.name for each in scatter.as_fitted(seen))
-        both = "the two methods" if self._replicated else f"{first} and {second}"
-        return Figure(
-            [
-                Panel(
-                    Axis(replace(seen.y, name=f"Mean of {both}").title, settings[X.log]),
-                    Axis(f"{second} − {first}" + f" ({unit})" * bool(unit), limits=y_limits),
-                    [
-                        *marks,
-                        level(0.0, palette.REFERENCE),
-                        *self.figures.dots(means, differences, named=True),
-                        *hollow,
-                    ],
-                )
-            ]
-        )
-
-    @property
-    def _replicated(self) -> bool:
-        return bool(self.result.settings[X.replicates] or self.result.settings[Y.replicates])
-
-    def _as_differences(self, dots: Dots) -> Dots:
-        settings = self.result.settings
-        defined = (dots.x + dots.y != 0) | (settings[DIFFERENCES] == "units")
-        means, differences, _ = agreement.differences(Points(dots.x[defined], dots.y[defined]), settings)
-        return replace(dots, x=means, y=differences, rows=None if dots.rows is None else dots.rows[defined])
-
-    def _limits_table(self) -> Table:
-        found, settings = self.result.bland_altman, self.result.settings
-        assert found is not None
-        values = (found.bias, found.lower_limit, found.upper_limit, found.sd)
-        cis = (found.bias_ci, found.lower_limit_ci, found.upper_limit_ci, None)
-        names = (
-            "Mean difference",
-            "Lower limit of agreement",
-            "Upper limit of agreement",
-            "SD of the differences",
-        )
-        replicated = " of single measurements" * self._replicated
-        way = {1: "rise", -1: "fall"}.get(agreement.drifts(self.result.observations.points, settings))
-        drift = f" But the differences {way} with the level: go by the bias at each decision level." * bool(
-            way
-        )
-        heading = "Percent" if settings[DIFFERENCES] == "percent" else "log₁₀" if settings[X.log] else "Value"
-        fields = [words("Quantity", names), *estimates(heading, values, cis, settings[LEVEL])]
-        if settings[X.log]:
-            ratios = [*(10**value for value in values[:3]), None]
-            ends = [ci and (10 ** ci[0], 10 ** ci[1]) for ci in cis]
-            fields += estimates("Ratio Y/X", ratios, ends, settings[LEVEL])
-        return Table(
-            "Bland-Altman",
-            fields,
-            f"The limits are the mean ± 1.96 SD, and should hold 95% of the differences{replicated}.{drift}",
-        )
-
-    def _running_sum(self, progress: Progress) -> Figure:
-        marks: list[Mark] = [level(0.0, palette.HAIRLINE)]
-        for fit in self.result.median_lines[:12]:
-            if (cusum := self.result.cusums[fit.group]) is not None and fit.group in self.figures.groups:
-                step, pen = -(-fit.n // 4000), self.figures.pen(fit)
-                sums = np.append(0.0, agreement.running_sum(fit)[0])
-                marks.append(Curve(np.arange(fit.n + 1.0)[::step], sums[::step], pen, fit.group or fit.title))
-                limit = cusum.critical_value * np.array([-1.0, 1.0])
-                limits = segments(np.zeros(2), limit, np.full(2, float(fit.n)), limit)
-                marks.append(
-                    Curve(*limits, Pen(pen.colour if fit.group else INK, (4, 3), 0.8), "Limit at about 5%")
-                )
-        return Figure(
-            [Panel(Axis("Points, in order along the line"), Axis("Running sum of signs"), marks, height=0.6)]
-        )
-
-    def _cusum_table(self) -> Table:
-        found = list(self.result.cusums.values())
-        return Table(
-            "CUSUM test of linearity",
-            [
-                *naming(self.result.median_lines),
-                counts("Above", [each and each.n_positive for each in found]),
-                counts("Below", [each and each.n_negative for each in found]),
-                figures("Largest sum", [each and each.max_cusum for each in found]),
-                figures("Limit", [each and each.critical_value for each in found]),
-                words(
-                    "Linearity",
-                    [
-                        None if each is None else "not rejected" if each.linear else "rejected"
-                        for each in found
-                    ],
-                ),
-            ],
-            "Always about this line. Its level is about 5% if the two methods are about equally precise.",
-        )
-
     def sentences(self) -> tuple[list[str], list[str]]:
         said, references = super().sentences()
         settings = self.result.settings
@@ -314,7 +189,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             f"differences, {'log₁₀ Y − log₁₀ X' if settings[X.log] else 'Y − X'}"
             f"{', in percent of their mean' * (settings[DIFFERENCES] == 'percent')}."
         )
-        if self._replicated:
+        if settings[X.replicates] or settings[Y.replicates]:
             said.append(
                 "That SD is for single measurements: the variance within samples that averaging the "
                 "replicates removes was added back."
