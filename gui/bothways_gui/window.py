@@ -108,8 +108,11 @@ class MainWindow(QMainWindow):
             for name in SOON_NEEDED:
                 import_module(name)
 
-        self.files.offer_recovery()
-        self.bringing_in.open_all(paths)
+        def open_others(recovered: Path | None) -> None:
+            """Opening the project that was just recovered would put its older file in the work's place."""
+            self.bringing_in.open_all([path for path in paths if path.resolve() != recovered])
+
+        self.files.offer_recovery(open_others)
         self.runner.start("load libraries", load, lambda _: gc.freeze())
         QTimer.singleShot(50, self, lambda: self.workspace)
 

@@ -195,3 +195,8 @@ def test_the_paragraph_says_how_x_was_read_from_y():
 def test_long_tick_labels_do_not_overprint():
     (first, label), (second, _) = ticks(0.00399975, 0.00400025, False, 20)
     assert 20 * (second - first) / 5e-7 > len(label)
+
+
+def test_the_paragraph_names_the_repeats_and_how_each_method_pooled_them():
+    said = assays(method=["deming", "weighted-deming"]).methods_paragraph()
+    assert "to the mean of new and new2 (Y)" in said and "as one CV (as one SD for Deming)." in said

@@ -209,7 +209,7 @@ def test_a_refused_entry_gives_way_to_the_value_in_force(worked):
     field = worked.control("allowable_percent")
     assert field.text() == "much"
     worked.type("levels", "3")
-    assert "“much” was not taken" in QToolTip.text()
+    assert "“much” was not taken" in QToolTip.text() and "not taken" in field.toolTip()
     assert field.text() == "8" and worked.table(1)[0]["Allowable, ±"] == "0.24"
 
 

@@ -112,7 +112,7 @@ def test_an_unexpected_exception_shows_details_and_keeps_the_project(worked, cap
     assert "worked" in names(worked)
 
 
-def test_recovered_work_is_not_said_to_have_changed_on_disk(worked, start, tmp_path):
+def test_recovered_work_stays_when_its_own_file_is_named_and_can_be_saved_over_it(worked, start, tmp_path):
     save(worked, tmp_path / "study.bothways")
     worked.type("yfe", "0.75")
     worked.qtbot.waitUntil(lambda: any((tmp_path / "state" / "recovery").glob("*/origin")))
@@ -120,8 +120,9 @@ def test_recovered_work_is_not_said_to_have_changed_on_disk(worked, start, tmp_p
     worked.window.files.recovery.release()
     second = start()
     second.answer("Recover")
-    second.window.begin([])
+    second.window.begin([tmp_path / "study.bothways"])
     second.wait()
+    assert len(second.messages) == 1, "nothing is asked after the offer"
     second.answer("Save Over It")
     second.press("Save")
     assert second.messages[-1] == "Save the recovered work in place of study.bothways?"

@@ -87,8 +87,7 @@ def advise(
     if len(tied) > 1:
         others = listed([each.title for each in tied[1:]], 20)
         sentences.append(
-            f"{others} {'is' if len(tied) == 2 else 'are'} tied with it, within Monte Carlo error"
-            f"{'' if predicting else ', but it has the least bias'}."
+            f"{others} {'is' if len(tied) == 2 else 'are'} tied with it, within Monte Carlo error."
         )
     if behind := [f"{each.title} ({size(each)})" for each in standings if each not in tied]:
         sentences.append(f"Further off: {listed(behind, 20)}.")

@@ -100,7 +100,8 @@ class ProjectFiles(Commands):
                 return
         go_on()
 
-    def offer_recovery(self) -> None:
+    def offer_recovery(self, then: Callable[[Path | None], None]) -> None:
+        """`then` follows once it is settled, with the file to which any recovered work belongs."""
         for found in Recovery.abandoned(self._root):
             origin, written = found.origin, time.localtime(found.file.stat().st_mtime)
             said = (
@@ -109,9 +110,10 @@ class ProjectFiles(Commands):
             )
             answer = self.prompts.choose(said, ["Recover", "Discard", "Ask Me Later"])
             if answer == "Recover":
-                self._recover(found, origin)
+                self._recover(found, origin, then)
                 return
             found.discard() if answer == "Discard" else found.release()
+        then(None)
 
     def close(self) -> None:
         """Call once the runner has stopped."""
@@ -138,16 +140,18 @@ class ProjectFiles(Commands):
 
         self.runner.start(("save", path), work, saved, label=f"Saving {path.name}", must_finish=True)
 
-    def _recover(self, found: Recovery, origin: Path | None) -> None:
+    def _recover(self, found: Recovery, origin: Path | None, then: Callable[[Path | None], None]) -> None:
         def take(project: Project) -> None:
             if self.recovery is not None:
                 self.recovery.discard()
             self.recovery, self._kept, self._stamps = found, project, {}
             self.session.open(Store(project, unsaved=True), origin)
+            then(origin)
 
         def give_up(error: BothwaysError) -> None:
             found.release()
             self.prompts.refuse(str(error))
+            then(None)
 
         self.runner.start(
             "recover",

@@ -156,10 +156,10 @@ class Typed(Control):
         text = "" if value is None else self._spelled(value)
         # What the user is in the middle of typing is left alone.
         if text != self._shown or not (self.field.hasFocus() and self.field.isModified()):
-            self._shown = text
             if text != self.field.text():
                 self.field.setText(text)
-            self._mark("")
+                self._mark("")
+            self._shown = text
 
     def _read(self) -> Any:
         text = self.field.text().strip()
@@ -189,7 +189,8 @@ class Typed(Control):
         if self.field.isModified():
             said = f"{self._problem} “{self.field.text()}” was not taken."
             self.field.setText(self._shown)
-            self._mark("")
+            # The mark stays until the field next changes, for a user who has already moved on.
+            mark_field(self.field, said, self.option.help, aloud=False)
             # The change of focus would close a tip that was shown at once.
             QTimer.singleShot(0, self.field, lambda: _say_beside(self.field, said))
 

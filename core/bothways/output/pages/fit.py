@@ -130,7 +130,7 @@ class FitPresentation(Presentation[F]):
         ]
 
     def sentences(self) -> tuple[list[str], list[str]]:
-        said = prose.data_sentences(self.result.observations, len(self.result.fits)) + prose.line_sentences(
+        said = prose.data_sentences(self.result.observations, self.result.fits) + prose.line_sentences(
             self.result.fits
         )
         if not self.result.comparisons:

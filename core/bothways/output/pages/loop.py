@@ -213,7 +213,7 @@ class LoopPresentation(Presentation[LoopResult]):
         return Figure([Panel(x_axis, Axis(look.LOOP_RESULT.choices[choice]), marks)])
 
     def methods_paragraph(self) -> tuple[str, list[str]]:
-        said = prose.data_sentences(self.result.observations, len(self.result.fits))
+        said = prose.data_sentences(self.result.observations, self.result.fits)
         for loop in self.result.loops:
             values = listed([_shown(loop, value) for value in loop.values], 8)
             said.append(f"The fit was repeated with “{loop.option.label}” set to {values}.")

@@ -142,7 +142,7 @@ class OptimisePresentation(Presentation[OptimiseResult]):
     def methods_paragraph(self) -> tuple[str, list[str]]:
         result, method = self.result, self.result.closed_form.definition
         said = [
-            *prose.data_sentences(result.observations),
+            *prose.data_sentences(result.observations, result.fits),
             f"We sought {prose.line_name(method, result.closed_form.title)} by a "
             f"{result.settings[ALGORITHM]} search with SciPy, to a tolerance of "
             f"{result.settings[TOLERANCE]:g} in at most {result.settings[MAX_STEPS]:,} steps. "

@@ -8,6 +8,7 @@ from bothways.data.observations import GROUP, THROUGH_ORIGIN, Observations
 from bothways.inference.fit import Fit
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN, PREDICT_Y, PREDICT_Y_COLUMN, READING_SD
 from bothways.methods.method import Method
+from bothways.methods.registry import FOR_ONE_CV, FOR_ONE_SD
 from bothways.options import Settings
 from bothways.output.numbers import percent
 from bothways.version import __version__
@@ -63,14 +64,22 @@ def _omissions(seen: Observations) -> str:
     return f"We left out {listed(said, 20)}."
 
 
-def data_sentences(seen: Observations, lines: int = 1) -> list[str]:
+def _pooling(settings: Settings, fits: list[Fit]) -> str:
+    pooled = str(settings[REPLICATE_ERROR]).upper()
+    other, method = ("CV", FOR_ONE_CV) if pooled == "SD" else ("SD", FOR_ONE_SD)
+    exception = f" (as one {other} for {method.name})" * any(fit.definition is method for fit in fits)
+    return f"pooled over all rows as one {pooled}{exception}"
+
+
+def data_sentences(seen: Observations, fits: list[Fit]) -> list[str]:
     settings, used, read = seen.settings, len(seen.points), len(seen.dataset)
     x, y = (
-        f"{'log₁₀ of ' * settings[v.log]}{column.name} "
+        f"{'log₁₀ of ' * settings[v.log]}{'the mean of ' * bool(settings[v.replicates])}"
+        f"{listed([column.name, *settings[v.replicates]], 20)} "
         f"({v.letter.upper()}{f', {column.unit}' * bool(column.unit)})"
         for v, column in ((X, seen.x), (Y, seen.y))
     )
-    what = "straight lines" if lines > 1 else "a straight line"
+    what = "straight lines" if len(fits) > 1 else "a straight line"
     origin = " through the origin" if settings[THROUGH_ORIGIN] else ""
     by_group = f", separately for each {settings[GROUP]}" if settings[GROUP] else ""
     rows = f"all {read:,}" if used == read else f"{used:,} of {read:,}"
@@ -88,10 +97,7 @@ def data_sentences(seen: Observations, lines: int = 1) -> list[str]:
                 f"for each point from the column {settings[variable.sd_column]} "
                 f"({ERROR_FORM.choices[settings[ERROR_FORM]]})"
             ),
-            variable.replicates.key: (
-                f"from {repeats} replicates, whose mean was fitted, pooled over all rows as one "
-                f"{str(settings[REPLICATE_ERROR]).upper()} unless the method needs the other form"
-            ),
+            variable.replicates.key: f"from its {repeats} replicates, {_pooling(settings, fits)}",
         }
         if forms:
             said.append(f"The error in {name} was taken {listed([phrases[form] for form in forms])}.")
