@@ -33,6 +33,10 @@ class AgreeResult(FitResult):
 
     may_bend: ClassVar[bool] = False
 
+    @property
+    def replicated(self) -> bool:
+        return bool(self.settings[X.replicates] or self.settings[Y.replicates])
+
     @cached_property
     def cusums(self) -> dict[str | None, Cusum | None]:
         return {fit.group: agreement.cusum(fit) for fit in self.median_lines}

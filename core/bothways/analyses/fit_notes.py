@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from bothways.analyses.choice import method_for_errors, mixes_units
 from bothways.analyses.result import Action, Note
 from bothways.data.declared_errors import X, Y
@@ -242,8 +240,8 @@ def _sign_unknown(fits: list[Fit]) -> bool:
 
 
 def _takes_scatter_as_even(fit: Fit) -> bool:
-    method, points = fit.definition, fit.points
-    if isinstance(method.estimator, Reweighted) and np.ptp(points.x_error.sd) + np.ptp(points.y_error.sd) > 0:
+    method = fit.definition
+    if isinstance(method.estimator, Reweighted) and fit.points.has_uneven_errors:
         return False
     return not method.needs or method.minimises_distances
 

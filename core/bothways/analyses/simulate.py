@@ -78,6 +78,11 @@ class SimulationResult(Result):
     def methods(self) -> list[Score]:
         return next(iter(self.scores.values()))
 
+    @property
+    def group(self) -> str | None:
+        """Of grouped data, the one group that was simulated."""
+        return next(iter(self.observations.points_by_group))
+
     @cached_property
     def slope_range(self) -> tuple[float, float] | None:
         """The outer confidence limits of Y on X and X on Y: all that data without errors can say."""
@@ -137,8 +142,7 @@ class SimulationResult(Result):
             )
         elif self.slope_range:
             action = Action("Declare the errors", page="errors")
-        group = next(iter(self.observations.groups()))
-        scope = [] if group is None else [f"This is for the largest group, {group}, alone."]
+        scope = [] if self.group is None else [f"This is for the largest group, {self.group}, alone."]
         notes = [Note(" ".join(scope + self.advice.sentences), action)]
         exact = next(iter(self.populations.values())).exact
         for method in self.definitions:

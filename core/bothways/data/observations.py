@@ -76,6 +76,10 @@ class Observations:
     def summary(self) -> str:
         return f"{len(self.points):,} of {len(self.dataset):,} rows used"
 
+    def reading_names(self, variable: Variable) -> list[str]:
+        """The columns whose mean is this variable."""
+        return [column.name for column in _readings(self.dataset, self.settings, variable)]
+
     def account(self) -> str:
         """Why the other rows were left out, with the first few of each kind."""
         parts = []

@@ -119,6 +119,10 @@ class Points:
         covariance = of_rows(self.correlation, rows) * ex * ey if self._correlated else 0.0
         return (self.x[rows] - x) / ux, (self.y[rows] - y) / uy, ex * ex, ey * ey, covariance
 
+    @property
+    def has_uneven_errors(self) -> bool:
+        return bool(np.ptp(self.x_error.sd) or np.ptp(self.y_error.sd))
+
     @cached_property
     def _correlated(self) -> bool:
         return bool(np.count_nonzero(self.correlation))

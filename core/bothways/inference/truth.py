@@ -163,7 +163,7 @@ def _scatter_by_weights(points: Points) -> float | None:
 
     What the plain sums leave over is then mostly the chance errors of the least precise points.
     """
-    if Known.BOTH not in points.known or not (np.ptp(points.x_error.sd) or np.ptp(points.y_error.sd)):
+    if Known.BOTH not in points.known or not points.has_uneven_errors:
         return None
     some, unit = _at_most(points), points.units[1]
 

@@ -80,10 +80,9 @@ class Normal(Uncertainty):
         return self.slope_se * (self.correlation * self.height_se + self.slope_se * (x - self.line.x))
 
     def limits_at(self, x: Value, scatter: Value = 0.0) -> Limits:
+        half = self.critical * np.hypot(self.se_at(x), scatter)
         # Lines as steep as you like reach any height.
-        half = np.where(np.isinf(self.slope_ci[1]), np.inf, self.critical * np.hypot(self.se_at(x), scatter))[
-            ()
-        ]
+        half = np.where(np.isinf(self.slope_ci[1]), np.inf, half)[()]
         return self.line.y_at(x) - half, self.line.y_at(x) + half
 
     def x_limits_at(self, y: Value, scatter: Value = 0.0) -> Limits:

@@ -106,9 +106,8 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
                 # pyqtgraph drops a label that overhangs the end, which can leave too few to read a scale by.
                 overhang = metrics().horizontalAdvance(found[-1][1]) / 2 - MOST_OVERHANG
                 end = high - (high - low) * overhang / max(pixels, 1)
-                found = (
-                    self._ticks(low, end, pixels) if self.data_scale.to_view(found[-1][0]) > end else found
-                )
+                if self.data_scale.to_view(found[-1][0]) > end:
+                    found = self._ticks(low, end, pixels)
         return {self.data_scale.to_view(value): text for value, text in found}
 
     def _ticks(self, low: float, high: float, pixels: float) -> list[tuple[float, str]]:

@@ -7,7 +7,7 @@ import numpy as np
 from bothways.analyses.agree import AgreeResult
 from bothways.analyses.fit_notes import listed
 from bothways.data.dataset import number_text
-from bothways.data.declared_errors import X, Y
+from bothways.data.declared_errors import X
 from bothways.inference import agreement
 from bothways.inference.agreement import ALLOWABLE_BIAS, ALLOWABLE_PERCENT, DIFFERENCES, LEVELS, LevelBias
 from bothways.inference.intervals import LEVEL
@@ -189,7 +189,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             f"differences, {'log₁₀ Y − log₁₀ X' if settings[X.log] else 'Y − X'}"
             f"{', in percent of their mean' * (settings[DIFFERENCES] == 'percent')}."
         )
-        if settings[X.replicates] or settings[Y.replicates]:
+        if self.result.replicated:
             said.append(
                 "That SD is for single measurements: the variance within samples that averaging the "
                 "replicates removes was added back."

@@ -62,7 +62,7 @@ class Differences:
             ]
         )
         first, second = (each.name for each in scatter.as_fitted(seen))
-        both = "the two methods" if self.replicated else f"{first} and {second}"
+        both = "the two methods" if self.result.replicated else f"{first} and {second}"
         return Figure(
             [
                 Panel(
@@ -77,10 +77,6 @@ class Differences:
                 )
             ]
         )
-
-    @property
-    def replicated(self) -> bool:
-        return bool(self.result.settings[X.replicates] or self.result.settings[Y.replicates])
 
     def _as_differences(self, dots: Dots) -> Dots:
         settings = self.result.settings
@@ -99,19 +95,15 @@ class Differences:
             "Upper limit of agreement",
             "SD of the differences",
         )
-        replicated = " of single measurements" * self.replicated
-        way = {1: "rise", -1: "fall"}.get(agreement.drifts(self.result.observations.points, settings))
-        drift = f" But the differences {way} with the level: go by the bias at each decision level." * bool(
-            way
-        )
+        replicated = " of single measurements" * self.result.replicated
+        footnote = f"The limits are the mean ± 1.96 SD, and should hold 95% of the differences{replicated}."
+        if drift := agreement.drifts(self.result.observations.points, settings):
+            way = "rise" if drift > 0 else "fall"
+            footnote += f" But the differences {way} with the level: go by the bias at each decision level."
         heading = "Percent" if settings[DIFFERENCES] == "percent" else "log₁₀" if settings[X.log] else "Value"
         fields = [words("Quantity", names), *estimates(heading, values, cis, settings[LEVEL])]
         if settings[X.log]:
             ratios = [*(10**value for value in values[:3]), None]
             ends = [ci and (10 ** ci[0], 10 ** ci[1]) for ci in cis]
             fields += estimates("Ratio Y/X", ratios, ends, settings[LEVEL])
-        return Table(
-            "Bland-Altman",
-            fields,
-            f"The limits are the mean ± 1.96 SD, and should hold 95% of the differences{replicated}.{drift}",
-        )
+        return Table("Bland-Altman", fields, footnote)

@@ -198,15 +198,17 @@ def points_table(seen: Observations, fits: list[Fit], way: str) -> Table:
 def prediction_table(seen: Observations, fit: Fit, found: Prediction) -> Table:
     given, wanted = (seen.x, seen.y) if found.wanted == "y" else (seen.y, seen.x)
     level = numbers.percent(fit.level)
-    limits = {f"{level} CI, line alone": found.line_ci, f"{level} interval, one new Y": found.new_ci}
-    # An X read from one Y is no better known than that Y, so its interval leads and sets the rounding.
-    known = [(name, ends) for name, ends in limits.items() if ends][:: 1 if found.wanted == "y" else -1]
+    limits = [(f"{level} CI, line alone", found.line_ci)]
+    if found.new_ci is not None:
+        # An X read from one Y is no better known than that Y, so its interval leads and sets the rounding.
+        limits.insert(0 if found.wanted == "x" else 1, (f"{level} interval, one new Y", found.new_ci))
+    _, (low, high) = limits[0]
     with np.errstate(invalid="ignore"):
-        half = (known[0][1][1] - known[0][1][0]) / 2
+        half = (high - low) / 2
     fields = [
         figures(f"Given {given.title}", found.given, digits=10),
         figures(wanted.title, found.estimate, half, 6),
-        *(intervals(name, *ends) for name, ends in known),
+        *(intervals(name, *ends) for name, ends in limits),
         coded("Note", found.extrapolated.view(np.uint8), ["", "outside the data"]),
     ]
     footnote = (

@@ -75,7 +75,7 @@ def data_sentences(seen: Observations, fits: list[Fit]) -> list[str]:
     settings, used, read = seen.settings, len(seen.points), len(seen.dataset)
     x, y = (
         f"{'log₁₀ of ' * settings[v.log]}{'the mean of ' * bool(settings[v.replicates])}"
-        f"{listed([column.name, *settings[v.replicates]], 20)} "
+        f"{listed(seen.reading_names(v), 20)} "
         f"({v.letter.upper()}{f', {column.unit}' * bool(column.unit)})"
         for v, column in ((X, seen.x), (Y, seen.y))
     )

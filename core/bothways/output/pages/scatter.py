@@ -29,7 +29,7 @@ def as_fitted(seen: Observations) -> list[Column]:
     """X and Y, named as means where they are."""
 
     def named(variable: Variable, column: Column) -> Column:
-        names = list(dict.fromkeys((column.name, *seen.settings[variable.replicates])))
+        names = seen.reading_names(variable)
         mean_of = f"Mean {stem}" if (stem := shared_stem(names)) else f"Mean of {', '.join(names)}"
         return replace(column, name=mean_of) if len(names) > 1 else column
 

@@ -200,8 +200,8 @@ class SimulationPresentation(Presentation[SimulationResult]):
         settings = result.settings
         scatter += "".join(f" {v.letter.upper()} was on a log₁₀ scale." for v in (X, Y) if settings[v.log])
         scatter += " The lines passed through the origin." * settings[THROUGH_ORIGIN]
-        if (group := next(iter(result.observations.groups()))) is not None:
-            source += f" of the largest group, {group}"
+        if result.group is not None:
+            source += f" of the largest group, {result.group}"
         lines = list(map(prose.line_name, result.definitions, self.titles))
         return (
             f"We drew {self.status} from {source} (seed {result.settings[SEED]}).{scatter} To each we "
