@@ -179,3 +179,10 @@ def test_the_simulation_says_when_an_outlier_may_have_set_its_scatter(shift):
     x, y = repeated(0)["x"], repeated(0)["y"] + shift * (np.arange(40) == 20)
     found = bothways.simulate(x, y, x_sd=0.04, y_sd=0.04, replicates=10)
     assert any("If an outlier" in note for note in found.notes) == bool(shift)
+
+
+def test_a_loop_needs_a_decay_constant_for_an_age_but_may_vary_it():
+    with pytest.raises(bothways.BothwaysError, match="decay constant"):
+        bothways.loop(X, Y, derived="age")
+    found = bothways.loop(X, Y, method="y-on-x", derived="age", over={"decay_constant": [1, 2]})
+    assert [fit.derived[0].value for fit in found.fits] == approx(np.log1p(np.polyfit(X, Y, 1)[0]) / [1, 2])

@@ -243,3 +243,10 @@ def test_the_simulation_of_a_comparison_tries_its_line_and_answers_it(worked):
     worked.press("Run")
     worked.press("Use Y on X in the fit")
     assert worked.session.analysis.kind == "agree" and worked.table()[0]["Method"] == "Y on X"
+
+
+def test_the_simulation_tries_a_ticked_line_that_the_units_leave_out_of_the_default(user):
+    user.paste("x (m)\ty (s)\n1\t20\n2\t10\n3\t40\n4\t30\n5\t50\n")
+    user.tick("method:orthogonal")
+    user.press("Which line?")
+    assert "Orthogonal (data units)" in {row["Method"] for row in user.table()}

@@ -70,11 +70,11 @@ class FitResult(Result):
 
     def require_answer(self) -> None:
         require_a_line(self.observations, self.fits)
-        if lacks_decay_constant(self.settings):
-            raise BothwaysError("An age needs the decay constant λ (decay_constant).")
 
 
 def require_a_line(seen: Observations, fits: list[Fit]) -> None:
+    if any(lacks_decay_constant(fit.problem.settings) for fit in fits):
+        raise BothwaysError("An age needs the decay constant λ (decay_constant).")
     if all(fit.error for fit in fits):
         reasons = {fit.error: fit.title for fit in fits}
         said = " ".join(

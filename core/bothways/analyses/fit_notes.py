@@ -148,8 +148,6 @@ def _about_the_choice(seen: Observations, fits: list[Fit]) -> Iterator[Note]:
             yield Note(f"{absent} are left out: {units}. The geometric mean is their form for any units.")
     if DECAY_CONSTANT in seen.settings and not seen.settings[DERIVED]:
         yield Note("The decay constant is not used yet.", Action("Add the age", {DERIVED.key: ("age",)}))
-    if lacks_decay_constant(seen.settings):
-        yield Note("For the age, give the decay constant λ. The age comes in its unit of time.", warning=True)
     if fits and Known.BOTH in seen.points.known and not any(fit.definition.needs for fit in fits):
         yield Note(
             "None of these lines uses the errors that you declared.",
@@ -159,6 +157,8 @@ def _about_the_choice(seen: Observations, fits: list[Fit]) -> Iterator[Note]:
 
 def line_notes(fits: list[Fit]) -> Iterator[Note]:
     """Lines that have the same thing to say, say it once."""
+    if any(lacks_decay_constant(fit.problem.settings) for fit in fits):
+        yield Note("For the age, give the decay constant λ. The age comes in its unit of time.", warning=True)
     said: dict[tuple[str, bool], tuple[list[Fit], Action | None]] = {}
     one_of_each = list({fit.method: fit for fit in fits}.values())
     for fit in fits:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from bothways.analyses.choice import chosen_methods
 from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Action
 from bothways.data import editing
 from bothways.data.observations import DATA_OPTIONS, GROUP
-from bothways.methods.registry import DIAL, METHOD, USUAL
+from bothways.methods.registry import DIAL, FOR_AGREEMENT, METHOD
 from bothways.options import Settings
 from bothways.project.project import Analysis
 from bothways_gui.commands.base import Commands
@@ -31,11 +32,10 @@ class Analysing(Commands):
         new = first_fit(dataset) if kind == "fit" else Analysis(KINDS[kind].title, kind, dataset)
         carried = [option for option in (*DATA_OPTIONS, GROUP) if option in KINDS[kind].options]
         settings = new.settings | current.settings.only(carried) if current else new.settings
-        shown = self.results.content.presentation
-        if kind == "simulate" and current and current.kind in FITTING and shown:
+        if kind == "simulate" and current and current.kind in FITTING:
             self._asked_from = self.session.current
-            usual = [method.id for method in (*USUAL, DIAL)]
-            if others := [key for key in shown.method_ids() if key not in usual]:
+            in_use = chosen_methods(current.settings, [FOR_AGREEMENT] if current.kind == "agree" else [])
+            if others := [method.id for method in in_use if method is not DIAL]:
                 settings = settings.setting(METHOD, ("default", *others))
         project = self.session.project
         self.session.edit(
