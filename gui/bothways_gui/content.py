@@ -5,12 +5,12 @@ from typing import Any
 
 from bothways.analyses.batch import BatchResult
 from bothways.analyses.result import Note, Result
-from bothways.data.column_roles import suggested_errors
 from bothways.options import Settings
-from bothways.output.figure import Figure
+from bothways.output.figures.figure import Figure
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.pages.presentations import present
-from bothways.output.table import Table
+from bothways.output.tables.table import Table
+from bothways.points.column_roles import suggested_errors
 from bothways.progress import Progress
 
 DATA_PAGE = "data"
@@ -49,7 +49,7 @@ def prepare(outcome: Result | str, display: Settings, key: str, progress: Progre
     dial = pages["dial"].figure(progress) if "dial" in pages and pages["dial"].figure else None
     tabs = [each for each in pages.values() if each.in_tabs]
     first = next(iter(outcome.results.values())) if isinstance(outcome, BatchResult) else outcome
-    seen = first.observations
+    observations = first.observations
     return Content(
         presentation,
         "",
@@ -62,5 +62,5 @@ def prepare(outcome: Result | str, display: Settings, key: str, progress: Progre
         tables,
         dial,
         first.settings,
-        suggested_errors(seen.dataset, seen.x, seen.y, seen.settings),
+        suggested_errors(observations.dataset, observations.x, observations.y, observations.settings),
     )

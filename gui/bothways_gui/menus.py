@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QMainWindow, QMenu, QToolButton
 from bothways.analyses.registry import KINDS
 from bothways.project.examples import example_titles
 from bothways_gui import theme
-from bothways_gui.commands.bringing_in import BringingIn
+from bothways_gui.commands.importing import ImportCommands
 from bothways_gui.preferences import Preferences
 from bothways_gui.widgets.basics import ToolButton, described, menu_text
 
@@ -39,7 +39,7 @@ MENUS = {
 def build_menus(
     window: QMainWindow,
     actions: Mapping[str, QAction],
-    bringing_in: BringingIn,
+    importing: ImportCommands,
     preferences: Preferences,
     set_theme: Callable[[str], None],
 ) -> None:
@@ -61,9 +61,9 @@ def build_menus(
         window.menuBar().addMenu(fill(QMenu(title, window), keys))
     fill(submenus["&Export"], EXPORTS)
     for title in example_titles():
-        submenus["Open E&xample"].addAction(title, partial(bringing_in.open_example, title))
+        submenus["Open E&xample"].addAction(title, partial(importing.open_example, title))
     submenus["Open &Recent"].aboutToShow.connect(
-        partial(_list_recent, preferences, bringing_in, submenus["Open &Recent"])
+        partial(_list_recent, preferences, importing, submenus["Open &Recent"])
     )
     themes = QActionGroup(window)
     for choice, text in theme.THEMES.items():
@@ -73,10 +73,10 @@ def build_menus(
     _build_toolbar(window, actions, fill(QMenu(window), NEW_ANALYSES), fill(QMenu(window), EXPORTS))
 
 
-def _list_recent(preferences: Preferences, bringing_in: BringingIn, menu: QMenu) -> None:
+def _list_recent(preferences: Preferences, importing: ImportCommands, menu: QMenu) -> None:
     menu.clear()
     for path in preferences.recent():
-        menu.addAction(menu_text(path.name), partial(bringing_in.open_all, [path]))
+        menu.addAction(menu_text(path.name), partial(importing.open_all, [path]))
     if menu.isEmpty():
         menu.addAction("None yet").setEnabled(False)
 

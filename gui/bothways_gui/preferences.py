@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
 
-MOST_RECENT = 8
+MAX_RECENT = 8
 
 
 class Preferences:
@@ -27,4 +27,4 @@ class Preferences:
 
     def add_recent(self, path: Path) -> None:
         paths = dict.fromkeys([path.resolve(), *self.recent()])
-        self.remember("recent", "\n".join(map(str, list(paths)[:MOST_RECENT])))
+        self.remember("recent", "\n".join(map(str, list(paths)[:MAX_RECENT])))

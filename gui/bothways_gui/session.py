@@ -20,7 +20,7 @@ from bothways.project.store import Store
 from bothways_gui.runner import Runner
 
 NO_ROWS: Indices = np.empty(0, int)
-MOST_CELLS_EDITED_AT_ONCE = 500_000
+MAX_CELLS_EDITED_AT_ONCE = 500_000
 """A larger data set is edited off the window's thread."""
 
 
@@ -152,7 +152,7 @@ class Session(QObject):
 
         if key not in before.datasets:
             finish(before)
-        elif len(before.datasets[key]) * len(before.datasets[key].columns) > MOST_CELLS_EDITED_AT_ONCE:
+        elif len(before.datasets[key]) * len(before.datasets[key].columns) > MAX_CELLS_EDITED_AT_ONCE:
             self.runner.start("edit", work, finish, finish, label=name)
         else:
             try:

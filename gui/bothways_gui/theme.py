@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QP
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from bothways.output.figure import FAINT, INK, Pen
+from bothways.output.figures.figure import FAINT, INK, Pen
 
 THEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
 CAUTION, SELECTION = "#d9820b", "#e6194b"

@@ -14,10 +14,10 @@ from bothways.progress import Progress
 from bothways_gui import theme
 from bothways_gui.actions import Actions
 from bothways_gui.commands.analysing import Analysing
-from bothways_gui.commands.bringing_in import BringingIn
 from bothways_gui.commands.catalogue import commands
 from bothways_gui.commands.editing_data import EditingData
 from bothways_gui.commands.exporting import Exporting
+from bothways_gui.commands.importing import ImportCommands
 from bothways_gui.commands.project_files import ProjectFiles
 from bothways_gui.commands.viewing import Viewing
 from bothways_gui.dialogs.prompts import Prompts
@@ -46,18 +46,18 @@ class MainWindow(QMainWindow):
         self.session = Session(self.runner)
         self.results, self.prompts = Results(self.session), Prompts(self, self.preferences)
         self.files = ProjectFiles(self.results, self.prompts, self.preferences, state_folder / "recovery")
-        self.bringing_in, self.analysing = BringingIn(self.files), Analysing(self.results, self.prompts)
+        self.importing, self.analysing = ImportCommands(self.files), Analysing(self.results, self.prompts)
         self.editing, self.exporting = (
             EditingData(self.results, self.prompts),
             Exporting(self.results, self.prompts),
         )
-        self.viewing = Viewing(self.bringing_in, self.exporting, lambda: self.workspace)
-        groups = self.files, self.bringing_in, self.analysing, self.editing, self.exporting, self.viewing
+        self.viewing = Viewing(self.importing, self.exporting, lambda: self.workspace)
+        groups = self.files, self.importing, self.analysing, self.editing, self.exporting, self.viewing
         self.commands = Actions(commands(*groups), self.results, self.prompts)
-        build_menus(self, self.commands, self.bringing_in, self.preferences, self.set_theme)
+        build_menus(self, self.commands, self.importing, self.preferences, self.set_theme)
         self.status = StatusBar(self.results, self.commands["cancel"])
         self.setStatusBar(self.status)
-        self.welcome = Welcome(self.commands, self.bringing_in.open_example, self.files.open)
+        self.welcome = Welcome(self.commands, self.importing.open_example, self.files.open)
         self.tree = ProjectTree(self.session)
         self.tree.addActions(
             [self.commands[key] for key in ("rename", "duplicate", "delete", "reload", "export_data")]
@@ -110,7 +110,7 @@ class MainWindow(QMainWindow):
 
         def open_others(recovered: Path | None) -> None:
             """Opening the project that was just recovered would put its older file in the work's place."""
-            self.bringing_in.open_all([path for path in paths if path.resolve() != recovered])
+            self.importing.open_all([path for path in paths if path.resolve() != recovered])
 
         self.files.offer_recovery(open_others)
         self.runner.start("load libraries", load, lambda _: gc.freeze())
@@ -125,7 +125,7 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.bringing_in.open_all(
+        self.importing.open_all(
             [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         )
 

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 import bothways
-from bothways.inference.agreement import verdict
+from bothways.analyses.agree.agreement import verdict
 from tests.support import noisy_line
 
 X, Y = noisy_line(60, noise=1)

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 import bothways
-from bothways.analyses.optimise import classic_set_ups
+from bothways.analyses.optimise.analysis import classic_set_ups
 from bothways.methods.registry import METHODS
 from tests.methods.cases import errors_for, uneven_errors
 from tests.support import WORKED_X, WORKED_Y, noisy_line

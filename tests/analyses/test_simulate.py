@@ -7,8 +7,8 @@ from pytest import approx
 from scipy import stats
 
 import bothways
-from bothways.inference.trials import median_with_error
-from bothways.inference.truth import Spread, errors_too_large
+from bothways.analyses.simulate.trials import median_with_error
+from bothways.analyses.simulate.truth import Spread, errors_too_large
 
 
 def measured(n, seed=0, scatter=0.7, error=0.3):
@@ -101,8 +101,8 @@ def test_memory_does_not_grow_with_replicates_times_points():
 
 
 def test_large_data_get_fewer_and_smaller_samples_and_are_told_so(monkeypatch):
-    monkeypatch.setattr("bothways.inference.truth.MOST_POINTS", 100)
-    monkeypatch.setattr("bothways.analyses.simulate.USUAL_POINTS_DRAWN", 30_000)
+    monkeypatch.setattr("bothways.analyses.simulate.truth.MAX_POINTS", 100)
+    monkeypatch.setattr("bothways.analyses.simulate.analysis.USUAL_POINTS_DRAWN", 30_000)
     x, y = measured(500)
     found = bothways.simulate(x, y, method="y-on-x", scatter_in="y")
     assert found.replicates == len(found.methods[0].slopes) == 300

@@ -8,11 +8,11 @@ import pytest
 
 from bothways.analyses.registry import KINDS
 from bothways.data import editing
-from bothways.data.generator import generate
 from bothways.data.readers import read
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.output.reproduce import as_command, as_python
+from bothways.points.generator import generate
 from bothways.project.examples import example, example_titles
 from bothways.project.file import save_project
 from bothways.project.project import Analysis, Project

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from bothways.data import editing
-from bothways.data.generator import generate
 from bothways.data.readers import read_text
 from bothways.errors import BothwaysError
 from bothways.options import Settings
+from bothways.points.generator import generate
 
 
 def rows(*indices):

@@ -4,9 +4,9 @@ from pytest import approx
 from scipy import signal, stats
 
 import bothways
+from bothways.fitting.estimators import MAX_REFITS
 from bothways.inference.bootstrap import _draw
 from bothways.inference.jackknife import influence
-from bothways.methods.estimators import MAX_REFITS
 from tests.methods.cases import fit_by, uneven_errors
 from tests.support import noisy_line
 

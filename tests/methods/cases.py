@@ -5,9 +5,9 @@ import pytest
 
 from bothways.analyses.registry import KINDS
 from bothways.api.inputs import gather
-from bothways.data.points import Known
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
+from bothways.points.points import Known
 from bothways.progress import unwatched
 
 every_method = pytest.mark.parametrize("method", METHODS)

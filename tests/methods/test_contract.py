@@ -5,15 +5,15 @@ import pytest
 from pytest import approx
 
 import bothways
-from bothways.data.generator import Population
-from bothways.data.points import Error, Known, Points
+from bothways.fitting.line import Line
+from bothways.fitting.method import Invariance
+from bothways.fitting.problem import Problem
 from bothways.inference.fit import fit_line
 from bothways.inference.intervals import INTERVAL, uncertainty_of
-from bothways.methods.line import Line
-from bothways.methods.method import Invariance
-from bothways.methods.problem import Problem
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
+from bothways.points.generator import Population
+from bothways.points.points import Error, Known, Points
 from tests.methods.cases import errors_for, every_form, every_interval, every_method, fit_by, uneven_errors
 from tests.support import noisy_line
 

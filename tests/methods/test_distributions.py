@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bothways.methods.distributions import chi2_tail, critical_value, t_tail
+from bothways.fitting.distributions import chi2_tail, critical_value, t_tail
 
 every_df = pytest.mark.parametrize("df", [1, 2, 3, 8, 30, 1000, 10**7, math.inf])
 

@@ -3,7 +3,7 @@ import math
 import pytest
 from pytest import approx
 
-from bothways.methods.roots import root_between
+from bothways.fitting.roots import root_between
 
 
 @pytest.mark.parametrize(

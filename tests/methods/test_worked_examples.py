@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 import bothways
-from bothways.data.moments import Moments
 from bothways.methods.yfe import equivalent_yfe
+from bothways.points.moments import Moments
 from tests.methods.cases import fit_by
 from tests.support import WORKED_X, WORKED_Y, noisy_line
 

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 
 import bothways
 from bothways.options import Settings
-from bothways.output.figure import Curve, Rule
+from bothways.output.figures.figure import Curve, Rule
 from bothways.output.pages.presentations import present
 from bothways.progress import unwatched
 from tests.output.gallery import MARKUP, answer

@@ -9,11 +9,11 @@ from matplotlib.transforms import Bbox
 
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.output.figure_files import own_settings
+from bothways.output.figures.files import own_settings
+from bothways.output.figures.ticks import ticks
 from bothways.output.sheet.drawing import draw
 from bothways.output.sheet.layout import lay_out
 from bothways.output.sheet.lettering import Lettering
-from bothways.output.ticks import ticks
 from tests.output.gallery import CASES, figures
 
 

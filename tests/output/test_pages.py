@@ -5,10 +5,10 @@ import pytest
 
 import bothways
 from bothways.options import Settings
-from bothways.output.figure import Curve
-from bothways.output.pages.fit_tables import equation
+from bothways.output.figures.figure import Curve
+from bothways.output.figures.ticks import ticks
+from bothways.output.pages.fit.tables import equation
 from bothways.output.pages.presentations import present
-from bothways.output.ticks import ticks
 from bothways.progress import unwatched
 from tests.support import WORKED_X, WORKED_Y, noisy_line
 

@@ -8,10 +8,10 @@ from pypdf import PdfReader
 
 import bothways
 from bothways.methods.registry import METHODS
-from bothways.output.pages.prose import line_name
-from bothways.output.report import save_report
-from bothways.output.report_tables import table_blocks
-from bothways.output.table import Table, estimates, words
+from bothways.output.pages.fit.prose import line_name
+from bothways.output.report.document import save_report
+from bothways.output.report.tables import table_blocks
+from bothways.output.tables.table import Table, estimates, words
 from tests.output.gallery import MARKUP, answer
 from tests.support import WORKED_X, WORKED_Y, noisy_line
 

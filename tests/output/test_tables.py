@@ -11,9 +11,10 @@ import pytest
 import bothways
 from bothways.data import editing
 from bothways.data.readers import read_text
-from bothways.output import markup, numbers
-from bothways.output.table import Table, figures, words
-from bothways.output.table_files import dataset_table, for_clipboard, save_table
+from bothways.output import numbers
+from bothways.output.tables import markup
+from bothways.output.tables.files import dataset_table, for_clipboard, save_table
+from bothways.output.tables.table import Table, figures, words
 from tests.output.gallery import CASES, MARKUP, answer
 from tests.support import WORKED_X, WORKED_Y, noisy_line
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from bothways.analyses.registry import KINDS
 from bothways.data.dataset import Column, Dataset, Source
-from bothways.data.generator import GENERATOR_OPTIONS
 from bothways.data.readers import READING_OPTIONS
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Settings
+from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
 from bothways.project.examples import example, example_titles
 from bothways.project.file import FORMAT_VERSION, open_project, save_project

@@ -54,7 +54,7 @@ def test_one_gesture_is_one_step_and_no_change_is_none():
 
 
 def test_the_oldest_steps_go_when_history_is_too_large(monkeypatch):
-    monkeypatch.setattr(history, "MOST_HISTORY_BYTES", 2 * 3 * 8)
+    monkeypatch.setattr(history, "MAX_HISTORY_BYTES", 2 * 3 * 8)
     store = Store(small())
     for value in range(10, 20):
         type_into_y(store, str(value))

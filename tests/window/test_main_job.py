@@ -9,7 +9,7 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from bothways.output.figure import Dots
+from bothways.output.figures.figure import Dots
 from bothways_gui.results import State
 from tests.window.user import EXAMPLES, LEFT, PLAIN
 

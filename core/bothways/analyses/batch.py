@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bothways.analyses.fit_notes import listed
 from bothways.analyses.result import AnalysisKind, Note, Result, plain
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
 from bothways.progress import Progress, part
+from bothways.wording import listed
 
 EVERY_DATASET = Option(
     "every_dataset",

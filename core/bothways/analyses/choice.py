@@ -2,27 +2,30 @@
 
 import numpy as np
 
-from bothways.data.declared_errors import X, Y
-from bothways.data.observations import Observations
-from bothways.data.points import Known, Points
+from bothways.fitting.method import STANDARDISE, Method
 from bothways.methods import registry
-from bothways.methods.method import STANDARDISE, Method
 from bothways.methods.registry import DIAL, METHOD, METHODS, USUAL
 from bothways.methods.yfe import YFE
 from bothways.options import Settings
+from bothways.points.declared_errors import X, Y
+from bothways.points.observations import Observations
+from bothways.points.points import Known, Points
 
 
-def mixes_units(seen: Observations) -> bool:
+def mixes_units(observations: Observations) -> bool:
     """Whether a distance in the plane would add unlike quantities. On log-log axes, slopes have no unit."""
-    settings, units = seen.settings, (seen.x.unit.replace(" ", ""), seen.y.unit.replace(" ", ""))
+    settings, units = (
+        observations.settings,
+        (observations.x.unit.replace(" ", ""), observations.y.unit.replace(" ", "")),
+    )
     if settings[STANDARDISE] or (settings[X.log] and settings[Y.log]) or not all(units):
         return False
     return units[0].replace("l", "L") != units[1].replace("l", "L")
 
 
-def usual_methods(seen: Observations) -> list[Method]:
-    usual = [method for method in USUAL if method.standardised is None or not mixes_units(seen)]
-    return [*usual, DIAL] if YFE in seen.settings and METHOD not in seen.settings else usual
+def usual_methods(observations: Observations) -> list[Method]:
+    usual = [method for method in USUAL if method.standardised is None or not mixes_units(observations)]
+    return [*usual, DIAL] if YFE in observations.settings and METHOD not in observations.settings else usual
 
 
 def method_for_errors(points: Points) -> Method:

@@ -7,19 +7,21 @@ from typing import Any
 import numpy as np
 
 from bothways.analyses.choice import chosen_methods, method_for_errors, usual_methods
-from bothways.analyses.fit import LINE_OPTIONS, QUESTIONS, fit_groups, require_a_line
-from bothways.analyses.fit_notes import data_notes, line_notes, listed
+from bothways.analyses.data_notes import data_notes
+from bothways.analyses.fit.analysis import LINE_OPTIONS, QUESTIONS, fit_groups, require_a_line
+from bothways.analyses.fit.notes import line_notes
 from bothways.analyses.result import AnalysisKind, Note, Result
 from bothways.data.dataset import Dataset
 from bothways.data.editing import refreshed
-from bothways.data.generator import GENERATOR_OPTIONS, generate
-from bothways.data.observations import DATA_OPTIONS, GROUP, Observations, observe
 from bothways.errors import BothwaysError
+from bothways.fitting.method import Method
 from bothways.inference.fit import Fit
-from bothways.methods.method import Method
 from bothways.methods.registry import METHOD, METHODS
 from bothways.options import SEED, Kind, Option, Settings
+from bothways.points.generator import GENERATOR_OPTIONS, generate
+from bothways.points.observations import DATA_OPTIONS, GROUP, Observations, observe
 from bothways.progress import Progress, part, unwatched
+from bothways.wording import listed
 
 MAX_RUNS = 10_000
 MAX_POINTS_KEPT = 30_000_000
@@ -118,12 +120,12 @@ def _regenerates(loop: Loop, dataset: Dataset) -> bool:
     return dataset.generator is not None and loop.option in (*GENERATOR_OPTIONS, SEED)
 
 
-def default_methods(seen: Observations, loops: list[Loop]) -> list[Method]:
+def default_methods(observations: Observations, loops: list[Loop]) -> list[Method]:
     """The methods that a varied option belongs to; otherwise the usual ones."""
     owners = [method for method in METHODS.values() if any(loop.option in method.options for loop in loops)]
     if any(loop.option in DATA_OPTIONS for loop in loops):
-        owners.append(method_for_errors(seen.points))
-    return owners or usual_methods(seen)
+        owners.append(method_for_errors(observations.points))
+    return owners or usual_methods(observations)
 
 
 def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> LoopResult:
@@ -140,20 +142,24 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
     for index, values in enumerate(runs):
         varied = {each.option.key: value for each, value in zip(loops, reversed(values), strict=True)}
         given = base.settings.updated([each.option for each in loops], varied)
-        seen = base
+        observations = base
         if generated and dataset.generator is not None:
             fresh = generate(dataset.generator | given.only(generated))
-            seen = observe(refreshed(replace(dataset, exclusions=None), fresh), given)
+            observations = observe(refreshed(replace(dataset, exclusions=None), fresh), given)
         elif any(each.option in DATA_OPTIONS for each in loops):
-            seen = observe(dataset, given)
-        kept += 0 if np.may_share_memory(seen.points.x, base.points.x) and not generated else len(seen.points)
+            observations = observe(dataset, given)
+        kept += (
+            0
+            if np.may_share_memory(observations.points.x, base.points.x) and not generated
+            else len(observations.points)
+        )
         if kept > MAX_POINTS_KEPT:
             raise BothwaysError(
                 f"These runs would keep more than {MAX_POINTS_KEPT:,} points in all. Use fewer runs or "
                 "points."
             )
-        methods = chosen_methods(given, default_methods(seen, loops))
-        fits += fit_groups(seen, given, methods, part(progress, index, len(runs)), varied=varied)
+        methods = chosen_methods(given, default_methods(observations, loops))
+        fits += fit_groups(observations, given, methods, part(progress, index, len(runs)), varied=varied)
     return LoopResult(base, base.settings, loops, fits)
 
 

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bothways.analyses import agree, fit, loop, optimise, simulate
+from bothways.analyses import loop
+from bothways.analyses.agree import analysis as agree
 from bothways.analyses.batch import EVERY_DATASET, batch
+from bothways.analyses.fit import analysis as fit
+from bothways.analyses.optimise import analysis as optimise
 from bothways.analyses.result import AnalysisKind, Result
+from bothways.analyses.simulate import analysis as simulate
 from bothways.data.dataset import Dataset
 from bothways.options import Settings
 from bothways.progress import Progress, unwatched

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from bothways.data.dataset import Dataset
-from bothways.data.observations import Observations
-from bothways.methods.method import Method
+from bothways.fitting.method import Method
 from bothways.methods.registry import DIAL, USUAL
 from bothways.options import Option, Settings
+from bothways.points.observations import Observations
 from bothways.progress import Progress
 
 
@@ -61,12 +61,17 @@ class Result(ABC):
         return {"read": len(self.observations.dataset), "used": len(self.observations.points)}
 
     def as_json(self) -> Any:
-        seen = self.observations
+        observations = self.observations
         left_out = [
-            {"reason": omission.reason, "rows": seen.dataset.row_numbers(omission.rows)}
-            for omission in seen.omissions
+            {"reason": omission.reason, "rows": observations.dataset.row_numbers(omission.rows)}
+            for omission in observations.omissions
         ]
-        about = {"dataset": seen.dataset.name, "x": seen.x.name, "y": seen.y.name, "rows": self.rows}
+        about = {
+            "dataset": observations.dataset.name,
+            "x": observations.x.name,
+            "y": observations.y.name,
+            "rows": self.rows,
+        }
         return plain(
             about | self.values() | {"left_out": left_out, "notes": [note.text for note in self.notes]}
         )

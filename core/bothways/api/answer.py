@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from bothways.analyses.batch import BatchResult
 from bothways.analyses.result import Result
 from bothways.data.dataset import Dataset
-from bothways.data.declared_errors import X, Y
 from bothways.errors import BothwaysError, did_you_mean
 from bothways.options import Settings
 from bothways.output.formats import ending
+from bothways.points.declared_errors import X, Y
 from bothways.progress import unwatched
 from bothways.project.appearance import DISPLAY_OPTIONS, DPI, SELECTED, STYLE_OPTIONS
 from bothways.project.file import SUFFIX, save_project
@@ -103,7 +103,7 @@ class Answer:
 
     def plot(self, path: str | Path | None = None, page: str = "plot", **options: Any) -> Picture | None:
         """Save a figure as PDF, SVG, PNG or TIFF; or, with no path, return it for a notebook to show."""
-        from bothways.output.figure_files import render, save_figure
+        from bothways.output.figures.files import render, save_figure
 
         styled = self.styled(page, **options)
         figure, style = styled._page(page, "figure").figure, styled.analysis.styles.get(page, Settings())
@@ -115,7 +115,7 @@ class Answer:
 
     def table(self, path: str | Path, page: str | None = None) -> None:
         """Save the results, or a page's tables, as CSV, xlsx, Markdown or LaTeX."""
-        from bothways.output.table_files import save_table
+        from bothways.output.tables.files import save_table
 
         tables = None if page is None else self._page(page, "tables").tables
         found = [self._presentation().full_table()] if tables is None else tables(unwatched)
@@ -124,7 +124,7 @@ class Answer:
         save_table(found, path)
 
     def report(self, path: str | Path) -> None:
-        from bothways.output.report import save_report
+        from bothways.output.report.document import save_report
 
         save_report(self.analysis.name, [(self.analysis, self.result)], path)
 

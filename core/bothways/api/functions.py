@@ -5,13 +5,13 @@ from typing import Any
 
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.registry import KINDS
+from bothways.analyses.simulate.truth import TRUTH_OPTIONS
 from bothways.api.answer import Answer
 from bothways.api.inputs import gather, is_many, is_whole_table
-from bothways.data import generator
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
-from bothways.inference.truth import TRUTH_OPTIONS
 from bothways.options import SEED, Settings
+from bothways.points import generator
 from bothways.project.file import open_project
 from bothways.project.project import Analysis, Job
 from bothways.project.sources import SOURCE_OPTIONS, load_datasets, ready_for_analysis

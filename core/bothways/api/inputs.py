@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from bothways.data.dataset import Column, Dataset, unused_name
-from bothways.data.declared_errors import CORRELATION_COLUMN, X, Y
-from bothways.data.observations import GROUP
 from bothways.data.readers import parse_cells
 from bothways.errors import BothwaysError
 from bothways.options import Settings
+from bothways.points.declared_errors import CORRELATION_COLUMN, X, Y
+from bothways.points.observations import GROUP
 from bothways.project.sources import load_datasets
 
 _ARRAY_KEYWORDS = {

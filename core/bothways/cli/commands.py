@@ -13,14 +13,14 @@ from bothways.analyses.result import Result
 from bothways.api import functions
 from bothways.api.answer import Answer
 from bothways.cli.flags import given, parse
-from bothways.data.generator import GENERATOR_OPTIONS
 from bothways.errors import BothwaysError
 from bothways.files import check_writable
 from bothways.options import SEED
 from bothways.output.formats import FIGURE_FORMATS, ending
-from bothways.output.spreadsheet import write_delimited
-from bothways.output.table_files import TABLE_FORMATS, dataset_table, save_table
+from bothways.output.tables.files import TABLE_FORMATS, dataset_table, save_table
+from bothways.output.tables.spreadsheet import write_delimited
 from bothways.output.text import printable
+from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
 from bothways.project.file import SUFFIX, is_project, open_project, save_project
 from bothways.project.project import Analysis, Project
@@ -124,7 +124,7 @@ def _run(arguments: argparse.Namespace) -> int:
         )
         _export(answer, arguments, f"-{number}" if len(project.analyses) > 1 else "")
     if arguments.report:
-        from bothways.output.report import save_report
+        from bothways.output.report.document import save_report
 
         save_report(Path(arguments.file).stem, entries, arguments.report)
     if arguments.save:

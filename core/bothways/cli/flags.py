@@ -7,13 +7,13 @@ from typing import Any, NoReturn
 
 from bothways.analyses.registry import KINDS
 from bothways.analyses.result import AnalysisKind
-from bothways.data.declared_errors import ERROR_OPTIONS
-from bothways.data.generator import GENERATOR_OPTIONS
-from bothways.data.observations import DATA_OPTIONS, GROUP
 from bothways.errors import BothwaysError, did_you_mean
 from bothways.inference.intervals import INTERVAL_OPTIONS
 from bothways.methods.registry import METHOD, METHOD_OPTIONS
 from bothways.options import SEED, Kind, Option
+from bothways.points.declared_errors import ERROR_OPTIONS
+from bothways.points.generator import GENERATOR_OPTIONS
+from bothways.points.observations import DATA_OPTIONS, GROUP
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
 from bothways.project.sources import SOURCE_OPTIONS
 from bothways.version import __version__

@@ -1,1 +1,1 @@
-"""From a file or the generator to the points that an analysis can use."""
+"""Data sets: reading, editing and formulas."""

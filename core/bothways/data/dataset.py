@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Mask
+from bothways.data.times import time_text
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 
@@ -29,6 +30,12 @@ class Column:
     text: "pl.Series | None" = None
     """The cell as written where it is not a number, or where its spelling matters (`007`); else null."""
     formula: str = ""
+    is_time: bool = False
+    """Whether the values are dates and times: see `times`."""
+    zone: int | None = None
+    """How many minutes that clock is ahead of UTC, if the source says."""
+    hidden: bool = False
+    """Whether its workbook hides it."""
 
     @property
     def title(self) -> str:
@@ -38,7 +45,9 @@ class Column:
         written = None if self.text is None else self.text[int(row)]
         if written is not None:
             return str(written)
-        return "" if np.isnan(self.values[row]) else number_text(self.values[row])
+        if np.isnan(self.values[row]):
+            return ""
+        return (time_text if self.is_time else number_text)(self.values[row])
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -53,7 +62,12 @@ class Column:
         """Every cell as text; null if blank."""
         import polars as pl
 
-        cells = pl.Series(self.values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
+        values = pl.Series(self.values, nan_to_null=True)
+        if self.is_time:
+            times = (values * 1e6).round().cast(pl.Int64).cast(pl.Datetime("us"))
+            cells = times.dt.to_string("%Y-%m-%d %H:%M:%S%.f").str.replace(r"( 00:00)?:00$", "")
+        else:
+            cells = values.cast(pl.String).str.strip_suffix(".0")
         return cells if self.text is None else self.text.fill_null(cells)
 
     def categories(self) -> tuple[Indices, list[str]]:

@@ -9,15 +9,15 @@ from statistics import NormalDist
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Value
-from bothways.data.moments import blocks
 from bothways.errors import NoAnswerError
-from bothways.methods.distributions import critical_value
-from bothways.methods.estimators import FromPoints
-from bothways.methods.line import Line
-from bothways.methods.method import Method
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Limits, Uncertainty, ordered
+from bothways.fitting.distributions import critical_value
+from bothways.fitting.estimators import FromPoints
+from bothways.fitting.line import Line
+from bothways.fitting.method import Method
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Limits, Uncertainty, ordered
 from bothways.options import SEED, Kind, Option
+from bothways.points.moments import blocks
 
 RESAMPLES = Option(
     "resamples", Kind.INTEGER, 999, "Resamples", "How many resamples the bootstrap draws.", 99, 1_000_000
@@ -33,11 +33,11 @@ BLOCK_LENGTH: Option[int | None] = Option(
 )
 
 DRAWS_AT_ONCE = 100_000
-MOST_DELETIONS, DELETED_GROUPS = 1000, 200
+MAX_DELETIONS, DELETED_GROUPS = 1000, 200
 """BCa's acceleration comes from leaving out each point; or, beyond this many, each of some groups."""
-MOST_REFITTED = 100_000_000
+MAX_REFITTED = 100_000_000
 """Points times resamples, for a method that has to fit each resample afresh."""
-MOST_PLACES = 400
+MAX_PLACES = 400
 """Limits at more places than this are interpolated."""
 
 
@@ -115,8 +115,8 @@ class Resampled(Uncertainty):
 
     def _at_each(self, places: Value, statistic: Callable[[Line, float], Value]) -> Limits:
         grid = np.unique(places)
-        if len(grid) > MOST_PLACES:
-            grid = np.unique(np.quantile(grid, np.linspace(0, 1, MOST_PLACES)))
+        if len(grid) > MAX_PLACES:
+            grid = np.unique(np.quantile(grid, np.linspace(0, 1, MAX_PLACES)))
         limits = np.array([self.limits_of(lambda lines, at=at: statistic(lines, at)) for at in grid])  # type: ignore[misc]
         return np.interp(places, grid, limits[:, 0]), np.interp(places, grid, limits[:, 1])
 
@@ -149,15 +149,15 @@ def _bias_and_acceleration(estimate: float, values: Floats, deleted: Floats) -> 
 def bootstrap(method: Method, problem: Problem, line: Line, level: float, kind: str) -> Resampled:
     points, wanted = problem.points, problem.settings[RESAMPLES]
     n, rng = len(points), np.random.default_rng(problem.settings[SEED])
-    if isinstance(method.estimator, FromPoints) and n * wanted > MOST_REFITTED:
+    if isinstance(method.estimator, FromPoints) and n * wanted > MAX_REFITTED:
         raise NoAnswerError(
-            f"With {wanted:,} resamples, this method's bootstrap is limited to {MOST_REFITTED // wanted:,} "
+            f"With {wanted:,} resamples, this method's bootstrap is limited to {MAX_REFITTED // wanted:,} "
             "points. Use fewer resamples, or its own interval."
         )
     length = _block_length(problem, line) if kind == "block-bootstrap" else 1
     resample = method.estimator.resampler(problem.as_step())
     at_once = max(1, min(DRAWS_AT_ONCE // n, 1000))
-    groups = 0 if kind != "bca" else n if n <= MOST_DELETIONS else DELETED_GROUPS
+    groups = 0 if kind != "bca" else n if n <= MAX_DELETIONS else DELETED_GROUPS
     parts = []
     for some in blocks(wanted, at_once):
         problem.progress(some.start / (wanted + groups))

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Floats, Value
-from bothways.data.declared_errors import X, Y
 from bothways.data.formula import evaluate, names_in
 from bothways.errors import BothwaysError
+from bothways.fitting.line import Line
+from bothways.fitting.uncertainty import Limits, Normal, Uncertainty
 from bothways.inference.bootstrap import Resampled
-from bothways.methods.line import Line
-from bothways.methods.uncertainty import Limits, Normal, Uncertainty
 from bothways.options import Kind, Option, Settings
+from bothways.points.declared_errors import X, Y
 
 DERIVED: Option[tuple[str, ...]] = Option(
     "derived",

@@ -10,11 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from bothways.arrays import Floats
-from bothways.data.moments import measure
+from bothways.fitting.distributions import correlation_tail, t_tail
+from bothways.fitting.reweighted import Reweighted
 from bothways.inference.bootstrap import serial_correlation
 from bothways.inference.fit import Fit
-from bothways.methods.distributions import correlation_tail, t_tail
-from bothways.methods.reweighted import Reweighted
+from bothways.points.moments import measure
 
 STRONG = 0.005
 FEWEST = 8

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from bothways.errors import NoAnswerError
-from bothways.methods.line import Line
-from bothways.methods.method import Method
-from bothways.methods.problem import Problem
+from bothways.fitting.line import Line
+from bothways.fitting.method import Method
+from bothways.fitting.problem import Problem
 
 
 @np.errstate(all="ignore")

@@ -9,26 +9,26 @@ from typing import Any
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Value
-from bothways.data.moments import BLOCK, blocks
-from bothways.data.points import Points, of_rows
 from bothways.errors import BothwaysError, NoAnswerError
+from bothways.fitting.line import NO_LINE, Line
+from bothways.fitting.method import Direction, Method
+from bothways.fitting.problem import Problem, onward
+from bothways.fitting.projection import Projection, project
+from bothways.fitting.ranks.estimator import RankLimits
+from bothways.fitting.uncertainty import Limits, Uncertainty
 from bothways.inference.bootstrap import Resampled, bootstrap
 from bothways.inference.derived import DERIVED, Derived, derive
 from bothways.inference.estimate import estimate
 from bothways.inference.intervals import LEVEL, CollapsedError, interval_kind, usable_uncertainty
 from bothways.inference.slope_test import TEST_SLOPE, SlopeTest, slope_test
 from bothways.inference.summary import summarise
-from bothways.methods.line import NO_LINE, Line
-from bothways.methods.method import Direction, Method
-from bothways.methods.problem import Problem, onward
-from bothways.methods.projection import Projection, project
-from bothways.methods.ranks import RankLimits
-from bothways.methods.uncertainty import Limits, Uncertainty
 from bothways.methods.yfe import equivalent_yfe
 from bothways.options import Settings
+from bothways.points.moments import BLOCK, blocks
+from bothways.points.points import Points, of_rows
 from bothways.progress import Progress, unwatched
 
-MOST_FOR_BOOTSTRAP_BAND = 2000
+MAX_FOR_BOOTSTRAP_BAND = 2000
 """Beyond this many points, a rank method's band comes from its rank limits, which then agree."""
 
 DIRECTIONS: dict[str, Direction] = {
@@ -231,7 +231,7 @@ class Fit:
 
     def band(self, progress: Progress = unwatched) -> Uncertainty | None:
         """What bounds the line's height. Rank methods are bootstrapped for it, when first asked."""
-        if not isinstance(self.uncertainty, RankLimits) or self.n > MOST_FOR_BOOTSTRAP_BAND:
+        if not isinstance(self.uncertainty, RankLimits) or self.n > MAX_FOR_BOOTSTRAP_BAND:
             return self.uncertainty
         if "band" not in self._kept:
             problem = Problem(self.points, self.problem.settings, progress=onward(progress))

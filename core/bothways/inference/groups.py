@@ -8,15 +8,15 @@ from itertools import combinations
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Value
-from bothways.data.moments import Moments
+from bothways.fitting.distributions import chi2_tail, critical_value, has_clear_sign
+from bothways.fitting.method import Axes
+from bothways.fitting.roots import root_between
 from bothways.inference.fit import Fit
 from bothways.inference.slope_test import axis_moments, beyond_the_turn
-from bothways.methods.distributions import chi2_tail, critical_value, has_clear_sign
-from bothways.methods.method import Axes
-from bothways.methods.roots import root_between
+from bothways.points.moments import Moments
 from bothways.progress import Progress, unwatched
 
-MOST_FOR_PAIRS = 50
+MAX_FOR_PAIRS = 50
 """Beyond this many groups, pairs are too many to read, and none would survive the correction."""
 
 
@@ -180,7 +180,7 @@ def compare(fits: list[Fit]) -> Comparison:
 
 @np.errstate(all="ignore")
 def compare_pairs(fits: list[Fit], progress: Progress = unwatched) -> list[Pair]:
-    if len(fits) > MOST_FOR_PAIRS:
+    if len(fits) > MAX_FOR_PAIRS:
         return []
     pairs, p_values = list(combinations(fits, 2)), []
     for index, pair in enumerate(pairs):

@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from bothways.errors import NoAnswerError
+from bothways.fitting.line import Line
+from bothways.fitting.method import Method
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Uncertainty
 from bothways.inference.bootstrap import BLOCK_LENGTH, RESAMPLES, bootstrap
 from bothways.inference.jackknife import jackknife
-from bothways.methods.line import Line
-from bothways.methods.method import Method
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Uncertainty
 from bothways.options import SEED, Kind, Option, Settings
 
 LEVEL = Option(

@@ -3,10 +3,10 @@
 import numpy as np
 
 from bothways.arrays import Floats
-from bothways.methods.line import Line
-from bothways.methods.method import Method
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
+from bothways.fitting.line import Line
+from bothways.fitting.method import Method
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
 
 
 def jackknife(method: Method, problem: Problem, line: Line, level: float) -> Normal:

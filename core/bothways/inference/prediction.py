@@ -6,10 +6,10 @@ import numpy as np
 
 from bothways.arrays import Floats, Mask, Value
 from bothways.data.dataset import Dataset
-from bothways.data.declared_errors import X, Y
-from bothways.data.points import of_rows
 from bothways.inference.fit import Fit
 from bothways.options import Kind, Option
+from bothways.points.declared_errors import X, Y
+from bothways.points.points import of_rows
 from bothways.progress import Progress, unwatched
 
 PREDICT_Y: Option[tuple[float, ...]] = Option(

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.moments import Moments
-from bothways.data.points import Points
+from bothways.fitting.distributions import correlation_tail, t_tail
+from bothways.fitting.method import Axes
+from bothways.fitting.uncertainty import Normal, Uncertainty
 from bothways.inference.bootstrap import Resampled
-from bothways.methods.distributions import correlation_tail, t_tail
-from bothways.methods.method import Axes
-from bothways.methods.uncertainty import Normal, Uncertainty
 from bothways.options import Kind, Option
+from bothways.points.moments import Moments
+from bothways.points.points import Points
 
 TEST_SLOPE: Option[float | None] = Option(
     "test_slope",

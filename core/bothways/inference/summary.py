@@ -2,7 +2,7 @@
 
 import math
 
-from bothways.data.points import Points
+from bothways.points.points import Points
 
 
 def summarise(points: Points) -> dict[str, float | None]:

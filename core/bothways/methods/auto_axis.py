@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.moments import Moments
+from bothways.fitting.estimators import FromMoments
+from bothways.fitting.line import Line
+from bothways.fitting.method import Direction, Invariance, Method
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
 from bothways.methods import x_on_y, y_on_x
-from bothways.methods.estimators import FromMoments
-from bothways.methods.line import Line
-from bothways.methods.method import Direction, Invariance, Method
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
+from bothways.points.moments import Moments
 
 
 def _x_spreads_more(m: Moments) -> Value:

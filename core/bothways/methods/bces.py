@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.moments import Moments
-from bothways.data.points import Known
+from bothways.fitting.delta_method import delta_uncertainty
+from bothways.fitting.estimators import FromMoments
+from bothways.fitting.line import Line
+from bothways.fitting.method import JACKKNIFE_FIRST, Direction, Invariance, Method
+from bothways.fitting.principal_axis import principal_slope
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
 from bothways.methods import bisector
-from bothways.methods.delta_method import delta_uncertainty
-from bothways.methods.estimators import FromMoments
-from bothways.methods.line import Line
-from bothways.methods.method import JACKKNIFE_FIRST, Direction, Invariance, Method
-from bothways.methods.principal_axis import principal_slope
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
 from bothways.options import Kind, Option
+from bothways.points.moments import Moments
+from bothways.points.points import Known
 
 VARIANT = Option(
     "variant",

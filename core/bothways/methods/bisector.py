@@ -3,12 +3,10 @@
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.moments import Moments
-from bothways.methods import geometric_mean, x_on_y, y_on_x
-from bothways.methods.delta_method import delta_uncertainty
-from bothways.methods.estimators import FromMoments
-from bothways.methods.line import Line
-from bothways.methods.method import (
+from bothways.fitting.delta_method import delta_uncertainty
+from bothways.fitting.estimators import FromMoments
+from bothways.fitting.line import Line
+from bothways.fitting.method import (
     JACKKNIFE_FIRST,
     STANDARDISE,
     Invariance,
@@ -16,8 +14,10 @@ from bothways.methods.method import (
     perpendicularly,
     units_qualifier,
 )
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
+from bothways.methods import geometric_mean, x_on_y, y_on_x
+from bothways.points.moments import Moments
 
 
 def bisect(b1: Value, b2: Value) -> Value:

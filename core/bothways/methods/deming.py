@@ -3,16 +3,16 @@
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.declared_errors import X, Y
-from bothways.data.moments import Moments
-from bothways.data.points import Known, Points
 from bothways.errors import NoAnswerError
-from bothways.methods.estimators import FromMoments
-from bothways.methods.line import Line
-from bothways.methods.method import JACKKNIFE_FIRST, Direction, Method
-from bothways.methods.principal_axis import principal_slope, principal_slope_se
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
+from bothways.fitting.estimators import FromMoments
+from bothways.fitting.line import Line
+from bothways.fitting.method import JACKKNIFE_FIRST, Direction, Method
+from bothways.fitting.principal_axis import principal_slope, principal_slope_se
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
+from bothways.points.declared_errors import X, Y
+from bothways.points.moments import Moments
+from bothways.points.points import Known, Points
 
 NO_ERRORS = "The errors in X and Y are both zero, so there is nothing to weigh one against the other."
 

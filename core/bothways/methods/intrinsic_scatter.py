@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 
 from bothways.arrays import Floats, Value
-from bothways.data.moments import blocks
-from bothways.data.points import Known
 from bothways.errors import NoAnswerError
-from bothways.methods.distributions import critical_value
-from bothways.methods.estimators import FromPoints
-from bothways.methods.line import Line
-from bothways.methods.method import Direction, Invariance, Method
-from bothways.methods.problem import Problem
-from bothways.methods.roots import root_between
-from bothways.methods.uncertainty import Normal
+from bothways.fitting.distributions import critical_value
+from bothways.fitting.estimators import FromPoints
+from bothways.fitting.line import Line
+from bothways.fitting.method import Direction, Invariance, Method
+from bothways.fitting.problem import Problem
+from bothways.fitting.roots import root_between
+from bothways.fitting.uncertainty import Normal
+from bothways.points.moments import blocks
+from bothways.points.points import Known
 
 LEAST = 1e-10
 """The variance that stands for zero, so that an exact point has a density."""

@@ -1,21 +1,14 @@
 """The major axis."""
 
 from bothways.arrays import Value
-from bothways.data.moments import Moments
+from bothways.fitting.estimators import FromMoments
+from bothways.fitting.line import Line
+from bothways.fitting.method import STANDARDISE, Axes, Invariance, Method, perpendicularly, units_qualifier
+from bothways.fitting.principal_axis import principal_slope, principal_uncertainty
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
 from bothways.methods import geometric_mean
-from bothways.methods.estimators import FromMoments
-from bothways.methods.line import Line
-from bothways.methods.method import (
-    STANDARDISE,
-    Axes,
-    Invariance,
-    Method,
-    perpendicularly,
-    units_qualifier,
-)
-from bothways.methods.principal_axis import principal_slope, principal_uncertainty
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
+from bothways.points.moments import Moments
 
 
 def slope(m: Moments, problem: Problem) -> Value:

@@ -3,12 +3,12 @@
 import math
 from dataclasses import replace
 
-from bothways.methods import ranks
-from bothways.methods.line import Line
-from bothways.methods.method import Invariance, Method
-from bothways.methods.pairwise import PASSING_BABLOK
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
+from bothways.fitting.line import Line
+from bothways.fitting.method import Invariance, Method
+from bothways.fitting.problem import Problem
+from bothways.fitting.ranks import PASSING_BABLOK
+from bothways.fitting.ranks import estimator as ranks
+from bothways.fitting.uncertainty import Normal
 
 
 def analytic(problem: Problem, line: Line, level: float) -> Normal:

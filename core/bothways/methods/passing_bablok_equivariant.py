@@ -1,8 +1,8 @@
 """The median of the absolute pairwise slopes."""
 
-from bothways.methods import ranks
-from bothways.methods.method import Invariance, Method
-from bothways.methods.pairwise import EQUIVARIANT
+from bothways.fitting.method import Invariance, Method
+from bothways.fitting.ranks import EQUIVARIANT
+from bothways.fitting.ranks import estimator as ranks
 
 METHOD = Method(
     id="passing-bablok-equivariant",

@@ -3,12 +3,12 @@
 import numpy as np
 
 from bothways.errors import NoAnswerError
-from bothways.methods.estimators import FromPoints
-from bothways.methods.line import Line
-from bothways.methods.method import Direction, Method
-from bothways.methods.principal_axis import principal_slope, principal_uncertainty
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
+from bothways.fitting.estimators import FromPoints
+from bothways.fitting.line import Line
+from bothways.fitting.method import Direction, Method
+from bothways.fitting.principal_axis import principal_slope, principal_uncertainty
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
 
 
 def ranges(problem: Problem, line: Line | None = None) -> Direction:

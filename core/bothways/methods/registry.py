@@ -1,5 +1,6 @@
 """Every method, in the order in which they are shown."""
 
+from bothways.fitting.method import Method
 from bothways.methods import (
     auto_axis,
     bces,
@@ -19,7 +20,6 @@ from bothways.methods import (
     yfe,
     york,
 )
-from bothways.methods.method import Method
 from bothways.options import Kind, Option
 
 METHODS: dict[str, Method] = {

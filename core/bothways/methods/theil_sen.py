@@ -1,8 +1,8 @@
 """The median of the pairwise slopes."""
 
-from bothways.methods import ranks
-from bothways.methods.method import Invariance, Method, vertically
-from bothways.methods.pairwise import THEIL_SEN
+from bothways.fitting.method import Invariance, Method, vertically
+from bothways.fitting.ranks import THEIL_SEN
+from bothways.fitting.ranks import estimator as ranks
 
 METHOD = Method(
     id="theil-sen",

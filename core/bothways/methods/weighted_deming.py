@@ -3,15 +3,15 @@
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.moments import measure
-from bothways.data.points import Known, Points
 from bothways.errors import NoAnswerError
+from bothways.fitting.line import Line
+from bothways.fitting.method import RESAMPLED, Invariance, Method
+from bothways.fitting.principal_axis import principal_slope
+from bothways.fitting.problem import Problem
+from bothways.fitting.reweighted import Reweighted
 from bothways.methods.deming import NO_ERRORS, one_reading
-from bothways.methods.line import Line
-from bothways.methods.method import RESAMPLED, Invariance, Method
-from bothways.methods.principal_axis import principal_slope
-from bothways.methods.problem import Problem
-from bothways.methods.reweighted import Reweighted
+from bothways.points.moments import measure
+from bothways.points.points import Known, Points
 
 MAX_STEPS = 500
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.moments import measure
-from bothways.data.points import EXACT, Known, Points
-from bothways.methods import chi_square, y_on_x
-from bothways.methods.line import Line
-from bothways.methods.method import Invariance, Method
-from bothways.methods.problem import Problem
-from bothways.methods.reweighted import Reweighted
+from bothways.fitting import chi_square
+from bothways.fitting.line import Line
+from bothways.fitting.method import Invariance, Method
+from bothways.fitting.problem import Problem
+from bothways.fitting.reweighted import Reweighted
+from bothways.methods import y_on_x
+from bothways.points.moments import measure
+from bothways.points.points import EXACT, Known, Points
 
 
 def _x_exact(points: Points) -> Points:

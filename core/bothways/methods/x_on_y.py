@@ -3,14 +3,14 @@
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.moments import Moments
-from bothways.methods.distributions import critical_value
-from bothways.methods.estimators import FromMoments
-from bothways.methods.line import Line
-from bothways.methods.method import Axes, Invariance, Method, horizontally
-from bothways.methods.principal_axis import about_centroid, principal_slope_se
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal, ordered
+from bothways.fitting.distributions import critical_value
+from bothways.fitting.estimators import FromMoments
+from bothways.fitting.line import Line
+from bothways.fitting.method import Axes, Invariance, Method, horizontally
+from bothways.fitting.principal_axis import about_centroid, principal_slope_se
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal, ordered
+from bothways.points.moments import Moments
 
 
 def slope(m: Moments, problem: Problem) -> Value:

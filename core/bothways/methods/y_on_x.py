@@ -3,13 +3,13 @@
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.moments import Moments
-from bothways.methods.estimators import FromMoments
-from bothways.methods.line import Line
-from bothways.methods.method import Axes, Invariance, Method, vertically
-from bothways.methods.principal_axis import about_centroid
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
+from bothways.fitting.estimators import FromMoments
+from bothways.fitting.line import Line
+from bothways.fitting.method import Axes, Invariance, Method, vertically
+from bothways.fitting.principal_axis import about_centroid
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
+from bothways.points.moments import Moments
 
 
 def slope(m: Moments, problem: Problem) -> Value:

@@ -5,16 +5,16 @@ import math
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.data.moments import Moments
-from bothways.data.points import Known, Points
+from bothways.fitting.delta_method import delta_uncertainty
+from bothways.fitting.estimators import FromMoments
+from bothways.fitting.line import Line
+from bothways.fitting.method import JACKKNIFE_FIRST, Direction, Invariance, Method
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
 from bothways.methods import geometric_mean, x_on_y, y_on_x
-from bothways.methods.delta_method import delta_uncertainty
-from bothways.methods.estimators import FromMoments
-from bothways.methods.line import Line
-from bothways.methods.method import JACKKNIFE_FIRST, Direction, Invariance, Method
-from bothways.methods.problem import Problem
-from bothways.methods.uncertainty import Normal
 from bothways.options import Kind, Option
+from bothways.points.moments import Moments
+from bothways.points.points import Known, Points
 
 YFE = Option(
     "yfe",

@@ -1,12 +1,12 @@
 """York regression, at the global minimum of χ²."""
 
-from bothways.data.points import Known
-from bothways.methods import chi_square
-from bothways.methods.line import Line
-from bothways.methods.method import Method, by_errors
-from bothways.methods.problem import Problem
-from bothways.methods.reweighted import Reweighted
-from bothways.methods.york_search import best_line
+from bothways.fitting import chi_square
+from bothways.fitting.line import Line
+from bothways.fitting.method import Method, by_errors
+from bothways.fitting.problem import Problem
+from bothways.fitting.reweighted import Reweighted
+from bothways.fitting.york_search import best_line
+from bothways.points.points import Known
 
 
 def fit(problem: Problem) -> Line:

@@ -11,19 +11,19 @@ import numpy as np
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.registry import KINDS
 from bothways.data.dataset import Dataset, Source, number_text
-from bothways.data.generator import GENERATOR_OPTIONS
 from bothways.data.preparation import preparation_of
 from bothways.data.readers import DATASET
 from bothways.errors import BothwaysError
 from bothways.options import SEED, Kind, Option, Settings
+from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.project.appearance import SELECTED
 from bothways.project.file import SUFFIX
 from bothways.project.project import Analysis
 from bothways.project.sources import SOURCE_OPTIONS
 
-MOST_EXCLUSIONS = 5000
+MAX_EXCLUSIONS = 5000
 """More would not fit on a command line."""
-MOST_CHECKED_BYTES = 20_000_000
+MAX_CHECKED_BYTES = 20_000_000
 """A larger file takes too long to check for changes while the user waits."""
 
 
@@ -57,7 +57,7 @@ def as_python(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> st
 
 
 def _can_be_spelled_out(analysis: Analysis, dataset: Dataset) -> bool:
-    few = dataset.excluded is None or np.count_nonzero(dataset.excluded) <= MOST_EXCLUSIONS
+    few = dataset.excluded is None or np.count_nonzero(dataset.excluded) <= MAX_EXCLUSIONS
     return bool(few and not analysis.settings[EVERY_DATASET])
 
 
@@ -85,7 +85,7 @@ def _still_holds_the_data(source: Source) -> bool:
             not source.edited
             and path.is_file()
             and (
-                path.stat().st_size > MOST_CHECKED_BYTES
+                path.stat().st_size > MAX_CHECKED_BYTES
                 or hashlib.sha256(path.read_bytes()).hexdigest() == source.sha256
             )
         )

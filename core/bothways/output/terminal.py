@@ -4,13 +4,13 @@ import html
 import textwrap
 
 from bothways.analyses.result import Result
-from bothways.output.markup import as_html
 from bothways.output.pages.page import Presentation
-from bothways.output.table import Table
+from bothways.output.tables.markup import as_html
+from bothways.output.tables.table import Table
 from bothways.output.text import cell_count, printable
 from bothways.progress import unwatched
 
-MOST_NOTEBOOK_ROWS = 200
+MAX_NOTEBOOK_ROWS = 200
 
 
 def _tables(presentation: Presentation[Result]) -> list[Table]:
@@ -36,7 +36,7 @@ def as_text(presentation: Presentation[Result]) -> str:
 
 def for_notebook(presentation: Presentation[Result]) -> str:
     tables = "".join(
-        as_html(table, min(table.most_printed, MOST_NOTEBOOK_ROWS)) for table in _tables(presentation)
+        as_html(table, min(table.most_printed, MAX_NOTEBOOK_ROWS)) for table in _tables(presentation)
     )
     notes = "".join(f"<li>{html.escape(note.text)}</li>" for note in presentation.result.notes)
     head = f"<b>{html.escape(presentation.subject)}</b>: {html.escape(presentation.headline)}"

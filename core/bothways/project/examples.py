@@ -6,9 +6,9 @@ from importlib.resources import files
 from typing import Any
 
 from bothways.analyses.registry import KINDS
-from bothways.data.generator import generate
 from bothways.data.readers import read
 from bothways.options import Settings
+from bothways.points.generator import generate
 from bothways.project.appearance import DISPLAY_OPTIONS
 from bothways.project.project import Analysis, Project
 

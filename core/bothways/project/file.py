@@ -11,12 +11,12 @@ import numpy as np
 
 from bothways.analyses.registry import KINDS
 from bothways.data.dataset import Column, Dataset, Source
-from bothways.data.generator import GENERATOR_OPTIONS
 from bothways.data.readers import READING_OPTIONS
 from bothways.data.readers.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from bothways.errors import BothwaysError
 from bothways.files import replacing
 from bothways.options import SEED, Settings
+from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.progress import Cancelled, Progress, unwatched
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
 from bothways.project.project import Analysis, Project
@@ -25,7 +25,7 @@ from bothways.version import __version__
 SUFFIX = ".bothways"
 FORMAT_VERSION = 1
 MANIFEST = "project.json"
-MOST_MANIFEST_BYTES = 1 << 30
+MAX_MANIFEST_BYTES = 1 << 30
 CHUNK = 16 << 20
 
 
@@ -57,7 +57,7 @@ def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
     name = Path(path).name
     try:
         with zipfile.ZipFile(path) as archive:
-            if archive.getinfo(MANIFEST).file_size > MOST_MANIFEST_BYTES:
+            if archive.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
                 raise ValueError("its manifest is too large")
             manifest = json.loads(archive.read(MANIFEST))
             if manifest["format"] != "bothways":

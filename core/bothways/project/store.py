@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from bothways.project.project import Project
 
-MOST_STEPS = 1000
-MOST_HISTORY_BYTES = 4 << 30
+MAX_STEPS = 1000
+MAX_HISTORY_BYTES = 4 << 30
 """The oldest steps are forgotten once the columns that only they hold come to this."""
 
 
@@ -48,7 +48,7 @@ class Store:
             self._done.pop()
         self._done.append(_Step(name, project, gesture))
         self._undone.clear()
-        del self._done[: -MOST_STEPS - 1]
+        del self._done[: -MAX_STEPS - 1]
         if new_data:
             self._forget_what_is_too_large()
 
@@ -68,6 +68,6 @@ class Store:
                     held += column.values.nbytes * (age > 1 and id(column.values) not in seen)
                     seen.add(id(column.values))
                 seen.add(id(dataset))
-            if held > MOST_HISTORY_BYTES:
+            if held > MAX_HISTORY_BYTES:
                 del self._done[:-age]
                 return

@@ -6,9 +6,9 @@ from bothways.analyses.choice import chosen_methods
 from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Action
 from bothways.data import editing
-from bothways.data.observations import DATA_OPTIONS, GROUP
 from bothways.methods.registry import DIAL, FOR_AGREEMENT, METHOD
 from bothways.options import Settings
+from bothways.points.observations import DATA_OPTIONS, GROUP
 from bothways.project.project import Analysis
 from bothways_gui.commands.base import Commands
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeySequence
 
 from bothways.analyses.registry import KINDS
 from bothways_gui.commands.analysing import Analysing
-from bothways_gui.commands.bringing_in import BringingIn
 from bothways_gui.commands.editing_data import EditingData
 from bothways_gui.commands.exporting import Exporting
+from bothways_gui.commands.importing import ImportCommands
 from bothways_gui.commands.project_files import ProjectFiles
 from bothways_gui.commands.viewing import Viewing
 from bothways_gui.results import State
@@ -33,7 +33,7 @@ class Command:
 
 def commands(
     files: ProjectFiles,
-    bring: BringingIn,
+    bring: ImportCommands,
     analyse: Analysing,
     edit: EditingData,
     export: Exporting,

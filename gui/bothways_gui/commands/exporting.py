@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QApplication
 
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.result import Result
-from bothways.data.declared_errors import X, Y
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.output import reproduce, table_files
+from bothways.output import reproduce
 from bothways.output.pages.page import Page
-from bothways.output.report import save_report
-from bothways.output.table import Table
+from bothways.output.report.document import save_report
+from bothways.output.tables import files as table_files
+from bothways.output.tables.table import Table
+from bothways.points.declared_errors import X, Y
 from bothways.progress import Progress, part
 from bothways.project.appearance import SELECTED
 from bothways.project.project import Analysis
@@ -46,7 +47,7 @@ class Exporting(Commands):
             self.session.change_analysis("Style the figure", replace(current, styles=dialog.styles))
 
         def work(path: Path, progress: Progress) -> None:
-            from bothways.output.figure_files import save_figure
+            from bothways.output.figures.files import save_figure
 
             assert page.figure is not None
             save_figure(page.figure(progress), style, path, in_own_process)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 from bothways.project.appearance import SELECTED
 from bothways.version import __version__
 from bothways_gui.commands.base import Commands
-from bothways_gui.commands.bringing_in import BringingIn
 from bothways_gui.commands.exporting import Exporting
+from bothways_gui.commands.importing import ImportCommands
 from bothways_gui.content import DATA_PAGE
 from bothways_gui.dialogs.prompts import answered
 from bothways_gui.results import State
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 class Viewing(Commands):
     def __init__(
-        self, bringing_in: BringingIn, exporting: Exporting, workspace: Callable[[], "Workspace"]
+        self, bringing_in: ImportCommands, exporting: Exporting, workspace: Callable[[], "Workspace"]
     ) -> None:
         super().__init__(exporting.results, exporting.prompts)
         self._bringing_in, self._exporting, self.workspace = bringing_in, exporting, workspace

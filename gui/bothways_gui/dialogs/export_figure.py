@@ -8,7 +8,7 @@ from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from bothways.options import Settings
-from bothways.output.figure import Figure
+from bothways.output.figures.figure import Figure
 from bothways.output.pages.page import Page
 from bothways.progress import Progress
 from bothways.project import appearance as look
@@ -22,7 +22,7 @@ OTHER_WIDTH = "Other width"
 
 
 def drawn(figure: Figure, style: Settings) -> bytes:
-    from bothways.output.figure_files import render
+    from bothways.output.figures.files import render
 
     return render(figure, style, "png")
 

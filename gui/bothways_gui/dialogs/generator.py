@@ -4,11 +4,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from bothways.data.generator import GENERATOR_OPTIONS, generate
 from bothways.options import SEED, Settings
-from bothways.output.figure import Figure
+from bothways.output.figures.figure import Figure
 from bothways.output.pages.previews import generator_preview
-from bothways.output.table import Table
+from bothways.output.tables.table import Table
+from bothways.points.generator import GENERATOR_OPTIONS, generate
 from bothways.progress import Progress
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.plots.figure_view import FigureView

@@ -12,7 +12,7 @@ from bothways.data.dataset import Dataset
 from bothways.data.readers import DECIMAL, ENCODING, HEADER_ROW, SEPARATOR
 from bothways.errors import AmbiguousFileError, BothwaysError
 from bothways.options import Settings
-from bothways.output.table import Table, cells, counts
+from bothways.output.tables.table import Table, cells, counts
 from bothways.progress import Progress
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.runner import Runner

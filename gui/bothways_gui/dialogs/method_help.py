@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QTextBrowse
 
 from bothways.inference.intervals import INTERVAL
 from bothways.methods.registry import METHODS
+from bothways.output.figures.palette import method_pen
 from bothways.output.pages.previews import method_picture
-from bothways.output.palette import method_pen
 from bothways_gui import theme
 from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.runner import Runner

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
 from bothways.analyses.result import Action, Note
-from bothways.output.figure import FAINT
-from bothways.output.pages.fit import FitPresentation
+from bothways.output.figures.figure import FAINT
+from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.project.appearance import SELECTED
 from bothways_gui import theme
 from bothways_gui.content import Content
@@ -16,7 +16,7 @@ from bothways_gui.widgets.basics import button, clear, column, holding, label, r
 from bothways_gui.widgets.tables import TableStack
 from bothways_gui.wording import without_flags
 
-MOST_NOTES = 25
+MAX_NOTES = 25
 MARGIN, NOTES_SHARE = 3, 0.42
 
 
@@ -83,8 +83,8 @@ class AnswerPanel(QWidget):
 
     def _show_notes(self) -> None:
         clear(self._note_rows)
-        more = len(self.notes) - MOST_NOTES
-        for note in self.notes[:MOST_NOTES] + [Note(f"{more:,} more notes are in the report.")] * (more > 0):
+        more = len(self.notes) - MAX_NOTES
+        for note in self.notes[:MAX_NOTES] + [Note(f"{more:,} more notes are in the report.")] * (more > 0):
             sign, text = QLabel(), label(without_flags(note.text))
             icon = theme.icon("warning", theme.CAUTION) if note.warning else theme.icon("info", FAINT)
             sign.setPixmap(icon.pixmap(QSize(16, 16), self.devicePixelRatio()))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont
 
 from bothways.arrays import Indices, Mask
 from bothways.data.dataset import Dataset
-from bothways.output.figure import FAINT
+from bothways.output.figures.figure import FAINT
 from bothways_gui import theme
 from bothways_gui.session import NO_ROWS
 from bothways_gui.widgets.basics import tip

@@ -16,7 +16,7 @@ from bothways.data import editing
 from bothways.data.dataset import Column, Dataset
 from bothways.data.formula import passes_filter
 from bothways.data.preparation import FILTER
-from bothways.output.table import Table, cells
+from bothways.output.tables.table import Table, cells
 from bothways_gui.panels.data_model import DataModel
 from bothways_gui.panels.page_bar import action_button
 from bothways_gui.session import Session
@@ -25,7 +25,7 @@ from bothways_gui.widgets.controls import mark_field
 from bothways_gui.widgets.tables import Grid
 from bothways_gui.wording import decimal_mark
 
-MOST_COLUMNS_MEASURED = 40
+MAX_COLUMNS_MEASURED = 40
 
 
 class _Sheet(Grid):
@@ -175,7 +175,7 @@ class DataTable(QWidget):
             self._shown = layout
             self.grid.clearSelection()
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-            measured = dataset.columns[:MOST_COLUMNS_MEASURED]
+            measured = dataset.columns[:MAX_COLUMNS_MEASURED]
             sample = [
                 [each.cell(row)[: 14 if each.is_numeric else 60] for each in measured]
                 for row in range(min(len(dataset), 12))

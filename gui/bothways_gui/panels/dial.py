@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from bothways.fitting.projection import project
 from bothways.inference.fit import Fit, fit_line
 from bothways.inference.intervals import INTERVAL
-from bothways.methods.projection import project
 from bothways.methods.registry import DIAL, METHOD
 from bothways.methods.yfe import YFE
-from bothways.output.figure import Figure
-from bothways.output.pages.fit import FitPresentation
+from bothways.output.figures.figure import Figure
+from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.project.appearance import RESIDUALS, SELECTED
 from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.results import Results
@@ -21,7 +21,7 @@ from bothways_gui.widgets.basics import Slider, column, described, label, row
 from bothways_gui.widgets.controls import control_for
 
 STEPS = 100
-MOST_POINTS_REFITTED_LIVE = 20_000
+MAX_POINTS_REFITTED_LIVE = 20_000
 """With more, a drag moves only the line and its residuals, and the rest follows on release."""
 
 
@@ -104,7 +104,7 @@ class Dial(QWidget):
         if self.slider.isSliderDown():
             self._field.show(self.value)
             self.dragged.emit()
-            if dataset is not None and len(dataset) > MOST_POINTS_REFITTED_LIVE:
+            if dataset is not None and len(dataset) > MAX_POINTS_REFITTED_LIVE:
                 return
         self._set(self.value)
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from bothways.data.declared_errors import ERROR_FORM, ERROR_OPTIONS, WAYS
 from bothways.methods.registry import FOR_POINT_ERRORS, METHOD
+from bothways.points.declared_errors import ERROR_FORM, ERROR_OPTIONS, WAYS
 from bothways_gui.session import Session
 from bothways_gui.widgets.basics import ComboBox, button, column, described, label, row
 from bothways_gui.widgets.form import Form

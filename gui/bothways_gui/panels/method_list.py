@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from bothways.analyses.registry import KINDS
-from bothways.data.declared_errors import known_errors
-from bothways.data.observations import THROUGH_ORIGIN
 from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS, METHODS
-from bothways.output.palette import method_pen
+from bothways.output.figures.palette import method_pen
+from bothways.points.declared_errors import known_errors
+from bothways.points.observations import THROUGH_ORIGIN
 from bothways_gui import theme
 from bothways_gui.session import Session
 from bothways_gui.widgets.basics import ToolButton, column, described, label, row

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from bothways.output.figure import FAINT
+from bothways.output.figures.figure import FAINT
 from bothways_gui import theme
 from bothways_gui.session import Session
 from bothways_gui.widgets.basics import described, tip

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.loop import OVER
 from bothways.analyses.registry import KINDS
-from bothways.analyses.simulate import REPLICATES, TRUTH, uses_generator
-from bothways.data.declared_errors import X, Y
-from bothways.data.generator import GENERATOR_OPTIONS
-from bothways.data.observations import GROUP, THROUGH_ORIGIN
+from bothways.analyses.simulate.analysis import REPLICATES, TRUTH, uses_generator
+from bothways.analyses.simulate.truth import TRUTH_OPTIONS
 from bothways.inference.intervals import INTERVAL_OPTIONS
-from bothways.inference.truth import TRUTH_OPTIONS
 from bothways.methods.registry import DIAL, METHOD
 from bothways.options import Option, Settings
+from bothways.points.declared_errors import X, Y
+from bothways.points.generator import GENERATOR_OPTIONS
+from bothways.points.observations import GROUP, THROUGH_ORIGIN
 from bothways_gui.panels.dial import Dial
 from bothways_gui.panels.errors import ErrorsBox
 from bothways_gui.panels.loop_editor import LoopEditor

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar
 from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Action
 from bothways.arrays import Indices
-from bothways.output.figure import Figure
+from bothways.output.figures.figure import Figure
 from bothways.project.appearance import SELECTED
 from bothways_gui import theme
 from bothways_gui.content import DATA_PAGE
@@ -27,7 +27,7 @@ from bothways_gui.wording import cell_text
 PATIENCE_MILLISECONDS = 250
 """A result that is being replaced is marked as old only after this long, so that quick ones do not flicker.
 """
-MOST_COLUMNS_ON_HOVER = 8
+MAX_COLUMNS_ON_HOVER = 8
 
 
 class Workspace(QSplitter):
@@ -186,9 +186,9 @@ class Workspace(QSplitter):
         presentation = self.results.content.presentation
         if presentation is None:
             return ""
-        seen = presentation.result.observations
-        columns = dict.fromkeys((seen.x, seen.y, *seen.dataset.columns))
+        observations = presentation.result.observations
+        columns = dict.fromkeys((observations.x, observations.y, *observations.dataset.columns))
         lines = [
-            f"{each.title}: {cell_text(each, row)[:60]}" for each in list(columns)[:MOST_COLUMNS_ON_HOVER]
+            f"{each.title}: {cell_text(each, row)[:60]}" for each in list(columns)[:MAX_COLUMNS_ON_HOVER]
         ]
-        return "\n".join([f"Row {seen.dataset.row_numbers(np.array([row]))[0]}", *lines])
+        return "\n".join([f"Row {observations.dataset.row_numbers(np.array([row]))[0]}", *lines])

@@ -13,8 +13,8 @@ from PySide6.QtGui import QImage, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPixmapItem
 
 from bothways.arrays import Indices
-from bothways.output.density import MOST_DOTS, density
-from bothways.output.figure import FAINT, INK, Dots, Span
+from bothways.output.figures.density import MAX_DOTS, density
+from bothways.output.figures.figure import FAINT, INK, Dots, Span
 from bothways.progress import Progress
 from bothways_gui import theme
 from bothways_gui.plots.frame import Scale
@@ -50,7 +50,7 @@ def _picture(
 ) -> _Picture:
     with _ONE_AT_A_TIME:
         found = [density(mark, *box, *cells, progress) for mark in marks]
-    few = sum(MOST_DOTS + 1 if each.few is None else len(each.few) for each in found) <= MOST_DOTS
+    few = sum(MAX_DOTS + 1 if each.few is None else len(each.few) for each in found) <= MAX_DOTS
     single, crowded, image = [], [], None
     for mark, each in zip(marks, found, strict=True):
         if each.few is not None and (few or mark.hollow):
@@ -91,7 +91,7 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
     def display(self, source: Callable[[], list[Dots]], count: int, scales: tuple[Scale, Scale]) -> None:
         """A `source` of many points waits for `sharpen`, and runs off the window's thread."""
         self.stop()
-        if count <= MOST_DOTS:
+        if count <= MAX_DOTS:
             self._scales = scales
             self._draw(_Picture(self._box(), source()))
             return

@@ -10,7 +10,7 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolTip, QWidget
 
 from bothways.arrays import Indices
-from bothways.output.figure import Dots, Figure
+from bothways.output.figures.figure import Dots, Figure
 from bothways_gui import theme
 from bothways_gui.plots.dots import discard
 from bothways_gui.plots.legend import Legend

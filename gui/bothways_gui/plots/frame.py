@@ -9,11 +9,11 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QApplication
 
 from bothways.arrays import Value
-from bothways.output.figure import FAINT, INK, Axis, Span
-from bothways.output.ticks import ticks
+from bothways.output.figures.figure import FAINT, INK, Axis, Span
+from bothways.output.figures.ticks import ticks
 from bothways_gui import theme
 
-MOST_OVERHANG = 14
+MAX_OVERHANG = 14
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
             found = self._ticks(low, high, pixels)
             if found and self.orientation == "bottom":
                 # pyqtgraph drops a label that overhangs the end, which can leave too few to read a scale by.
-                overhang = metrics().horizontalAdvance(found[-1][1]) / 2 - MOST_OVERHANG
+                overhang = metrics().horizontalAdvance(found[-1][1]) / 2 - MAX_OVERHANG
                 end = high - (high - low) * overhang / max(pixels, 1)
                 if self.data_scale.to_view(found[-1][0]) > end:
                     found = self._ticks(low, end, pixels)

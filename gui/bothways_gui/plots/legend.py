@@ -5,13 +5,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
-from bothways.output import numbers, palette
-from bothways.output.figure import INK, Band, ColourScale, Dots, Figure, Mark
+from bothways.output import numbers
+from bothways.output.figures import palette
+from bothways.output.figures.figure import INK, Band, ColourScale, Dots, Figure, Mark
 from bothways_gui import theme
 from bothways_gui.plots.dots import SYMBOLS
 from bothways_gui.widgets.basics import tip
 
-MOST_LINES = 4
+MAX_LINES = 4
 MARGIN, GAP, KEY, BAR = 10, 14, 30, 120
 Entry = tuple[Mark | ColourScale | None, str]
 
@@ -48,8 +49,8 @@ class Legend(QWidget):
         self._placed = []
         for index, entry in enumerate(self.entries):
             width = min(_key_width(entry[0]) + metrics.horizontalAdvance(entry[1]) + 2, room)
-            if x and x + width > room - 70 * (line == MOST_LINES - 1 and index < len(self.entries) - 1):
-                if line == MOST_LINES - 1:
+            if x and x + width > room - 70 * (line == MAX_LINES - 1 and index < len(self.entries) - 1):
+                if line == MAX_LINES - 1:
                     self._placed.append(
                         (
                             (None, f"+{len(self.entries) - index} more"),

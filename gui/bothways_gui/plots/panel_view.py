@@ -9,14 +9,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainterPath, QPen, QTransform
 
 from bothways.arrays import Floats, Indices
-from bothways.methods.line import Line
-from bothways.output.density import MOST_DOTS
-from bothways.output.figure import Axis, Band, Curve, Dots, Panel, Rule, Span
+from bothways.fitting.line import Line
+from bothways.output.figures.density import MAX_DOTS
+from bothways.output.figures.figure import Axis, Band, Curve, Dots, Panel, Rule, Span
 from bothways.progress import Progress
 from bothways_gui import theme
 from bothways_gui.plots.dots import DotLayer, some_of
 from bothways_gui.plots.frame import Caption, Ruler, Scale
-from bothways_gui.plots.strokes import MOST_WIDE_LINES, Strokes
+from bothways_gui.plots.strokes import MAX_WIDE_LINES, Strokes
 from bothways_gui.runner import Runner
 
 RESTING_MILLISECONDS = 70
@@ -205,7 +205,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         curves = [mark for mark in marks if isinstance(mark, Curve)]
         rules = [mark for mark in marks if isinstance(mark, Rule)]
         wide = [curve for curve in curves if not theme.is_hairline(curve.pen)]
-        crowded = len(rules) + sum(1 + np.isnan(curve.x).sum() for curve in wide) > MOST_WIDE_LINES
+        crowded = len(rules) + sum(1 + np.isnan(curve.x).sum() for curve in wide) > MAX_WIDE_LINES
         self.rules = [(rule, theme.qt_pen(rule.pen, crowded)) for rule in rules]
         for layer, drawn in (
             (self._curves, wide),
@@ -232,7 +232,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             path.lineTo(sx.to_view(x[1]), sy.to_view(y[1]))
             shapes.append((path, pen))
         self.drawn_rules.display(shapes)
-        if self.panel.dot_count > MOST_DOTS:
+        if self.panel.dot_count > MAX_DOTS:
             self._halos.display([(path, _halo(pen)) for path, pen in shapes if pen.widthF() > 1])
 
     def _follow_view(self) -> None:

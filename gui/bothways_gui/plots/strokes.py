@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 FURTHEST = 1e5
 """In the view's own units. The view clips to what can be seen."""
-MOST_WIDE_LINES = 60
+MAX_WIDE_LINES = 60
 """More are drawn one pixel wide, which Qt does many times as fast."""
 
 Shape = tuple[QPainterPath, QPen | QColor]

@@ -19,7 +19,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
 from bothways.arrays import Indices
-from bothways.output.table import Table
+from bothways.output.tables.table import Table
 from bothways_gui import theme
 from bothways_gui.widgets.basics import column, described, label, tip
 
@@ -28,7 +28,7 @@ Role = Qt.ItemDataRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ROOT = QModelIndex()
-MOST_ROWS_SHOWN = 16
+MAX_ROWS_SHOWN = 16
 
 
 class Grid(QTableView):
@@ -181,7 +181,7 @@ class TableBox(QWidget):
     def height_for(self, width: int) -> int:
         """With no row out of sight, up to a limit."""
         texts = (each for each in (self._title, self._footnote) if each.text())
-        return self._grid_height(MOST_ROWS_SHOWN) + sum(each.heightForWidth(width) + 2 for each in texts)
+        return self._grid_height(MAX_ROWS_SHOWN) + sum(each.heightForWidth(width) + 2 for each in texts)
 
     def _grid_height(self, most_rows: int) -> int:
         grid, bar = self.grid, self.grid.horizontalScrollBar()
@@ -194,8 +194,8 @@ class TableBox(QWidget):
         )
 
     def _fit_height(self) -> None:
-        self.grid.setMinimumHeight(self._grid_height(1 if self._fills else MOST_ROWS_SHOWN))
-        self.grid.setMaximumHeight(self._grid_height(1000 if self._fills else MOST_ROWS_SHOWN))
+        self.grid.setMinimumHeight(self._grid_height(1 if self._fills else MAX_ROWS_SHOWN))
+        self.grid.setMaximumHeight(self._grid_height(1000 if self._fills else MAX_ROWS_SHOWN))
 
     def _choose(self) -> None:
         if self._showing or not len(rows := self.grid.selected_rows()):

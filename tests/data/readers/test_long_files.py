@@ -5,7 +5,8 @@ import random
 import numpy as np
 import pytest
 
-from bothways.data.readers import decoding, delimited, read
+from bothways.data.readers import read
+from bothways.data.readers.text import decoding, delimited
 from bothways.progress import Cancelled
 
 COUNT = 3000

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bothways.errors import BothwaysError
 
-_MOST_LISTED = 50
+_MAX_LISTED = 50
 
 
 def chosen(names: Sequence[str], wanted: str | None) -> list[str]:
@@ -14,5 +14,5 @@ def chosen(names: Sequence[str], wanted: str | None) -> list[str]:
     near = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
     if wanted in names or len(near) == 1:
         return [wanted] if wanted in names else near
-    listed = ", ".join(names[:_MOST_LISTED]) + (", …" if len(names) > _MOST_LISTED else "")
+    listed = ", ".join(names[:_MAX_LISTED]) + (", …" if len(names) > _MAX_LISTED else "")
     raise BothwaysError(f"It has no sheet or data set called “{wanted}”. It has: {listed}.")

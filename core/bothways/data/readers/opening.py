@@ -10,10 +10,10 @@ from typing import BinaryIO
 
 from bothways.data.dataset import Dataset, Source
 from bothways.data.readers.choosing import chosen
-from bothways.data.readers.decoding import Lines
-from bothways.data.readers.delimited import read_delimited
 from bothways.data.readers.hashing import hashing
 from bothways.data.readers.options import DATASET, ENCODING, READING_OPTIONS
+from bothways.data.readers.text.decoding import Lines
+from bothways.data.readers.text.delimited import read_delimited
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.progress import Progress, unwatched
@@ -73,16 +73,16 @@ def peek(path: str | Path, settings: Settings = _NO_SETTINGS) -> str:
 def _read_tables(stream: BinaryIO, stem: str, settings: Settings, progress: Progress) -> Sequence[Dataset]:
     kind = _format_of(stream)
     if kind == "workbook":
-        from bothways.data.readers.workbook import read_workbook
+        from bothways.data.readers.formats.workbook import read_workbook
 
         return read_workbook(stream, stem, settings, progress)
     if kind == "markup":
-        from bothways.data.readers.jsim import read_jsim
+        from bothways.data.readers.formats.jsim import read_jsim
 
         return read_jsim(stream, stem, settings, progress)
     chosen([stem], settings[DATASET])
     if kind == "parquet":
-        from bothways.data.readers.parquet import read_parquet
+        from bothways.data.readers.formats.parquet import read_parquet
 
         return [read_parquet(stream, stem, settings, progress)]
     return [read_delimited(Lines(stream, settings[ENCODING]), stem, settings, progress)]

@@ -3,12 +3,12 @@
 import numpy as np
 
 from bothways.data.dataset import Dataset
-from bothways.data.guess import identifier
-from bothways.data.observations import Observations
-from bothways.output.table import Table, cells, coded, counts, words
+from bothways.output.tables.table import Table, cells, coded, counts, words
+from bothways.points.guess import identifier
+from bothways.points.observations import Observations
 
-MOST_LISTED = 1000
-MOST_IN_A_FIGURE = 30
+MAX_LISTED = 1000
+MAX_IN_A_FIGURE = 30
 
 
 def excluded_rows(dataset: Dataset, most: int) -> str:
@@ -25,30 +25,33 @@ def excluded_rows(dataset: Dataset, most: int) -> str:
 
 def exclusion_label(dataset: Dataset) -> str:
     """Rows too many to list in a figure are counted."""
-    rows = excluded_rows(dataset, MOST_IN_A_FIGURE)
+    rows = excluded_rows(dataset, MAX_IN_A_FIGURE)
     if dataset.excluded is not None and rows.endswith(" more"):
         rows = f"{np.count_nonzero(dataset.excluded):,} rows"
     return rows and f"Excluded: {rows}"
 
 
-def left_out_tables(seen: Observations) -> list[Table]:
-    dataset, tables = seen.dataset, []
-    if seen.omissions:
-        rows = np.concatenate([omission.rows for omission in seen.omissions])
-        codes = np.repeat(np.arange(len(seen.omissions)), [len(omission.rows) for omission in seen.omissions])
+def left_out_tables(observations: Observations) -> list[Table]:
+    dataset, tables = observations.dataset, []
+    if observations.omissions:
+        rows = np.concatenate([omission.rows for omission in observations.omissions])
+        codes = np.repeat(
+            np.arange(len(observations.omissions)),
+            [len(omission.rows) for omission in observations.omissions],
+        )
         order = np.argsort(rows)
         rows, codes = rows[order], codes[order]
         shown = dict.fromkeys(
             [
                 identifier(dataset),
-                seen.x,
-                seen.y,
-                *(each.evidence for each in seen.omissions if each.evidence in dataset.columns),
+                observations.x,
+                observations.y,
+                *(each.evidence for each in observations.omissions if each.evidence in dataset.columns),
             ]
         )
         fields = [
             counts("Row", dataset.row_numbers(rows)),
-            coded("Why", codes, [each.reason for each in seen.omissions]),
+            coded("Why", codes, [each.reason for each in observations.omissions]),
         ]
         fields += [cells(column, rows) for column in shown if column is not None]
         if dataset.exclusions is not None and dataset.exclusions.text is not None:

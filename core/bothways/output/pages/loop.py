@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from bothways.analyses.fit_notes import listed
 from bothways.analyses.loop import Loop, LoopResult
-from bothways.data.generator import INTERCEPT, X_SLOPE, Y_SLOPE
 from bothways.inference.fit import Fit
 from bothways.inference.intervals import INTERVAL_OPTIONS
 from bothways.methods.yfe import YFE
-from bothways.output import numbers, palette
-from bothways.output.figure import (
+from bothways.output import numbers
+from bothways.output.figures import palette
+from bothways.output.figures.figure import (
     Axis,
     Band,
     ColourScale,
@@ -26,14 +25,18 @@ from bothways.output.figure import (
     Rule,
     segments,
 )
-from bothways.output.pages import fit_tables, prose, scatter
+from bothways.output.pages import scatter
+from bothways.output.pages.fit import prose
+from bothways.output.pages.fit import tables as fit_tables
 from bothways.output.pages.page import Page, Presentation
-from bothways.output.table import Field, Table, figures, words
+from bothways.output.tables.table import Field, Table, figures, words
+from bothways.points.generator import INTERCEPT, X_SLOPE, Y_SLOPE
 from bothways.progress import Progress
 from bothways.project import appearance as look
+from bothways.wording import listed
 
-MOST_NAMED = 12
-MOST_ENDLESS = 100
+MAX_NAMED = 12
+MAX_ENDLESS = 100
 """More lines than this are drawn as a few curves with ends, which is far quicker."""
 _TRUE_LINE_OPTIONS = (X_SLOPE, Y_SLOPE, INTERCEPT)
 
@@ -119,14 +122,14 @@ class LoopPresentation(Presentation[LoopResult]):
         ]
 
     def _family(self, progress: Progress) -> Figure:
-        seen, inner = self.result.observations, self.inner
+        observations, inner = self.result.observations, self.inner
         panel = Panel(
-            *scatter.data_axes(seen),
-            scatter.point_marks(seen, self.display),
+            *scatter.data_axes(observations),
+            scatter.point_marks(observations, self.display),
             equal_aspect=self.display[look.EQUAL_ASPECT],
         )
         named = (
-            len(self.result.fits) <= MOST_NAMED or not inner.option.is_numeric or len(set(inner.values)) == 1
+            len(self.result.fits) <= MAX_NAMED or not inner.option.is_numeric or len(set(inner.values)) == 1
         )
         rules = []
         for name, fits in self.series.items():
@@ -135,14 +138,14 @@ class LoopPresentation(Presentation[LoopResult]):
                 own = value if inner.option.key == "method" else f"{_name(inner)} = {value}"
                 label = (
                     ", ".join(filter(None, (own, name)))
-                    if len(self.result.fits) <= MOST_NAMED
+                    if len(self.result.fits) <= MAX_NAMED
                     else own
                     if named
                     else name
                 )
                 rules.append(Rule(fit.line, self.pens[fit], label if named or len(self.series) <= 4 else ""))
         marks: list[Mark] = list(rules)
-        if len(rules) > MOST_ENDLESS:
+        if len(rules) > MAX_ENDLESS:
             marks = []
             for pen in dict.fromkeys(rule.pen for rule in rules):
                 alike = [rule for rule in rules if rule.pen == pen]
@@ -181,7 +184,7 @@ class LoopPresentation(Presentation[LoopResult]):
             pen = palette.method_pen(fits[0].method) if one_per_method else palette.group_style(index)[0]
             label = (
                 (name or fits[0].definition.name * inner.option.is_numeric)
-                if len(self.series) <= MOST_NAMED
+                if len(self.series) <= MAX_NAMED
                 else ""
             )
             interval = numbers.ci_name(fit_tables.shared_level(fits))

@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from bothways.analyses.optimise import ALGORITHM, MAX_STEPS, OUTCOMES, TOLERANCE, OptimiseResult
-from bothways.methods.line import Line
-from bothways.output import palette
-from bothways.output.figure import INK, Axis, Curve, Dots, Figure, Mark, Panel, Pen, Rule, span
-from bothways.output.pages import prose, scatter
+from bothways.analyses.optimise.analysis import ALGORITHM, MAX_STEPS, OUTCOMES, TOLERANCE, OptimiseResult
+from bothways.fitting.line import Line
+from bothways.output.figures import palette
+from bothways.output.figures.figure import INK, Axis, Curve, Dots, Figure, Mark, Panel, Pen, Rule, span
+from bothways.output.pages import scatter
+from bothways.output.pages.fit import prose
 from bothways.output.pages.page import Page, Presentation
-from bothways.output.table import Table, counts, figures, words
+from bothways.output.tables.table import Table, counts, figures, words
 from bothways.progress import Progress
 from bothways.project import appearance as look
 
@@ -68,7 +69,7 @@ class OptimisePresentation(Presentation[OptimiseResult]):
         ]
 
     def _search(self, progress: Progress) -> Figure:
-        result, seen, step = self.result, self.result.observations, self.step
+        result, observations, step = self.result, self.result.observations, self.step
         exact = result.closed_form
         lines: list[Mark] = [
             Rule(exact.line, palette.method_pen(exact.method), f"Closed form of {exact.title}"),
@@ -84,8 +85,8 @@ class OptimisePresentation(Presentation[OptimiseResult]):
         return Figure(
             [
                 Panel(
-                    *scatter.data_axes(seen),
-                    scatter.point_marks(seen, self.display) + lines,
+                    *scatter.data_axes(observations),
+                    scatter.point_marks(observations, self.display) + lines,
                     "The line",
                 ),
                 self._landscape(progress),

@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from bothways.analyses.result import Result
 from bothways.options import Option, Settings
-from bothways.output.figure import Figure
-from bothways.output.pages.left_out import MOST_LISTED, excluded_rows, exclusion_label, left_out_tables
+from bothways.output.figures.figure import Figure
+from bothways.output.pages.left_out import MAX_LISTED, excluded_rows, exclusion_label, left_out_tables
 from bothways.output.pages.scatter import as_fitted
-from bothways.output.table import Table
+from bothways.output.tables.table import Table
 from bothways.progress import Progress
 
 R = TypeVar("R", bound=Result, covariant=True)
@@ -59,7 +59,7 @@ class Presentation(ABC, Generic[R]):
     @property
     def excluded(self) -> str:
         """The numbers of the rows that the user excluded, which every export lists."""
-        return excluded_rows(self.result.observations.dataset, MOST_LISTED)
+        return excluded_rows(self.result.observations.dataset, MAX_LISTED)
 
     def full_table(self) -> Table:
         return replace(self.results(), excluded=self.excluded)
@@ -95,10 +95,10 @@ class Presentation(ABC, Generic[R]):
         return list(dict.fromkeys(fit.method for fit in getattr(self.result, "fits", [])))
 
     def left_out_pages(self) -> list[Page]:
-        seen = self.result.observations
-        if not (seen.omissions or seen.dataset.skipped):
+        observations = self.result.observations
+        if not (observations.omissions or observations.dataset.skipped):
             return []
-        return [Page("left-out", "Left out", tables=lambda progress: left_out_tables(seen))]
+        return [Page("left-out", "Left out", tables=lambda progress: left_out_tables(observations))]
 
     @property
     def headline(self) -> str:

@@ -4,23 +4,23 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from bothways.analyses.agree import AgreeResult
+from bothways.analyses.agree.analysis import AgreeResult
 from bothways.analyses.batch import BatchResult
-from bothways.analyses.fit import FitResult
+from bothways.analyses.fit.analysis import FitResult
 from bothways.analyses.loop import LoopResult
-from bothways.analyses.optimise import OptimiseResult
+from bothways.analyses.optimise.analysis import OptimiseResult
 from bothways.analyses.result import Result
-from bothways.analyses.simulate import SimulationResult
+from bothways.analyses.simulate.analysis import SimulationResult
 from bothways.options import Settings
-from bothways.output.figure import Dots, Figure
-from bothways.output.pages.agree import AgreePresentation
-from bothways.output.pages.fit import FitPresentation
-from bothways.output.pages.fit_figures import MOST_PANELS, grid_columns
+from bothways.output.figures.figure import Dots, Figure
+from bothways.output.pages.agree.presentation import AgreePresentation
+from bothways.output.pages.fit.figures import MAX_PANELS, grid_columns
+from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.output.pages.loop import LoopPresentation
 from bothways.output.pages.optimise import OptimisePresentation
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.pages.simulate import SimulationPresentation
-from bothways.output.table import Table, stacked
+from bothways.output.tables.table import Table, stacked
 from bothways.progress import Progress, part
 
 
@@ -88,7 +88,7 @@ class BatchPresentation(Presentation[BatchResult]):
         return [Page("left-out", "Left out", tables=tables, in_report=False)] if pages else []
 
     def _overview(self, progress: Progress) -> Figure:
-        panels, shown = [], list(self.members.items())[:MOST_PANELS]
+        panels, shown = [], list(self.members.items())[:MAX_PANELS]
         for index, (name, member) in enumerate(shown):
             draw = member.pages()[0].figure
             assert draw is not None
@@ -104,8 +104,8 @@ class BatchPresentation(Presentation[BatchResult]):
                 replace(panel, marks=marks, title=name, key="", height=1.0, square=False, equal_aspect=False)
             )
         cut = (
-            f"The first {MOST_PANELS} of {len(self.members):,} data sets"
-            if len(self.members) > MOST_PANELS
+            f"The first {MAX_PANELS} of {len(self.members):,} data sets"
+            if len(self.members) > MAX_PANELS
             else ""
         )
         return Figure(panels, max(grid_columns(len(panels)), min(len(panels), 3)), caption=cut)

@@ -5,24 +5,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from bothways.analyses.fit import fit
-from bothways.data import generator
+from bothways.analyses.fit.analysis import fit
 from bothways.data.dataset import Column, Dataset
-from bothways.data.observations import observe
-from bothways.methods.method import Method
+from bothways.fitting.method import Method
 from bothways.options import Settings
-from bothways.output import numbers, palette
-from bothways.output.figure import Axis, Curve, Figure, Mark, Panel, Pen
+from bothways.output import numbers
+from bothways.output.figures import palette
+from bothways.output.figures.figure import Axis, Curve, Figure, Mark, Panel, Pen
 from bothways.output.pages import scatter
-from bothways.output.pages.fit_figures import FitFigures
-from bothways.output.table import Table, figures, words
+from bothways.output.pages.fit.figures import FitFigures
+from bothways.output.tables.table import Table, figures, words
+from bothways.points import generator
+from bothways.points.observations import observe
 from bothways.progress import unwatched
 
 
 def generator_preview(dataset: Dataset) -> tuple[Figure, Table]:
     """The points with their true line, a histogram of the noise, and the SDs beside those asked for."""
     settings = dataset.generator or Settings()
-    seen, exact = observe(dataset, Settings()), generator.population(settings).exact
+    observations, exact = observe(dataset, Settings()), generator.population(settings).exact
     noises = (dataset["xn"] - dataset["x"], dataset["yn"] - dataset["y"])
     histograms: list[Mark] = []
     for name, noise, pen in zip(
@@ -48,7 +49,7 @@ def generator_preview(dataset: Dataset) -> tuple[Figure, Table]:
     )
     figure = Figure(
         [
-            Panel(*scatter.data_axes(seen), scatter.point_marks(seen, Settings())),
+            Panel(*scatter.data_axes(observations), scatter.point_marks(observations, Settings())),
             Panel(Axis("Noise"), Axis("Points"), histograms, height=0.55),
         ],
         caption=f"{len(dataset):,} points. Expected slope: {expected}.",

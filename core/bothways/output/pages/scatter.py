@@ -6,43 +6,43 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.arrays import Floats
-from bothways.data.column_roles import shared_stem
 from bothways.data.dataset import Column
-from bothways.data.declared_errors import Variable, X, Y
-from bothways.data.generator import INTERCEPT, true_slope
-from bothways.data.observations import GROUP, Observations
-from bothways.data.points import Known, Points
-from bothways.methods.line import Line
+from bothways.fitting.line import Line
 from bothways.options import Settings
-from bothways.output import palette
-from bothways.output.figure import INK, Axis, Curve, Dots, Mark, Rule, segments
+from bothways.output.figures import palette
+from bothways.output.figures.figure import INK, Axis, Curve, Dots, Mark, Rule, segments
 from bothways.output.pages.left_out import exclusion_label
+from bothways.points.column_roles import shared_stem
+from bothways.points.declared_errors import Variable, X, Y
+from bothways.points.generator import INTERCEPT, true_slope
+from bothways.points.observations import GROUP, Observations
+from bothways.points.points import Known, Points
 from bothways.project.appearance import ERROR_BARS, TRUE_LINE
 
-MOST_MARKED = 2000
+MAX_MARKED = 2000
 """Error bars and segments are drawn on at most this many points, evenly spread."""
 
 ELLIPSE_95 = math.sqrt(-2 * math.log(0.05))
 
 
-def as_fitted(seen: Observations) -> list[Column]:
+def as_fitted(observations: Observations) -> list[Column]:
     """X and Y, named as means where they are."""
 
     def named(variable: Variable, column: Column) -> Column:
-        names = seen.reading_names(variable)
+        names = observations.reading_names(variable)
         mean_of = f"Mean {stem}" if (stem := shared_stem(names)) else f"Mean of {', '.join(names)}"
         return replace(column, name=mean_of) if len(names) > 1 else column
 
-    return [named(X, seen.x), named(Y, seen.y)]
+    return [named(X, observations.x), named(Y, observations.y)]
 
 
-def data_axes(seen: Observations) -> tuple[Axis, Axis]:
-    x, y = as_fitted(seen)
-    return Axis(x.title, seen.settings[X.log]), Axis(y.title, seen.settings[Y.log])
+def data_axes(observations: Observations) -> tuple[Axis, Axis]:
+    x, y = as_fitted(observations)
+    return Axis(x.title, observations.settings[X.log]), Axis(y.title, observations.settings[Y.log])
 
 
 def thinned(count: int) -> slice:
-    return slice(None, None, -(-max(count, 1) // MOST_MARKED))
+    return slice(None, None, -(-max(count, 1) // MAX_MARKED))
 
 
 def error_marks(points: Points, display: Settings) -> list[Mark]:
@@ -71,27 +71,40 @@ def error_marks(points: Points, display: Settings) -> list[Mark]:
     return [Curve(*bars, palette.HAIRLINE, f"Errors, ±1σ{of_some}")]
 
 
-def excluded_marks(seen: Observations, group: str | None = None) -> list[Dots]:
+def excluded_marks(observations: Observations, group: str | None = None) -> list[Dots]:
     """Those of one group, or all."""
-    if seen.dataset.excluded is None:
+    if observations.dataset.excluded is None:
         return []
-    rows, points = seen.excluded()
+    rows, points = observations.excluded()
     if group is not None:
-        own = seen.dataset.column(str(seen.settings[GROUP])).texts().gather(rows).eq_missing(group).to_numpy()
+        own = (
+            observations.dataset.column(str(observations.settings[GROUP]))
+            .texts()
+            .gather(rows)
+            .eq_missing(group)
+            .to_numpy()
+        )
         rows, points = rows[own], points.take(own)
-    return [Dots(points.x, points.y, INK, rows, exclusion_label(seen.dataset), hollow=True)]
+    return [Dots(points.x, points.y, INK, rows, exclusion_label(observations.dataset), hollow=True)]
 
 
-def true_line(seen: Observations, display: Settings) -> list[Mark]:
-    generator, settings = seen.dataset.generator, seen.settings
+def true_line(observations: Observations, display: Settings) -> list[Mark]:
+    generator, settings = observations.dataset.generator, observations.settings
     as_generated = (
-        seen.x.name in ("x", "xn") and seen.y.name in ("y", "yn") and not (settings[X.log] or settings[Y.log])
+        observations.x.name in ("x", "xn")
+        and observations.y.name in ("y", "yn")
+        and not (settings[X.log] or settings[Y.log])
     )
     if generator is None or not as_generated or not display[TRUE_LINE] or math.isnan(true_slope(generator)):
         return []
     return [Rule(Line(0.0, generator[INTERCEPT], true_slope(generator)), palette.TRUTH, "True line")]
 
 
-def point_marks(seen: Observations, display: Settings) -> list[Mark]:
-    dots = Dots(seen.points.x, seen.points.y, rows=seen.rows)
-    return [*error_marks(seen.points, display), dots, *excluded_marks(seen), *true_line(seen, display)]
+def point_marks(observations: Observations, display: Settings) -> list[Mark]:
+    dots = Dots(observations.points.x, observations.points.y, rows=observations.rows)
+    return [
+        *error_marks(observations.points, display),
+        dots,
+        *excluded_marks(observations),
+        *true_line(observations, display),
+    ]

@@ -4,20 +4,33 @@ import math
 
 import numpy as np
 
-from bothways.analyses.fit_notes import listed
-from bothways.analyses.simulate import REPLICATES, SHARES, SWEEP_REPLICATES, SimulationResult
-from bothways.data.declared_errors import X, Y
-from bothways.data.observations import THROUGH_ORIGIN
+from bothways.analyses.simulate.analysis import REPLICATES, SHARES, SWEEP_REPLICATES, SimulationResult
+from bothways.analyses.simulate.truth import PLACES
 from bothways.inference.intervals import LEVEL
-from bothways.inference.truth import PLACES
 from bothways.methods.yfe import YFE, declared_yfe
 from bothways.options import SEED
-from bothways.output import numbers, palette
-from bothways.output.figure import Axis, Band, Curve, Dots, Figure, Mark, Panel, Pen, level, span, upright
-from bothways.output.pages import prose
+from bothways.output import numbers
+from bothways.output.figures import palette
+from bothways.output.figures.figure import (
+    Axis,
+    Band,
+    Curve,
+    Dots,
+    Figure,
+    Mark,
+    Panel,
+    Pen,
+    level,
+    span,
+    upright,
+)
+from bothways.output.pages.fit import prose
 from bothways.output.pages.page import Page, Presentation
-from bothways.output.table import Field, Table, counts, figures, words
+from bothways.output.tables.table import Field, Table, counts, figures, words
+from bothways.points.declared_errors import X, Y
+from bothways.points.observations import THROUGH_ORIGIN
 from bothways.progress import Progress
+from bothways.wording import listed
 
 
 def _scenario(place: str) -> str:

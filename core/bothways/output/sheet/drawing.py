@@ -13,12 +13,12 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from numpy.typing import NDArray
 
-from bothways.output import palette
-from bothways.output.density import MOST_DOTS, Density, density
-from bothways.output.figure import FAINT, INK, Band, Curve, Dots, Mark, Pen, Rule, segments
+from bothways.output.figures import palette
+from bothways.output.figures.density import MAX_DOTS, Density, density
+from bothways.output.figures.figure import FAINT, INK, Band, Curve, Dots, Mark, Pen, Rule, segments
 from bothways.output.sheet.parts import Box, Frame, Label, Sheet
 
-MOST_VECTOR_DOTS = 4 * MOST_DOTS
+MAX_VECTOR_DOTS = 4 * MAX_DOTS
 """In a whole figure. With more, even its sparser panels become images, to keep the file small."""
 FEW, FEW_HOLLOW = 50, 1000
 """A set of points this small is always drawn singly."""
@@ -44,9 +44,9 @@ def draw(sheet: Sheet) -> Canvas:
             artist.set_clip_box(TransformedBbox(corners, in_points))
         canvas.add_artist(artist)
 
-    crowded = sum(frame.panel.dot_count for frame in sheet.frames) > MOST_VECTOR_DOTS
+    crowded = sum(frame.panel.dot_count for frame in sheet.frames) > MAX_VECTOR_DOTS
     for frame in sheet.frames:
-        marks, image = _thinned(frame, MOST_DOTS // len(sheet.frames) if crowded else MOST_DOTS)
+        marks, image = _thinned(frame, MAX_DOTS // len(sheet.frames) if crowded else MAX_DOTS)
         if image is not None:
             _add_image(canvas, sheet, frame.box, image)
         for artist in filter(None, (_mark(frame, mark) for mark in marks)):

@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import chain
 
 from bothways.errors import BothwaysError
-from bothways.output.figure import Axis, Figure, Panel, Span
+from bothways.output.figures.figure import Axis, Figure, Panel, Span
 from bothways.output.sheet.parts import TICK, Box, Frame, Sheet
 from bothways.output.sheet.tick_labels import TickLabels
 
-MOST_LINES = 4
+MAX_LINES = 4
 """Of a title or an axis label."""
 LARGEST_SQUARE = 270.0
 
@@ -74,7 +74,7 @@ class Grid:
         return TickLabels(self.sheet, self._usual_width)
 
     def _wrap(self, text: str) -> list[str]:
-        return self.sheet.lettering.wrap(text, self._usual_width, MOST_LINES)
+        return self.sheet.lettering.wrap(text, self._usual_width, MAX_LINES)
 
     def _shows_x(self, index: int) -> bool:
         return not self.shares_x or index + self.columns >= len(self.figure.panels)
@@ -105,7 +105,7 @@ class Grid:
     def add(self, height: float | None) -> None:
         """In this height, or else in what suits the panels."""
         sheet, lettering, first = self.sheet, self.sheet.lettering, self.figure.panels[0]
-        common = lettering.wrap(first.x.label, sheet.room - 8 * lettering.size, MOST_LINES) * self.shares_x
+        common = lettering.wrap(first.x.label, sheet.room - 8 * lettering.size, MAX_LINES) * self.shares_x
         heights = [max(map(self._natural_height, row)) for row in self.rows]
         if height is not None:
             text = sum(self._above(row) + self._below(row) for row in range(len(self.rows)))
@@ -167,7 +167,7 @@ class Grid:
         box = frames[index].box
         top, bottom = box.top, frames[-1].box.bottom if self.shares_y else box.bottom
         text = "" if self.shares_y and index else frames[index].panel.y.label
-        return self.sheet.lettering.wrap(text, bottom - top + self.sheet.pad, MOST_LINES), (top + bottom) / 2
+        return self.sheet.lettering.wrap(text, bottom - top + self.sheet.pad, MAX_LINES), (top + bottom) / 2
 
     def _y_ticks_width(self, index: int, frames: list[Frame]) -> float:
         """The widest in this column, so that the labels beside them line up."""

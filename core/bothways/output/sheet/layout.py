@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bothways.errors import BothwaysError
 from bothways.options import Option, Settings
-from bothways.output.figure import Axis, Figure
+from bothways.output.figures.figure import Axis, Figure
 from bothways.output.sheet.grid import Grid
 from bothways.output.sheet.legend import add_legend, add_scale
 from bothways.output.sheet.lettering import Lettering

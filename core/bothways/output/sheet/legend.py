@@ -2,11 +2,11 @@
 
 import math
 
-from bothways.output.figure import ColourScale, Dots, Mark
+from bothways.output.figures.figure import ColourScale, Dots, Mark
+from bothways.output.figures.ticks import ticks
 from bothways.output.sheet.parts import TICK, Box, Sheet
-from bothways.output.ticks import ticks
 
-MOST_COLUMNS = 6
+MAX_COLUMNS = 6
 
 Entry = tuple[Mark, list[str]]
 
@@ -40,7 +40,7 @@ def add_legend(sheet: Sheet, marks: list[Mark]) -> None:
         each = math.ceil(len(entries) / count)
         return [entries[start : start + each] for start in range(0, len(entries), each)]
 
-    choices = [arranged(count, 1) for count in range(1, MOST_COLUMNS + 1)]
+    choices = [arranged(count, 1) for count in range(1, MAX_COLUMNS + 1)]
     choices = [choices[0], *(columns for columns in choices[1:] if total_width(columns) <= sheet.room)]
     if lines_down(choices[-1]) > 8 and sheet.room > 50 * size:
         choices.append(arranged(2, 2))

@@ -14,7 +14,7 @@ from matplotlib.textpath import text_to_path
 from bothways.output.text import printable
 
 BUNDLED = "DejaVu Sans"
-MOST_LETTERS = 600
+MAX_LETTERS = 600
 """In one paragraph."""
 
 
@@ -56,8 +56,8 @@ class Lettering:
         lines = []
         for paragraph in text.splitlines():
             rest = printable(paragraph).strip()
-            if len(rest) > MOST_LETTERS:
-                rest = f"{rest[: MOST_LETTERS // 2]}…{rest[-MOST_LETTERS // 2 :]}"
+            if len(rest) > MAX_LETTERS:
+                rest = f"{rest[: MAX_LETTERS // 2]}…{rest[-MAX_LETTERS // 2 :]}"
             own: list[str] = []
             while self.width(rest) > room and len(rest) > 1:
                 if len(own) == most - 1:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from bothways.arrays import Value
-from bothways.output.figure import Mark, Panel, Span
+from bothways.output.figures.figure import Mark, Panel, Span
 from bothways.output.sheet.lettering import Lettering
 
 TICK = 3.0

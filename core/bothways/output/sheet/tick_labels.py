@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bothways.output.figure import Axis
+from bothways.output.figures.figure import Axis
+from bothways.output.figures.ticks import ticks
 from bothways.output.sheet.parts import TICK, Frame, Sheet
-from bothways.output.ticks import ticks
 
 Tick = tuple[float, list[str]]
 """Its place, and the lines of its label."""

@@ -1,0 +1,29 @@
+"""What a user should know about the data, whatever the analysis."""
+
+from bothways.analyses.result import Action, Note
+from bothways.points.declared_errors import X, Y
+from bothways.points.observations import Observations
+from bothways.wording import listed
+
+
+def data_notes(observations: Observations) -> list[Note]:
+    notes = [Note(remark) for remark in observations.dataset.remarks]
+    if observations.omissions:
+        notes.append(
+            Note(
+                f"{observations.summary}. Left out: {observations.account()}.",
+                Action("Show the rows", page="left-out"),
+            )
+        )
+    for variable in (X, Y):
+        if (cv := observations.settings[variable.cv] or 0) > 1:
+            text = f"The CV of {variable.letter.upper()} is {100 * cv:,.0f}% of the value."
+            notes.append(Note(text, Action(f"Make it {cv:g}%", {variable.cv.key: cv / 100}), warning=True))
+        if len(forms := variable.forms_given(observations.settings)) > 1:
+            notes.append(
+                Note(
+                    f"The error in {variable.letter.upper()} is declared as {listed(forms)}. A method that "
+                    f"needs one SD or one CV takes that; the others take {forms[0]}."
+                )
+            )
+    return notes

@@ -1,0 +1,125 @@
+"""Fit every chosen method, to all the points or to each group."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+from bothways.analyses.choice import chosen_methods, usual_methods
+from bothways.analyses.data_notes import data_notes
+from bothways.analyses.fit.notes import fit_notes, group_notes
+from bothways.analyses.result import AnalysisKind, Note, Result
+from bothways.data.dataset import Dataset
+from bothways.errors import BothwaysError
+from bothways.fitting.method import Method
+from bothways.fitting.problem import onward
+from bothways.inference.derived import DECAY_CONSTANT, DERIVED, formulas, lacks_decay_constant
+from bothways.inference.fit import Fit, fit_line
+from bothways.inference.groups import Comparison, Pair, comparable, compare, compare_pairs
+from bothways.inference.intervals import INTERVAL_OPTIONS
+from bothways.inference.prediction import PREDICTION_OPTIONS, predictions
+from bothways.inference.slope_test import TEST_SLOPE
+from bothways.methods.registry import METHOD, METHOD_OPTIONS
+from bothways.options import Settings
+from bothways.points.observations import DATA_OPTIONS, GROUP, Observations, observe
+from bothways.progress import Progress, part, unwatched
+
+LINE_OPTIONS = (*DATA_OPTIONS, METHOD, *METHOD_OPTIONS, *INTERVAL_OPTIONS)
+"""What every analysis needs to fit a line."""
+QUESTIONS = (TEST_SLOPE, DERIVED, DECAY_CONSTANT)
+FIT_OPTIONS = (*LINE_OPTIONS, GROUP, *QUESTIONS, *PREDICTION_OPTIONS)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FitResult(Result):
+    observations: Observations
+    settings: Settings
+    fits: list[Fit]
+    may_bend: ClassVar[bool] = True
+    """Whether a note may offer log axes, which turn the line into a power law."""
+
+    def comparable_groups(self) -> dict[str, list[Fit]]:
+        """For each method that has tests between groups, the groups that can take part."""
+        by_method: dict[str, list[Fit]] = {}
+        for fit in self.fits:
+            if fit.group is not None and comparable(fit):
+                by_method.setdefault(fit.method, []).append(fit)
+        return {method: fits for method, fits in by_method.items() if len(fits) > 1}
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        return [compare(fits) for fits in self.comparable_groups().values()]
+
+    def pairs(self, method: str, progress: Progress = unwatched) -> list[Pair]:
+        fits = self.comparable_groups().get(method)
+        return compare_pairs(fits, progress) if fits else []
+
+    def values(self) -> dict[str, Any]:
+        fits = [fit.as_json() for fit in self.fits]
+        for fit, entry in zip(self.fits, fits, strict=True):
+            if found := predictions(fit, self.observations.dataset):
+                entry["predictions"] = found
+        if self.settings[GROUP] is None:
+            return {"fits": fits}
+        return {
+            "fits": fits,
+            "comparisons": [vars(each) | {"pairs": self.pairs(each.method)} for each in self.comparisons],
+        }
+
+    def find_notes(self) -> list[Note]:
+        notes = data_notes(self.observations) + fit_notes(self.observations, self.fits, self.may_bend)
+        return sorted(notes + group_notes(self.fits, self.comparisons), key=lambda note: not note.warning)
+
+    def require_answer(self) -> None:
+        require_a_line(self.observations, self.fits)
+
+
+def require_a_line(observations: Observations, fits: list[Fit]) -> None:
+    if any(lacks_decay_constant(fit.problem.settings) for fit in fits):
+        raise BothwaysError("An age needs the decay constant λ (decay_constant).")
+    if all(fit.error for fit in fits):
+        reasons = {fit.error: fit.title for fit in fits}
+        said = " ".join(
+            f"{title}: {reason}" if len(reasons) > 1 else str(reason) for reason, title in reasons.items()
+        )
+        account = (
+            f" {observations.summary}. Left out: {observations.account()}." if observations.omissions else ""
+        )
+        raise BothwaysError(
+            f"No line{f' from {fits[0].title}' if len(fits) == 1 else ''}. "
+            f"{said or 'Choose a method.'}{account}"
+        )
+
+
+def fit_groups(
+    observations: Observations, settings: Settings, methods: list[Method], progress: Progress, **labels: Any
+) -> list[Fit]:
+    formulas(settings)
+    progress = onward(progress)
+    groups = observations.points_by_group
+    fits: list[Fit] = []
+    for name, (members, points) in groups.items():
+        for method in methods:
+            step = part(progress, len(fits), len(groups) * len(methods))
+            found = fit_line(method, points, settings, step, group=name, members=members, **labels)
+            fits.append(found.complete(step))
+    return fits
+
+
+def fit(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> FitResult:
+    observations = observe(dataset, settings)
+    methods = chosen_methods(settings, usual_methods(observations))
+    return FitResult(
+        observations,
+        observations.settings,
+        fit_groups(observations, observations.settings, methods, progress),
+    )
+
+
+KIND = AnalysisKind(
+    "fit",
+    "Fit",
+    "Fit straight lines.",
+    FIT_OPTIONS,
+    fit,
+    sections={"Tests and derived quantities": QUESTIONS, "Predict": PREDICTION_OPTIONS},
+)

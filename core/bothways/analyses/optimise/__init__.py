@@ -1,0 +1,1 @@
+"""Finding a line by iteration."""

@@ -1,0 +1,1 @@
+"""Finding which line suits the data, by simulation."""

@@ -1,0 +1,265 @@
+"""Which line should I use? Find out on data sets whose true line is known."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bothways.analyses.choice import chosen_methods, method_for_errors, usual_methods
+from bothways.analyses.data_notes import data_notes
+from bothways.analyses.fit.analysis import LINE_OPTIONS
+from bothways.analyses.fit.notes import remarks_on_errors
+from bothways.analyses.result import Action, AnalysisKind, Note, Result
+from bothways.analyses.simulate.advice import PURPOSE, Advice, advise
+from bothways.analyses.simulate.trials import Score, run_trials
+from bothways.analyses.simulate.truth import (
+    TRUE_SLOPE,
+    TRUTH_OPTIONS,
+    errors_too_large,
+    errors_too_small,
+    populations_like,
+    with_error_shared,
+)
+from bothways.arrays import Floats
+from bothways.data.dataset import Dataset
+from bothways.errors import BothwaysError
+from bothways.fitting.method import Method
+from bothways.inference.fit import fit_line
+from bothways.inference.intervals import INTERVAL
+from bothways.methods import registry
+from bothways.options import Kind, Option, Settings
+from bothways.points.declared_errors import ERROR_OPTIONS, X, Y, known_errors
+from bothways.points.generator import GENERATOR_OPTIONS, Population, population
+from bothways.points.observations import DATA_OPTIONS, GROUP, THROUGH_ORIGIN, Observations, observe
+from bothways.points.points import Known
+from bothways.progress import Progress, part, unwatched
+
+REPLICATES = Option(
+    "replicates",
+    Kind.INTEGER,
+    2000,
+    "Data sets",
+    "How many data sets to draw and fit. Unless you set it, fewer are drawn when they are large.",
+    10,
+    1_000_000,
+)
+USUAL_POINTS_DRAWN, FEWEST_REPLICATES = 4_000_000, 200
+TRUTH = Option(
+    "truth",
+    Kind.CHOICE,
+    "auto",
+    "Truth from",
+    "Where the assumed truth comes from.",
+    choices={"auto": "The generator, if any", "data": "The data"},
+)
+OPTIONS = (*LINE_OPTIONS, GROUP, PURPOSE, REPLICATES, TRUTH, *TRUTH_OPTIONS, *GENERATOR_OPTIONS)
+
+SHARES = np.linspace(0, 1, 11)
+SWEEP_REPLICATES = 300
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SimulationResult(Result):
+    observations: Observations
+    settings: Settings
+    definitions: list[Method]
+    populations: dict[str, Population]
+    """By where the real scatter lies."""
+    scores: dict[str, list[Score]]
+    from_generator: bool
+
+    @property
+    def true_slope(self) -> float:
+        """In the first scenario, as is `methods`."""
+        return next(iter(self.populations.values())).slope
+
+    @property
+    def methods(self) -> list[Score]:
+        return next(iter(self.scores.values()))
+
+    @property
+    def group(self) -> str | None:
+        """Of grouped data, the one group that was simulated."""
+        return next(iter(self.observations.points_by_group))
+
+    @cached_property
+    def slope_range(self) -> tuple[float, float] | None:
+        """The outer confidence limits of Y on X and X on Y: all that data without errors can say."""
+        if self.from_generator or Known.BOTH in self.observations.points.known:
+            return None
+        analytic = self.settings.setting(INTERVAL, "analytic")
+        fits = [
+            fit_line(method, self.observations.points, analytic)
+            for method in (registry.Y_ON_X, registry.X_ON_Y)
+        ]
+        ends = [end for fit in fits for end in fit.slope_ci or (-math.inf, math.inf)]
+        return min(ends), max(ends)
+
+    @cached_property
+    def advice(self) -> Advice:
+        # A true slope that the user gives is not in doubt.
+        bounds = None if TRUE_SLOPE in self.settings else self.slope_range
+        return advise(self.definitions, self.populations, self.scores, self.settings, bounds)
+
+    def bias_by_share(self, progress: Progress = unwatched) -> Floats | None:
+        """Each method's median bias (rows) as the error moves from X to Y (columns, at `SHARES`)."""
+        if self.true_slope == 0:
+            return None
+        base, bare = next(iter(self.populations.values())), self.settings.setting(INTERVAL, "none")
+        replicates = min(self.settings[REPLICATES], SWEEP_REPLICATES)
+        trials = [
+            run_trials(
+                with_error_shared(base, share),
+                self.definitions,
+                bare,
+                replicates,
+                part(progress, index, len(SHARES)),
+            )
+            for index, share in enumerate(SHARES)
+        ]
+        return np.array([[score.median_bias for score in scores] for scores in trials]).T
+
+    def values(self) -> dict[str, Any]:
+        scenarios = [
+            {"scatter_in": place, "true_slope": self.populations[place].slope, "methods": scores}
+            for place, scores in self.scores.items()
+        ]
+        return {
+            "true_slope": self.true_slope,
+            "methods": self.methods,
+            "replicates": self.settings[REPLICATES],
+            "scenarios": scenarios,
+            "slope_range": self.slope_range,
+            "best": [method.id for method in self.advice.best],
+        }
+
+    def find_notes(self) -> list[Note]:
+        action = None
+        if self.advice.best:
+            action = Action(
+                f"Use {self.advice.best[0].name} in the fit", self._fit_settings(self.advice.best[0]), "fit"
+            )
+        elif self.slope_range:
+            action = Action("Declare the errors", page="errors")
+        scope = [] if self.group is None else [f"This is for the largest group, {self.group}, alone."]
+        notes = [Note(" ".join(scope + self.advice.sentences), action)]
+        exact = next(iter(self.populations.values())).exact
+        for method in self.definitions:
+            if obstacle := method.obstacle(exact.known, exact.through_origin):
+                notes.append(Note(f"{method.name} was not tried. {obstacle}", warning=True))
+        if not self.from_generator:
+            if errors_too_large(self.observations.points):
+                text = (
+                    "The points lie closer to a line than the declared errors allow. The errors are "
+                    "probably too large."
+                )
+                notes.append(Note(text, Action("Check the errors", page="errors"), warning=True))
+            elif errors_too_small(self.observations.points):
+                notes.append(self._about_real_scatter())
+            if len(exact) != len(self.observations.points):
+                notes.append(_about_the_size(len(exact), len(self.observations.points)))
+            notes += remarks_on_errors(self.observations, self.definitions) + data_notes(self.observations)
+        elif any(option in self.settings for option in ERROR_OPTIONS):
+            notes.append(
+                Note("The methods are given the generator's true errors, not those that you declared.")
+            )
+        return notes
+
+    def _about_real_scatter(self) -> Note:
+        text = (
+            "The points scatter more than their errors explain, and this takes the excess for real scatter. "
+            "If an outlier causes it, exclude that first."
+        )
+        method, action = registry.FOR_REAL_SCATTER, None
+        if method not in self.definitions and not self.settings[THROUGH_ORIGIN]:
+            ids = tuple(each.id for each in (*self.definitions, method))
+            action = Action(f"Add {method.name}", {registry.METHOD.key: ids})
+        return Note(text, action, warning=True)
+
+    def _fit_settings(self, method: Method) -> dict[str, Any]:
+        """The method, with the columns, errors and options under which it won."""
+        changes = {
+            option.key: self.settings.given.get(option.key) for option in (*DATA_OPTIONS, *method.options)
+        }
+        if self.from_generator and method.needs:
+            exact = next(iter(self.populations.values())).exact
+            changes |= dict.fromkeys(option.key for option in ERROR_OPTIONS)
+            for variable, error in ((X, exact.x_error), (Y, exact.y_error)):
+                changes |= (
+                    {variable.cv.key: error.cv}
+                    if Known.CVS in exact.known
+                    else {variable.sd.key: float(error.typical)}
+                )
+        return changes | {registry.METHOD.key: (method.id,)}
+
+
+def _about_the_size(simulated: int, own: int) -> Note:
+    text = f"Each simulated data set has {simulated:,} points; yours has {own:,}."
+    if simulated < own:
+        text += (
+            " At your size chance matters less, so among close methods prefer the least bias, and expect "
+            "a biased method's interval to hold the truth less often than shown."
+        )
+    return Note(text)
+
+
+def _with_replicates(settings: Settings, size: int) -> Settings:
+    """Large data sets get fewer replicates by default. The Monte Carlo errors show what that costs."""
+    affordable = max(USUAL_POINTS_DRAWN // size, FEWEST_REPLICATES)
+    if REPLICATES in settings or affordable >= settings[REPLICATES]:
+        return settings
+    return settings.setting(REPLICATES, affordable)
+
+
+def uses_generator(dataset: Dataset, settings: Settings) -> bool:
+    """The generator knows the truth only of its own noisy columns, as they are."""
+    as_generated = settings[X.column] in (None, "xn") and settings[Y.column] in (None, "yn")
+    changes = (X.log, Y.log, THROUGH_ORIGIN, GROUP)
+    untouched = not (dataset.row_filter or any(settings[option] for option in changes))
+    return dataset.generator is not None and settings[TRUTH] == "auto" and as_generated and untouched
+
+
+def default_methods(observations: Observations) -> list[Method]:
+    usual = usual_methods(observations)
+    if Known.BOTH not in known_errors(observations.settings):
+        return usual
+    return [*usual, method_for_errors(observations.points), registry.FOR_CORRECTED_MOMENTS]
+
+
+def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> SimulationResult:
+    observations = observe(dataset, settings).largest_group()
+    from_generator = uses_generator(dataset, settings)
+    if from_generator:
+        populations = {
+            "none": population((dataset.generator or Settings()) | settings.only(GENERATOR_OPTIONS))
+        }
+        if not math.isfinite(populations["none"].slope) or len(populations["none"].exact) < 3:
+            raise BothwaysError(
+                "A simulation needs at least three points and a true slope, so x_slope cannot be 0."
+            )
+    else:
+        populations = populations_like(observations.points, settings)
+    methods = chosen_methods(settings, default_methods(observations))
+    if not methods:
+        raise BothwaysError("Choose at least one method.")
+    settings = _with_replicates(observations.settings, len(next(iter(populations.values())).exact))
+    scores = {
+        place: run_trials(
+            truth, methods, settings, settings[REPLICATES], part(progress, index, len(populations))
+        )
+        for index, (place, truth) in enumerate(populations.items())
+    }
+    return SimulationResult(observations, settings, methods, populations, scores, from_generator)
+
+
+KIND = AnalysisKind(
+    "simulate",
+    "Simulation",
+    "Find which line suits the data, by simulation.",
+    OPTIONS,
+    simulate,
+    {"Question": (PURPOSE, REPLICATES, TRUTH), "Assumed truth": (*TRUTH_OPTIONS, *GENERATOR_OPTIONS)},
+    follows_changes=False,
+)

@@ -1,0 +1,138 @@
+"""Fit many samples from a known population, and score each method against the truth."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bothways.analyses.simulate.truth import Spread
+from bothways.arrays import Floats
+from bothways.errors import NoAnswerError
+from bothways.fitting.method import RESAMPLED, Method
+from bothways.fitting.problem import Problem
+from bothways.inference.fit import fit_line
+from bothways.inference.intervals import LEVEL, interval_kind, uncertainty_of
+from bothways.options import SEED, Settings
+from bothways.points.generator import Population
+from bothways.points.moments import blocks
+from bothways.points.points import Points
+from bothways.progress import Progress, part
+
+POINTS_AT_ONCE = 25_000
+"""Samples are drawn and fitted this many points at a time, so memory does not grow with their number."""
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """Each `_se` is a Monte Carlo standard error."""
+
+    method: str
+    slopes: Floats
+    """One for each sample; NaN where there was no line."""
+    mean_slope: float
+    median_bias: float
+    median_bias_se: float
+    median_absolute_error: float
+    """A sample with no line counts as infinitely wrong."""
+    median_absolute_error_se: float
+    coverage: float
+    """Among the samples that gave an interval."""
+    coverage_se: float
+    failures: int
+    failures_se: float
+    prediction_error: float
+    """The median, over samples, of the RMS error in predicting a new Y from its measured X."""
+    prediction_error_se: float
+
+    def as_json(self) -> dict[str, object]:
+        return {key: value for key, value in vars(self).items() if key != "slopes"}
+
+
+def median_with_error(values: Floats) -> tuple[float, float]:
+    """The error is half the distance between the order statistics one binomial SD to either side."""
+    ordered = np.sort(values)
+    n = len(ordered)
+    if n == 0:
+        return math.nan, math.nan
+    reach = math.ceil(math.sqrt(n))
+    low, high = max((n - 1) // 2 - reach, 0), min(n // 2 + reach, n - 1)
+    with np.errstate(invalid="ignore"):
+        per_place = (ordered[high] - ordered[low]) / max(high - low, 1)
+        return float((ordered[(n - 1) // 2] + ordered[n // 2]) / 2), float(per_place * math.sqrt(n) / 2)
+
+
+def run_trials(
+    population: Population, methods: list[Method], settings: Settings, replicates: int, progress: Progress
+) -> list[Score]:
+    # Until it has seen a larger block freed, glibc hands each batch's memory back to the system, and
+    # fetching it again takes as long as the fits.
+    np.empty(40 * POINTS_AT_ONCE)
+    rng = np.random.default_rng(settings[SEED])
+    found = np.full((len(methods), 4, replicates), np.nan)
+    batches = list(blocks(replicates, max(1, POINTS_AT_ONCE // len(population.exact))))
+    for number, batch in enumerate(batches):
+        samples = population.draw(rng, batch.stop - batch.start)
+        for index, method in enumerate(methods):
+            step = part(progress, number * len(methods) + index, len(batches) * len(methods))
+            if not method.obstacle(samples.known, samples.through_origin):
+                found[index, :, batch] = _fit_all(
+                    method.under(settings), samples, settings, population.exact.moments.x, step
+                )
+    return [_score(method, population, *values) for method, values in zip(methods, found, strict=True)]
+
+
+@np.errstate(all="ignore")
+def _fit_all(
+    method: Method, samples: Points, settings: Settings, centre: float, progress: Progress
+) -> Floats:
+    """Each sample's slope, its height at the centre, and the slope's limits."""
+    count, kind = samples.x.shape[1], interval_kind(method, settings)
+    found = np.full((4, count), np.nan)
+    if method.estimator.broadcasts and kind not in RESAMPLED:
+        problem = Problem(samples, settings, settings[LEVEL], progress)
+        try:
+            lines = method.estimator.line(problem)
+            found[0], found[1] = lines.slope, lines.y_at(centre)
+            if kind != "none":
+                found[2], found[3] = uncertainty_of(method, problem, lines).slope_ci
+        except NoAnswerError:
+            pass
+        return found
+    for index in range(count):
+        fit = fit_line(method, samples.sample(index), settings, part(progress, index, count))
+        found[:, index] = fit.line.slope, fit.line.y_at(centre), *(fit.slope_ci or (np.nan, np.nan))
+    return found
+
+
+@np.errstate(all="ignore")
+def _score(
+    method: Method, population: Population, slopes: Floats, heights: Floats, low: Floats, high: Floats
+) -> Score:
+    truth, failed, count = population.slope, np.isnan(slopes), len(slopes)
+    errors = slopes - truth
+    has_interval = np.isfinite(slopes) & ~np.isnan(low) & ~np.isnan(high)
+    intervals = np.count_nonzero(has_interval)
+    slack = 1e-12 * abs(truth)
+    coverage = np.divide(
+        np.count_nonzero(has_interval & (low - slack <= truth) & (truth <= high + slack)), intervals
+    )
+    spread = Spread.of(population)
+    squared = (
+        spread.yy
+        - 2 * slopes * spread.xy
+        + slopes**2 * spread.xx
+        + (heights - population.exact.moments.y) ** 2
+    )
+    failures = int(np.count_nonzero(failed))
+    return Score(
+        method.id,
+        slopes,
+        float(np.divide(slopes[~failed].sum(), count - failures)),
+        *median_with_error(errors[~failed]),
+        *median_with_error(np.where(failed, np.inf, np.abs(errors))),
+        float(coverage),
+        float(np.sqrt(coverage * (1 - coverage) / intervals)),
+        failures,
+        math.sqrt(failures * (1 - failures / count)),
+        *median_with_error(np.where(np.isnan(squared), np.inf, np.sqrt(np.maximum(squared, 0)))),
+    )

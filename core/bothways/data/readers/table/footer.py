@@ -1,0 +1,98 @@
+"""Leaving out the rows under the data: notes, totals and other summaries."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from bothways.data.dataset import Column, Dataset
+from bothways.data.readers.table.cells import is_word
+from bothways.data.readers.table.totals import Verdict, judge_last_row, subtotals
+from bothways.progress import Progress
+
+_LONGEST_FOOTER = 200
+_NOTE = re.compile(r"[^\W\d] ?[:=]|^\W*(?:end|eof)\W*$|^[-=_*`]{3}|^\x1a", re.IGNORECASE)
+
+
+def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
+    """`width` is how many columns belong to the table proper."""
+    dropped: dict[int, str] = {}
+    remarks: list[str] = []
+    end = len(data)
+    first = max(end - _LONGEST_FOOTER, 0)
+    numbers = data.row_numbers(np.arange(first, end)).tolist()
+    blanks = {row for row, reason in data.skipped[-10 * _LONGEST_FOOTER :] if reason == "blank"}
+    gaps = [first + i for i, number in enumerate(numbers) if i and number - 1 in blanks]
+    # Blank rows set a footer apart only if they do not stand between all the rows.
+    footer_start = gaps[-1] if gaps and len(gaps) < len(numbers) / 2 else end
+    while end > first + 1:
+        progress(1)
+        row = end - 1
+        verdict = judge_last_row(data, row, row >= footer_start)
+        verdict = verdict or _judge_note(data, row, width, row >= footer_start)
+        if verdict and verdict.remark:
+            remarks.insert(0, f"Row {numbers[row - first]} {verdict.remark}")
+        if not (verdict and verdict.reason):
+            break
+        dropped[row], end = verdict.reason, row
+        if row == footer_start and len(gaps) < len(numbers) / 2:
+            footer_start = max((gap for gap in gaps if gap < end), default=end)
+    for row, verdict in subtotals(data, end, progress):
+        if verdict.reason:
+            dropped[row] = verdict.reason
+        else:
+            remarks.append(f"Row {data.row_numbers(np.array([row]))[0]} {verdict.remark}")
+    return replace(_without(data, dropped), remarks=tuple(remarks[:5]))
+
+
+def _judge_note(data: Dataset, row: int, width: int, set_apart: bool) -> Verdict | None:
+    """Whether a row is a note. A sample whose results are missing is data."""
+    filled = [(index, column) for index, column in enumerate(data.columns) if column.cell(row)]
+    words = [(index, column) for index, column in filled if is_word(column.cell(row))]
+    has_numbers = any(not np.isnan(column.values[row]) for _, column in filled)
+    if not words or words[0][0] != filled[0][0]:
+        return None
+    column = words[0][1]
+    text = column.cell(row)
+    above = [column.cell(other) for other in range(max(row - 20, 0), row)]
+    if _outline(text) in map(_outline, above):
+        return None
+    among_numbers = not all(np.isnan(column.values[max(row - 20, 0) : row]))
+    if has_numbers:
+        overlong = filled[-1][0] >= width and len(words) > 1
+        is_footer = text.endswith((":", "=")) or (among_numbers and (set_apart or overlong))
+        return Verdict("footer", "holds numbers, but was left out as a footer.") if is_footer else None
+    # "Ann Lee" and "not detected" are cells; a sentence is longer than those, and than the names above it.
+    is_sentence = len(text.split()) > max(2, *(len(cell.split()) for cell in above))
+    is_note = _NOTE.search(text) or (is_sentence and (len(filled) == 1 or among_numbers))
+    return Verdict("footer") if set_apart or is_note else None
+
+
+def _outline(text: str) -> str:
+    """What `Sample 9` and `Sample 10` have in common."""
+    return re.sub(r"[0-9]+|\b[A-Z]\b", "0", text)
+
+
+def _without(data: Dataset, dropped: dict[int, str]) -> Dataset:
+    rows = np.array(sorted(dropped), np.int64)
+    skipped = list(data.skipped)
+    if dropped:
+        reasons = (dropped[row] for row in rows.tolist())
+        skipped = sorted([*skipped, *zip(data.row_numbers(rows).tolist(), reasons, strict=True)])
+    # Blank rows after everything else are only where the file ends.
+    last = data.row_numbers(np.array([len(data) - 1]))[0]
+    while skipped and skipped[-1][0] > last and skipped[-1][1] == "blank":
+        skipped.pop()
+    if not dropped:
+        return replace(data, skipped=tuple(skipped))
+    count = len(data) - len(rows)
+    kept = slice(count) if rows[0] == count else np.delete(np.arange(len(data)), rows)
+    columns = []
+    for column in data.columns:
+        text = None if column.text is None else column.text[kept]
+        has_text = text is not None and text.count() > 0
+        columns.append(Column(column.name, column.values[kept], column.unit, text if has_text else None))
+    numbers = data.row_numbers(np.arange(len(data))[kept])
+    consecutive = numbers[-1] - numbers[0] == count - 1
+    file_rows = range(numbers[0], numbers[-1] + 1) if consecutive else numbers
+    return replace(data, columns=tuple(columns), file_rows=file_rows, skipped=tuple(skipped))

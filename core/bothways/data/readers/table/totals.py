@@ -1,0 +1,156 @@
+"""Telling a totals row from a sample. A label raises the suspicion, and the arithmetic decides."""
+
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from bothways.arrays import Floats, Indices
+from bothways.data.dataset import Dataset, number_text
+from bothways.progress import Progress
+
+_TOTAL = (
+    r"(?:grand |sub-? ?)?tota(?:ls?|le|ux|al|les)|sums?|summe|(?:zwischen|gesamt)summe|gesamt|insgesamt|somme"
+    r"|suma|soma|summa|razem|итого|всего|合計|合计|σ|∑"
+)
+_AVERAGE = r"means?|averages?|avg|median|mittelwert|moyenne|promedio|st(?:andar)?d?\.? ?dev(?:iation)?"
+_ALSO_A_NAME = r"s\.?d|std|sem?|min(?:imum)?|max(?:imum)?|count|n|var(?:iance)?|%? ?cv ?%?|media|all|overall"
+_TOTAL_LABEL, _PLAIN_LABEL, _ANY_LABEL = (
+    rf"(?i)^\W*(?:{words})(?: ?\(.*\))?\W*$"
+    for words in (_TOTAL, f"{_TOTAL}|{_AVERAGE}", f"{_TOTAL}|{_AVERAGE}|{_ALSO_A_NAME}")
+)
+_MAX_SUBTOTALS = 2000
+_FEWEST_FOR_UNLABELLED = 5
+
+_STATISTICS: tuple[Callable[[Floats], float | np.floating], ...] = (
+    np.sum,
+    np.mean,
+    len,
+    np.min,
+    np.max,
+    np.std,
+    lambda v: np.std(v, ddof=1),
+    lambda v: np.var(v, ddof=1),
+    lambda v: np.std(v, ddof=1) / np.sqrt(len(v)),
+    lambda v: 100 * np.std(v, ddof=1) / np.mean(v),
+    np.median,
+)
+
+
+class Verdict(NamedTuple):
+    reason: str
+    """Why the row is left out, or empty if it stays."""
+    remark: str = ""
+    """What to tell the user, after "Row 12"."""
+
+
+def judge_last_row(data: Dataset, row: int, set_apart: bool) -> Verdict | None:
+    """Whether `row`, below which there is no data, summarises the rows above it."""
+    labels = _labels(data, row)
+    if _is_labelled(data, row, _ANY_LABEL):
+        return _judge_labelled(data, row, labels)
+    if row < 3 or not _agreeing(data, slice(row), row, (np.sum,)):
+        return None
+    if any(re.search(rf"(?i)\b(?:{_TOTAL})\b", label) for label in labels):
+        return Verdict("totals", f"(“{labels[0]}”) equals the sums of the columns, and was left out.")
+    filled = [column for column in data.columns if not np.isnan(column.values[row])]
+    # 0, 1, 2, 3 ends in its own sum, and so does anything proportional to it.
+    if any(np.allclose(np.diff(column.values[row - 2 : row + 1], 2), 0) for column in filled):
+        return None
+    lacks_name = any(column.cell(row - 1) and not column.cell(row) for column in data.columns)
+    stands_out = any(abs(column.values[row]) > np.nanmax(np.abs(column.values[:row])) for column in filled)
+    beyond_chance = stands_out and len(filled) > 1 and row >= _FEWEST_FOR_UNLABELLED
+    if not labels and (set_apart or beyond_chance or (lacks_name and len(filled) > 1)):
+        return Verdict("totals", "has no label but equals the sums of the columns, and was left out.")
+    return Verdict("", "equals the sums of the columns, but was kept. Exclude it if it is a totals row.")
+
+
+def _judge_labelled(data: Dataset, row: int, labels: list[str]) -> Verdict | None:
+    reason = "totals" if _is_labelled(data, row, _TOTAL_LABEL) else "summary"
+    end = row
+    while end > max(row - 20, 1) and _is_labelled(data, end - 1, _ANY_LABEL):
+        end -= 1
+    # "Max", "SD" and "N" also name people, states and elements, unless they follow "Mean" or "Total".
+    is_plain = any(_is_labelled(data, other, _PLAIN_LABEL) for other in range(end, row + 1))
+    if all(np.isnan(column.values[row]) for column in data.columns):
+        return Verdict(reason) if is_plain else None
+    earlier = _rows_labelled(data, _TOTAL_LABEL, end)
+    # The sample just above may be called Max, so the summaries may start at any of these rows.
+    spans: list[slice | Indices] = [slice(stop) for stop in range(end, min(end + 2, row) + 1)]
+    if earlier:
+        spans += [slice(earlier[-1] + 1, end), np.delete(np.arange(end), earlier)]
+    statistics = (np.sum, np.mean, len) if reason == "totals" else _STATISTICS
+    if any(_agreeing(data, span, row, statistics) >= (1 if is_plain else 2) for span in spans):
+        return Verdict(
+            reason, "" if is_plain else f"(“{labels[0]}”) summarises the rows above, and was left out."
+        )
+    # A label that recurs names a kind of sample, as "total" does beside "free".
+    recurs = any(
+        _rows_labelled(data, f"^{re.escape(label)}$", end)
+        for label in labels
+        if label.isalpha() and re.match(_ANY_LABEL, label)
+    )
+    if recurs or not is_plain:
+        return None
+    return Verdict(reason, f"(“{labels[0]}”) was left out for its label; it does not match the rows above.")
+
+
+def subtotals(data: Dataset, end: int, progress: Progress) -> Iterator[tuple[int, Verdict]]:
+    """Rows before `end` that are labelled as totals and are the sums of the rows above, or of all others."""
+    rows = _rows_labelled(data, _TOTAL_LABEL, end)
+    start = 0
+    for row in rows if len(rows) <= _MAX_SUBTOTALS else []:
+        progress(1)
+        span = slice(start, row) if row else slice(1, end)
+        if _agreeing(data, span, row, (np.sum,)):
+            yield row, Verdict("totals")
+        elif len(rows) == 1:
+            yield (
+                row,
+                Verdict("", "is labelled as a total, but is not the sum of the rows above and was kept."),
+            )
+        start = row + 1
+
+
+def _labels(data: Dataset, row: int) -> list[str]:
+    return [cell for column in data.columns if np.isnan(column.values[row]) and (cell := column.cell(row))]
+
+
+def _is_labelled(data: Dataset, row: int, pattern: str) -> bool:
+    return any(re.match(pattern, label) for label in _labels(data, row) if len(label) < 100)
+
+
+def _rows_labelled(data: Dataset, pattern: str, end: int) -> list[int]:
+    # A label stands at the left of its row.
+    texts = (column.text[:end] for column in data.columns[:3] if column.text is not None)
+    return sorted(
+        {row for text in texts for row in text.str.contains(pattern).arg_true()[: _MAX_SUBTOTALS + 1]}
+    )
+
+
+def _agreeing(
+    data: Dataset,
+    span: slice | Indices,
+    row: int,
+    statistics: tuple[Callable[[Floats], float | np.floating], ...],
+) -> int:
+    """How many numbers `row` has, if each is a statistic of its column to the digits shown; otherwise 0."""
+    count = 0
+    for column in data.columns:
+        shown = column.values[row]
+        if np.isnan(shown):
+            continue
+        values = column.values[span]
+        blank = np.isnan(values)
+        values = values[~blank] if blank.any() else values
+        last_digit = 10.0 ** min(int(Decimal(number_text(shown)).as_tuple().exponent), 0)
+        tolerance = last_digit / 2 + 1e-9 * abs(shown)
+        with np.errstate(all="ignore"):
+            if len(values) < 2 or not any(
+                abs(statistic(values) - shown) <= tolerance for statistic in statistics
+            ):
+                return 0
+        count += bool(shown)
+    return count

@@ -1,0 +1,65 @@
+"""The fast way through a long text file: polars reads each block whose rows are all regular."""
+
+import math
+
+import numpy as np
+import polars as pl
+
+from bothways.data.readers.table.columns import ColumnBuilder
+from bothways.data.readers.table.table import Table
+from bothways.data.readers.text.separators import CHARACTERS
+
+_FEWEST_ROWS = 20
+_TEXT: type[pl.DataType] = pl.String
+
+
+def add_in_bulk(table: Table, data: bytes, first_line: int, separator: str) -> int:
+    """Add a block to the table and return its count of lines, or return 0 if it needs a closer look."""
+    # polars does not see a quote that follows a space.
+    if not table.columns or (b'"' in data and b' "' in data):
+        return 0
+    if separator == "space":
+        data = b"\n".join([b" ".join(line.split()) for line in data.split(b"\n")])
+    count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+    if count < _FEWEST_ROWS:
+        return 0
+    marks = table.expected_marks()
+    commas = "comma" in marks
+    # polars takes a point for a decimal mark even when told to expect commas.
+    usable = None if commas and b"." in data else "comma" if commas else "point"
+    quick = [
+        _type(column, mark is not None and mark == usable)
+        for column, mark in zip(table.columns, marks, strict=True)
+    ]
+    for types in (quick, [_TEXT] * len(quick)):
+        frame = _parse(data, CHARACTERS[separator], types, commas)
+        if frame is None:
+            continue
+        # A quoted line break would upset the row numbers, and a missing cell between spaces has no place.
+        if frame.height != count or (separator == "space" and any(series.has_nulls() for series in frame)):
+            return 0
+        return count if table.add_frame(frame, first_line) else 0
+    return 0
+
+
+def _type(column: ColumnBuilder, mark_is_known: bool) -> type[pl.DataType]:
+    if column.has_text or not column.is_numeric:
+        return _TEXT
+    return pl.Float64 if mark_is_known else pl.Int32
+
+
+def _parse(data: bytes, character: str, types: list[type[pl.DataType]], commas: bool) -> pl.DataFrame | None:
+    try:
+        frame = pl.read_csv(
+            data,
+            has_header=False,
+            separator=character,
+            schema={str(index): kind for index, kind in enumerate(types)},
+            decimal_comma=commas,
+        )
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return None
+    # `inf` and `nan` must keep their text.
+    return (
+        frame if all(math.isfinite(series.sum()) for series in frame if series.dtype == pl.Float64) else None
+    )

@@ -1,0 +1,1 @@
+"""What methods are made of: their record, lines, estimators and searches."""

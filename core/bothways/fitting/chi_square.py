@@ -1,0 +1,106 @@
+"""What follows from minimising χ² = Σ (y − a − bx)² / (vy − 2bc + b²vx) (York et al. 2004)."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bothways.arrays import Value
+from bothways.errors import NoAnswerError
+from bothways.fitting.distributions import chi2_tail
+from bothways.fitting.line import Line
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
+from bothways.options import Kind, Option
+from bothways.points.moments import blocks
+from bothways.points.points import Points
+
+SCALE_ERRORS = Option(
+    "scale_errors",
+    Kind.CHOICE,
+    "auto",
+    "Scale by √MSWD",
+    "Whether to widen the standard errors when the points scatter more than their errors explain.",
+    choices={"auto": "When p < 0.05", "never": "Never", "always": "Always"},
+)
+
+EXACT = 1e-7
+"""An exact point is given this share of the typical error: it pins the line, and its weight stays finite."""
+
+
+@dataclass(frozen=True)
+class ChiSquareLine(Line):
+    """Anchored at the weighted mean of the adjusted points, where height and slope are uncorrelated."""
+
+    chi_square: float
+    slope_se: float
+    height_se: float
+
+
+def least_variance(points: Points, unit: float) -> Value:
+    """The variance that stands for an exact point, where y is measured in `unit`."""
+    ux, uy = points.units
+    typical = math.hypot(points.x_error.rms / ux * uy, points.y_error.rms) / unit
+    if typical == 0:
+        raise NoAnswerError("Every error is zero, so the points cannot be weighted.")
+    return (EXACT * typical) ** 2
+
+
+def adjust(points: Points, line: Line, unit: float, floor: float = 1e-30) -> tuple[Value, Value]:
+    """W = 1/(vy − 2bc + b²vx), and x̂ = x + Wr(b·vx − c)."""
+    sx, q, rho = points.x_error.sd / unit, points.y_error.sd / unit, points.correlation
+    p = line.slope * sx
+    lean = p - rho * q if np.count_nonzero(rho) else p
+    weights = 1 / np.maximum(lean * lean + (1 - rho * rho) * (q * q), floor)
+    return weights, points.x + weights * line.residuals(points.x, points.y) * (sx * lean)
+
+
+def assess(points: Points, line: Line) -> Line:
+    """Add χ², var(b) = 1/ΣW(x̂ − x̄)² and var(height at x̄) = 1/ΣW to the best line."""
+    if not math.isfinite(line.slope):
+        return line
+    ux, uy = points.units
+    floor = least_variance(points, uy)
+    sums = np.zeros(4)
+    for rows in blocks(len(points)):
+        some = points if len(points) == rows.stop - rows.start else points.take(rows)
+        weights, x = adjust(some, line, uy, floor)
+        x, r = (x - line.x) / ux, line.residuals(some.x, some.y) / uy
+        weights = np.broadcast_to(weights, x.shape)
+        sums += weights.sum(), weights @ x, weights @ (x * x), weights @ (r * r)
+    total, first, second, chi_square = sums
+    mean = 0.0 if points.through_origin else first / total
+    centre = line.x + mean * ux
+    if not math.isfinite(centre + chi_square):
+        raise NoAnswerError("The errors are too small beside the spread of the points to weight them by.")
+    slope_se = uy / ux / np.sqrt(second - mean * first)
+    height_se = uy / np.sqrt(total) * (not points.through_origin)
+    return ChiSquareLine(centre, line.y_at(centre), line.slope, chi_square, slope_se, height_se)
+
+
+def details(problem: Problem, line: Line) -> dict[str, Any]:
+    df = problem.points.df
+    if not isinstance(line, ChiSquareLine) or df < 1:
+        return {}
+    p_value, choice = chi2_tail(line.chi_square, df), problem.settings[SCALE_ERRORS]
+    scaled = choice == "always" or (choice == "auto" and p_value < 0.05)
+    return {
+        "chi_square": line.chi_square,
+        "mswd": line.chi_square / df,
+        "p_value": p_value,
+        "errors_scaled": scaled,
+    }
+
+
+def analytic(problem: Problem, line: Line, level: float) -> Normal:
+    """With z when the errors are taken as known, and t when they are scaled to the scatter."""
+    assert isinstance(line, ChiSquareLine)
+    found, df = details(problem, line), problem.points.df
+    if not found["errors_scaled"]:
+        return Normal(
+            line, level, "analytic, from the declared errors, z", line.slope_se, line.height_se, math.inf
+        )
+    scale = math.sqrt(found["mswd"])
+    description = f"analytic, scaled by √MSWD, t on {df:,} degrees of freedom"
+    return Normal(line, level, description, scale * line.slope_se, scale * line.height_se, df)

@@ -1,0 +1,139 @@
+"""The two kinds of estimator, and how each is refitted on resamples."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+from bothways.arrays import Indices, Value
+from bothways.errors import NoAnswerError
+from bothways.fitting.line import NO_LINE, Line
+from bothways.fitting.problem import Problem
+from bothways.points.moments import BLOCK, Moments, blocks, from_sums
+from bothways.points.points import Known, Points
+
+MAX_REFITS = 5000
+"""The most points for which the jackknife may refit from scratch, as that work grows with n²."""
+
+Resampler = Callable[[Indices], Line]
+"""From how often each row was drawn, one resample per row of the array, to their lines."""
+
+
+class Estimator(Protocol):
+    broadcasts: ClassVar[bool]
+    """Whether it fits many samples at once."""
+
+    def line(self, problem: Problem) -> Line:
+        """Raises `NoAnswerError`, or gives a NaN slope, if there is none."""
+
+    def leave_one_out(self, problem: Problem, line: Line) -> Iterator[Line]:
+        """The line without each point in turn, in blocks of rows."""
+
+    def resampler(self, problem: Problem) -> Resampler: ...
+
+
+@dataclass(frozen=True)
+class FromMoments:
+    """A line through the centroid. One formula serves a fit, the jackknife, the bootstrap and simulation."""
+
+    slope: Callable[[Moments, Problem], Value]
+    broadcasts: ClassVar[bool] = True
+
+    def line(self, problem: Problem) -> Line:
+        return self._line(problem.points.moments, problem)
+
+    def leave_one_out(self, problem: Problem, line: Line) -> Iterator[Line]:
+        """Takes each point out of the sums, in O(n)."""
+        points, m = problem.points, problem.points.moments
+        n = len(points)
+        ux, uy = points.units
+        xx, yy = (m.sx / ux) ** 2, (m.sy / uy) ** 2
+        both = np.sqrt(xx * yy)
+        totals = [0.0, 0.0, xx, yy, m.r * both, m.error_xx * xx, m.error_yy * yy, m.error_xy * both]
+        for rows in blocks(n, 2 * BLOCK):
+            problem.progress(rows.start / n)
+            terms = _terms(points, rows)
+            sums = [total - term for total, term in zip(totals, terms, strict=False)]
+            lines = self._line(from_sums(n - 1, (m.x, m.y), (ux, uy), sums), problem)
+            # A point that holds nearly all of a sum leaves only rounding error behind.
+            dominant = (terms[2] > 0.999 * (n - 1)) | (terms[3] > 0.999 * (n - 1))
+            for place in map(tuple, np.argwhere(dominant)):
+                sample = points.sample(place[1]) if points.x.ndim > 1 else points
+                rest = np.delete(np.arange(n), rows.start + place[0])
+                exact = self.line(replace(problem, points=sample).among(rest))
+                lines.x[place], lines.y[place], lines.slope[place] = exact.x, exact.y, exact.slope
+            yield lines
+
+    def resampler(self, problem: Problem) -> Resampler:
+        points = problem.points
+        centre = (0.0, 0.0) if points.through_origin else (np.median(points.x), np.median(points.y))
+        terms = np.array(np.broadcast_arrays(*_terms(points, slice(None), centre)))
+
+        def lines(counts: Indices) -> Line:
+            weights = counts.astype(float)
+            sums = np.vecdot(terms[:, None], weights) if len(counts) < 8 else terms @ weights.T
+            return self._line(from_sums(weights[0].sum(), centre, points.units, sums), problem)
+
+        return lines
+
+    def _line(self, m: Moments, problem: Problem) -> Line:
+        slope = self.slope(m, problem)
+        return Line(m.x, m.y, np.where(slope == -np.inf, np.inf, slope + 0.0)[()])
+
+
+def _terms(points: Points, rows: slice, centre: tuple[Value, Value] | None = None) -> list[Value]:
+    """Each point's part in the sums of `from_sums`."""
+    u, v, *errors = points.standardised(rows, centre)
+    first = [np.zeros_like(u)] * 2 if points.through_origin else [u, v]
+    return [*first, u * u, v * v, u * v, *(errors if Known.BOTH in points.known else ())]
+
+
+@dataclass(frozen=True)
+class FromPoints:
+    """Any other estimator. Each resample is fitted afresh."""
+
+    fit: Callable[[Problem], Line]
+    takes_many: bool = field(default=False, kw_only=True)
+    """Whether `fit` takes many samples at once, and gives NaN for those that have no line."""
+    broadcasts: ClassVar[bool] = False
+
+    def line(self, problem: Problem) -> Line:
+        return self.fit(problem)
+
+    def leave_one_out(self, problem: Problem, line: Line) -> Iterator[Line]:
+        n = len(problem.points)
+        check_refits(n, n)
+        resample = self.resampler(problem.as_step())
+        for rows in blocks(n, max(1, 10_000 // n)):
+            problem.progress(rows.start / n)
+            yield resample((np.arange(n) != np.arange(n)[rows, None]).astype(np.int32))
+
+    def resampler(self, problem: Problem) -> Resampler:
+        if self.takes_many:
+            return lambda counts: self.fit(problem.among(drawn_rows(counts).T))
+        rows = np.arange(len(problem.points))
+        return lambda counts: Line.stack([self.refit(problem, np.repeat(rows, each)) for each in counts])
+
+    def refit(self, problem: Problem, rows: Indices) -> Line:
+        problem.progress(0.0)
+        subset = problem.among(rows)
+        m = subset.points.moments
+        try:
+            return self.fit(subset) if m.sx > 0 or m.sy > 0 else NO_LINE
+        except NoAnswerError:
+            return NO_LINE
+
+
+def check_refits(refits: int, n: int) -> None:
+    if refits * n > MAX_REFITS**2:
+        raise NoAnswerError(
+            "Leaving out each point in turn needs a new fit each time here, so is limited to "
+            f"{MAX_REFITS:,} points."
+        )
+
+
+def drawn_rows(counts: Indices) -> Indices:
+    """The rows of each resample, from how often each was drawn."""
+    resamples, n = counts.shape
+    return np.repeat(np.tile(np.arange(n), resamples), counts.ravel()).reshape(resamples, -1)

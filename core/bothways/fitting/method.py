@@ -1,0 +1,144 @@
+"""The record that describes a method. Nothing outside this package knows one method from another."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Flag, auto
+from typing import Any
+
+from bothways.arrays import Value
+from bothways.fitting.estimators import Estimator
+from bothways.fitting.line import Line
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal
+from bothways.options import Kind, Option, Settings
+from bothways.points.points import Known
+
+Direction = tuple[Value, Value, Value]
+"""Relative error SDs in x and y, and their correlation. They fix the way from a point to the line."""
+
+RESAMPLED = ("bootstrap", "bca", "block-bootstrap")
+ANALYTIC_FIRST = ("analytic", "jackknife", *RESAMPLED)
+JACKKNIFE_FIRST = ("jackknife", "analytic", *RESAMPLED)
+
+STANDARDISE = Option(
+    "standardise",
+    Kind.SWITCH,
+    False,
+    "Standardise",
+    "Fit the bisector and the orthogonal line on z-scores, so that units do not matter. "
+    "Both are then the geometric-mean line.",
+)
+
+_NEEDS = {
+    Known.Y: "the error in Y (y_sd, y_cv, y_sd_column or y_replicates)",
+    Known.BOTH: "the errors in X and Y (x_sd and y_sd, or CVs, columns or replicates; 0 means exact)",
+    Known.CVS: "a CV for X and for Y (x_cv and y_cv, or replicates), on linear axes",
+}
+
+
+class Invariance(Flag):
+    """Changes to the data that the line simply follows."""
+
+    SHIFT = auto()
+    UNITS = auto()
+    SWAP = auto()
+    ALL = SHIFT | UNITS | SWAP
+
+
+@dataclass(frozen=True)
+class Axes:
+    """For a method whose slope b makes the residual y − bx uncorrelated with a fitted axis.
+
+    That gives exact tests of the slope, and the tests between groups (Warton et al. 2006).
+    """
+
+    fitted: Callable[[Value], tuple[Value, Value]]
+    """The axis's coefficients of x and of y, given b."""
+    information: Callable[[Value, Value], Value]
+    """1/var(b) per degree of freedom, given b and var(fitted axis)/var(residual)."""
+    symmetric: bool = False
+    """Whether the two axes could change places, which leaves a second, wrong solution."""
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    id: str
+    name: str
+    definition: str
+    """Completes "The line…"."""
+    assumes: str
+    use_when: str
+    reference: str
+    estimator: Estimator
+    direction: Callable[[Problem, Line], Direction]
+    analytic: Callable[[Problem, Line, float], Normal] | None = None
+    intervals: tuple[str, ...] = ANALYTIC_FIRST
+    """Those that are valid. The first is the default."""
+    options: tuple[Option[Any], ...] = ()
+    needs: Known = Known.NOTHING
+    invariance: Invariance = Invariance.ALL
+    through_origin: bool = True
+    one_sided: bool = False
+    """Whether it regresses one variable on the other, and so means something even when r is near 0."""
+    resists_outliers: bool = False
+    minimises_distances: bool = False
+    """Whether the line has the least sum of squared distances along `direction`."""
+    axes: Axes | None = None
+    scatter: Callable[[Problem, Line], Value] | None = None
+    """The SD of a new point about the line, where the model has one."""
+    reading_sd: Callable[[Problem, Line, Value], Value] | None = None
+    """Where that is not it: the SD of one new reading of Y at this height, as if X were exact."""
+    details: Callable[[Problem, Line], Mapping[str, Any]] = field(default=lambda problem, line: {})
+    """Further results, by their JSON names."""
+    remarks: Callable[[Problem, Line], list[str]] = field(default=lambda problem, line: [])
+    """What the user should know about this fit."""
+    qualifier: Callable[[Settings], str] = field(default=lambda settings: "")
+    no_line: str = "X and Y are uncorrelated, so this line has no sign and no direction."
+    """Why the slope can be NaN although both variables vary."""
+    standardised: "Method | None" = None
+    """What a method that depends on units becomes when it is fitted on z-scores."""
+
+    def under(self, settings: Settings) -> "Method":
+        """The method as these settings have it."""
+        if self.standardised is None or not settings[STANDARDISE]:
+            return self
+        return replace(
+            self.standardised, id=self.id, name=self.name, qualifier=self.qualifier, options=self.options
+        )
+
+    def title(self, settings: Settings) -> str:
+        qualifier = self.qualifier(settings)
+        return f"{self.name} ({qualifier})" if qualifier else self.name
+
+    def obstacle(self, known: Known, through_origin: bool) -> str:
+        """Why the method cannot be used, if it cannot."""
+        if self.needs not in known:
+            return f"It needs {_NEEDS[self.needs]}."
+        if through_origin and not self.through_origin:
+            return "It is not defined through the origin."
+        return ""
+
+
+def vertically(problem: Problem, line: Line) -> Direction:
+    return 0.0, 1.0, 0.0
+
+
+def horizontally(problem: Problem, line: Line) -> Direction:
+    return 1.0, 0.0, 0.0
+
+
+def perpendicularly(problem: Problem, line: Line) -> Direction:
+    return 1.0, 1.0, 0.0
+
+
+def by_spreads(problem: Problem, line: Line) -> Direction:
+    return *problem.points.units, 0.0
+
+
+def by_errors(problem: Problem, line: Line) -> Direction:
+    points = problem.points
+    return points.x_error.sd, points.y_error.sd, points.correlation
+
+
+def units_qualifier(settings: Settings) -> str:
+    return "standardised" if settings[STANDARDISE] else "data units"

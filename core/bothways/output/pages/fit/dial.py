@@ -1,0 +1,35 @@
+"""The slope against the share of the error that lies in Y."""
+
+import numpy as np
+
+from bothways.methods.registry import DIAL
+from bothways.methods.yfe import YFE, declared_yfe, slope_at
+from bothways.output.figures import palette
+from bothways.output.figures.figure import FAINT, Axis, Curve, Dots, Figure, Mark, Panel, Pen, upright
+from bothways.output.pages.fit.figures import FitFigures
+from bothways.progress import Progress
+
+
+def dial(figures: FitFigures, progress: Progress) -> Figure:
+    """Every line between X on Y and Y on X, with each named one in its place."""
+    points, places = figures.result.observations.points, np.linspace(0, 1, 101)
+    marks: list[Mark] = [Curve(places, slope_at(points.moments, places), Pen(FAINT))]
+    if (declared := declared_yfe(points)) is not None:
+        marks.append(upright(declared, palette.REFERENCE, "Declared errors"))
+    for index, fit in enumerate(figures.result.fits):
+        if fit.yfe is not None:
+            ring = fit.method == DIAL.id
+            x, y, colour = np.array([fit.yfe]), np.array([fit.slope]), figures.pen(fit).colour
+            marks.append(
+                Dots(
+                    x,
+                    y,
+                    colour,
+                    None,
+                    fit.title,
+                    ring,
+                    0 if ring else index % palette.SHAPES,
+                    2.0 if ring else 1.3,
+                )
+            )
+    return Figure([Panel(Axis(YFE.label), Axis("Slope"), marks)])

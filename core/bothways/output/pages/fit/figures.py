@@ -1,0 +1,271 @@
+"""The figures of a fit."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bothways.analyses.fit.analysis import FitResult
+from bothways.arrays import Floats, Indices
+from bothways.fitting.line import Line
+from bothways.fitting.projection import project
+from bothways.inference.fit import Fit
+from bothways.methods.registry import DIAL
+from bothways.options import Settings
+from bothways.output import numbers
+from bothways.output.figures import palette
+from bothways.output.figures.figure import (
+    FAINT,
+    Axis,
+    Band,
+    Curve,
+    Dots,
+    Figure,
+    Mark,
+    Panel,
+    Pen,
+    Rule,
+    level,
+    segments,
+    span,
+)
+from bothways.output.pages import scatter
+from bothways.output.pages.fit.tables import equation
+from bothways.points.declared_errors import X, Y
+from bothways.points.observations import GROUP
+from bothways.progress import Progress, part
+from bothways.project import appearance as look
+
+MAX_BANDS = 12
+MAX_NAMED_GROUPS = 40
+MAX_PANELS = 48
+STYLES = 36
+
+
+def coincide(a: Line, b: Line, units: tuple[float, float]) -> bool:
+    if math.isinf(a.slope) or math.isinf(b.slope):
+        return bool(a.slope == b.slope and abs(a.x - b.x) <= 1e-9 * units[0])
+    return bool(abs(a.slope - b.slope) * units[0] + abs(a.residuals(b.x, b.y)) <= 1e-9 * units[1])
+
+
+def method_rules(fits: list[Fit]) -> list[Mark]:
+    """One line for each method. Lines that coincide share a label that names them all."""
+    rules: list[Mark] = []
+    for fit in fits:
+        same = [other for other in fits if coincide(fit.line, other.line, fit.points.units)]
+        # The legend shows the pen that ends up on top, leaving aside the dial's sparse dots.
+        on_top = next((other for other in reversed(same) if other.definition is not DIAL), same[0])
+        label = " = ".join(other.title for other in same) if on_top is fit else ""
+        rules.append(Rule(fit.line, palette.method_pen(fit.method), label, fit.method))
+    return rules
+
+
+def grid_columns(panels: int) -> int:
+    return min(math.ceil(math.sqrt(panels * 1.3)), panels, 6) if panels != 4 else 2
+
+
+@dataclass(frozen=True, eq=False)
+class FitFigures:
+    result: FitResult
+    display: Settings
+
+    @cached_property
+    def selected(self) -> list[Fit]:
+        """The selected method's lines: one, or one for each group."""
+        lines = [fit for fit in self.result.fits if not fit.error]
+        chosen = [fit for fit in lines if fit.method == self.display[look.SELECTED]]
+        return chosen or [fit for fit in lines if fit.method == lines[0].method]
+
+    @cached_property
+    def groups(self) -> dict[str | None, tuple[int, Indices | slice]]:
+        members = {fit.group: fit.members for fit in self.result.fits}
+        return {name: (index, each) for index, (name, each) in enumerate(members.items())}
+
+    @property
+    def grouped(self) -> bool:
+        return bool(self.groups) and None not in self.groups
+
+    def pen(self, fit: Fit) -> Pen:
+        return (
+            palette.group_style(self.groups[fit.group][0])[0]
+            if self.grouped
+            else palette.method_pen(fit.method)
+        )
+
+    def group_title(self, name: str | None) -> str:
+        """A bare number or letter needs its column's name."""
+        return f"{self.result.settings[GROUP]} {name}" if len(str(name)) <= 3 else str(name)
+
+    def dots(self, x: Floats, y: Floats, named: bool = False) -> list[Mark]:
+        """Something of every point, in the style of its group."""
+        rows = self.result.observations.rows
+        if not self.grouped:
+            return [Dots(x, y, rows=rows)]
+        entries, marks = list(self.groups.items()), list[Mark]()
+        named = named and len(entries) <= MAX_NAMED_GROUPS
+        stride = len(entries) if named else STYLES
+        for index, (name, _) in enumerate(entries[:stride]):
+            members = np.concatenate([each for _, (_, each) in entries[index::stride]])
+            pen, shape = palette.group_style(index)
+            label = self.group_title(name) if named else ""
+            marks.append(Dots(x[members], y[members], pen.colour, rows[members], label, shape=shape))
+        return marks
+
+    def gathered(self, of_fit: list[Floats]) -> Floats:
+        """One value for each point, from the selected lines' own."""
+        if not self.grouped and of_fit:
+            return of_fit[0]
+        values = np.full(len(self.result.observations.points), np.nan)
+        for fit, some in zip(self.selected, of_fit, strict=True):
+            values[fit.members] = some
+        return values
+
+    @property
+    def in_sds(self) -> bool:
+        """Where each point has errors of its own, only distances in SDs can be compared."""
+        return self.display[look.RESIDUALS] == "own" and any("mswd" in fit.details for fit in self.selected)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        if self.in_sds:
+            return self.gathered([fit.residuals_in_sds() for fit in self.selected])
+        return self.gathered([fit.residuals(self.display[look.RESIDUALS]) for fit in self.selected])
+
+    def _band(self, fit: Fit, x_range: tuple[float, float], progress: Progress) -> list[Mark]:
+        band = (
+            None
+            if self.display[look.BAND] == "none" or len(self.selected) > MAX_BANDS
+            else fit.band(progress)
+        )
+        if band is None or math.isinf(band.slope_ci[0]):
+            return []
+        new_point = fit.point_scatter if self.display[look.BAND] == "prediction" else None
+        x = np.linspace(*x_range, 101)
+        kind = "confidence" if new_point is None else "prediction"
+        how = ", bootstrap" if band is not fit.uncertainty else ""
+        label = f"{numbers.percent(fit.level)} {kind} band of {fit.title}{how}"
+        return [Band(x, *band.limits_at(x, new_point or 0.0), self.pen(fit).colour, label)]
+
+    def _segments(self, fit: Fit) -> list[Mark]:
+        if not self.display[look.SEGMENTS]:
+            return []
+        some = fit.points.take(scatter.thinned(fit.n))
+        sx, sy, rho = (
+            each[scatter.thinned(fit.n)] if np.ndim(each) else each
+            for each in fit.direction(self.display[look.RESIDUALS])
+        )
+        ends = project(some.x, some.y, fit.line, (sx, sy, rho))
+        return [
+            Curve(
+                *segments(some.x, some.y, ends.x, ends.y),
+                Pen(self.pen(fit).colour, (), 0.5),
+                sets_range=False,
+            )
+        ]
+
+    def _line_over_own_points(self, fits: list[Fit], label: str) -> Curve:
+        ends = []
+        for fit in fits:
+            # It spans the group's x, unless it is so steep that it would run far past the points.
+            low, high = span([fit.points.y])
+            ends.append(Rule(fit.line).across(span([fit.points.x]), (2 * low - high, 2 * high - low)))
+        (x0, x1), (y0, y1) = np.moveaxis(np.array(ends), 0, -1)
+        return Curve(*segments(x0, y0, x1, y1), self.pen(fits[0]), label, sets_range=False)
+
+    def main_panel(self, progress: Progress, extra: list[Mark] | None = None) -> Panel:
+        observations = self.result.observations
+        marks: list[Mark] = [
+            *scatter.error_marks(observations.points, self.display),
+            *self.dots(observations.points.x, observations.points.y, named=True),
+        ]
+        panel = Panel(
+            *scatter.data_axes(observations),
+            [*marks, *scatter.excluded_marks(observations)],
+            equal_aspect=self.display[look.EQUAL_ASPECT],
+        )
+        x_range, y_range = panel.spans
+        under: list[Mark] = []
+        for index, fit in enumerate(self.selected):
+            under += self._band(
+                fit,
+                span([fit.points.x]) if self.grouped else x_range,
+                part(progress, index, len(self.selected)),
+            )
+            under += self._segments(fit) if len(self.selected) <= MAX_NAMED_GROUPS else []
+        if self.grouped:
+            by_style: dict[Pen, list[Fit]] = {}
+            for fit in self.selected:
+                by_style.setdefault(self.pen(fit), []).append(fit)
+            lines: list[Mark] = [
+                self._line_over_own_points(fits, fits[0].title) for fits in by_style.values()
+            ]
+        else:
+            lines = method_rules([fit for fit in self.result.fits if not fit.error])
+        over = [*(extra or []), *scatter.true_line(observations, self.display), *lines]
+        fixed = {"x": replace(panel.x, limits=x_range), "y": replace(panel.y, limits=y_range)}
+        return replace(panel, marks=under + panel.marks + over, key="lines", **fixed)  # type: ignore[arg-type]
+
+    def residual_axis(self) -> Axis:
+        settings = self.result.settings
+        if self.in_sds:
+            return Axis("Residual, σ")
+        sx, sy, _ = self.selected[0].direction(self.display[look.RESIDUALS])
+        name = "Y residual" if not np.any(sx) else "X residual" if not np.any(sy) else "Residual"
+        return Axis(name + ", log₁₀" * (settings[X.log] or settings[Y.log]))
+
+    def caption(self) -> str:
+        if not self.display[look.EQUATION] or len(self.selected) > MAX_BANDS:
+            return ""
+        lines = []
+        for fit in self.selected:
+            parts = [equation(fit), f"n = {fit.n:,}"]
+            if fit.slope_ci:
+                parts.insert(1, f"slope {numbers.percent(fit.level)} CI {numbers.interval(fit.slope_ci)}")
+            parts += [f"MSWD = {numbers.rounded(fit.mswd, digits=3)}"] if "mswd" in fit.details else []
+            for each in fit.derived:
+                value = numbers.rounded(each.value, numbers.half_width(each.ci))
+                parts.append(
+                    f"{each.name} = {value} ({numbers.percent(fit.level)} CI {numbers.interval(each.ci)})"
+                )
+            lines.append(
+                f"{fit.title if fit.group is None else self.group_title(fit.group)}: {'; '.join(parts)}"
+            )
+        return "\n".join(lines)
+
+    def main(self, progress: Progress) -> Figure:
+        if self.grouped and self.display[look.SMALL_MULTIPLES]:
+            return self._small_multiples(progress)
+        top = self.main_panel(progress)
+        if not self.selected:
+            return Figure([top])
+        marks = [level(0.0, Pen(FAINT if self.grouped else self.pen(self.selected[0]).colour, (), 0.8))]
+        dots = self.dots(self.result.observations.points.x, self.residuals)
+        below = Panel(top.x, self.residual_axis(), [*dots, *marks], height=0.3, key="residuals")
+        return Figure([top, below], share_x=True, caption=self.caption())
+
+    def _small_multiples(self, progress: Progress) -> Figure:
+        observations, panels = self.result.observations, list[Panel]()
+        whole = Panel(*scatter.data_axes(observations), scatter.point_marks(observations, self.display))
+        x, y = replace(whole.x, limits=whole.spans[0]), replace(whole.y, limits=whole.spans[1])
+        lines = {fit.group: fit for fit in self.selected}
+        for name, (index, members) in list(self.groups.items())[:MAX_PANELS]:
+            (pen, shape), points, fit = (
+                palette.group_style(index),
+                observations.points.take(members),
+                lines.get(name),
+            )
+            marks = [
+                *scatter.error_marks(points, self.display),
+                Dots(points.x, points.y, pen.colour, observations.rows[members], shape=shape),
+                *scatter.excluded_marks(observations, name),
+            ]
+            if fit is not None:
+                band = self._band(fit, span([points.x]), part(progress, index, len(self.groups)))
+                line = replace(self._line_over_own_points([fit], fit.title), pen=Pen(pen.colour))
+                marks = [*band, *self._segments(fit), *marks, line]
+            panels.append(Panel(x, y, marks, self.group_title(name), self.display[look.EQUAL_ASPECT]))
+        cut = (
+            f"The first {MAX_PANELS} of {len(self.groups):,} groups" if len(self.groups) > MAX_PANELS else ""
+        )
+        return Figure(panels, grid_columns(len(panels)), caption=cut or self.caption())

@@ -1,0 +1,151 @@
+"""How a fit is shown."""
+
+from functools import cached_property, partial
+from typing import TypeVar
+
+from bothways.analyses.fit.analysis import FitResult
+from bothways.inference.fit import Fit
+from bothways.inference.prediction import predictions
+from bothways.methods.geometric_mean import METHOD as GEOMETRIC_MEAN
+from bothways.output import numbers
+from bothways.output.pages.fit import prose
+from bothways.output.pages.fit import tables as fit_tables
+from bothways.output.pages.fit.diagnostics import diagnostics
+from bothways.output.pages.fit.dial import dial
+from bothways.output.pages.fit.figures import FitFigures
+from bothways.output.pages.fit.group_tables import group_tables
+from bothways.output.pages.page import Page, Presentation
+from bothways.output.tables.table import Table
+from bothways.points.points import Known
+from bothways.progress import Progress
+from bothways.project import appearance as look
+
+F = TypeVar("F", bound=FitResult, covariant=True)
+
+
+class FitPresentation(Presentation[F]):
+    @cached_property
+    def figures(self) -> FitFigures:
+        return FitFigures(self.result, self.display)
+
+    @property
+    def status(self) -> str:
+        fits = self.result.fits
+        r = fits[0].r if fits and fits[0].group is None else None
+        return super().status + (
+            ""
+            if r is None
+            else f" · r = {numbers.rounded(r, max(1 - abs(r), 1e-6) if abs(r) > 0.99 else 0.01)}"
+        )
+
+    def summary(self) -> list[Table]:
+        tables = [fit_tables.lines_table(self.fits, [self.figures.pen(fit) for fit in self.fits])]
+        return (
+            [*tables, fit_tables.derived_table(self.fits)]
+            if any(fit.derived for fit in self.fits)
+            else tables
+        )
+
+    @cached_property
+    def fits(self) -> list[Fit]:
+        """A method's lines stand together, so that groups can be compared."""
+        order = list(dict.fromkeys(fit.method for fit in self.result.fits))
+        return sorted(self.result.fits, key=lambda fit: order.index(fit.method))
+
+    def results(self) -> Table:
+        return fit_tables.details_table(self.fits)
+
+    def points_table(self) -> Table:
+        return fit_tables.points_table(
+            self.result.observations, self.figures.selected, self.display[look.RESIDUALS]
+        )
+
+    def plot_page(self) -> Page:
+        observations = self.result.observations
+        controls = (
+            look.BAND,
+            look.RESIDUALS,
+            look.SEGMENTS,
+            look.EQUAL_ASPECT,
+            look.EQUATION,
+            *([look.ERROR_BARS] if observations.points.known is not Known.NOTHING else []),
+            *([look.TRUE_LINE] if observations.dataset.generator is not None else []),
+            *([look.SMALL_MULTIPLES] if self.figures.grouped else []),
+        )
+        return Page("plot", "Plot", self.figures.main, controls=controls)
+
+    def own_pages(self) -> list[Page]:
+        result, selected = self.result, self.figures.selected
+        pages = [self.plot_page()]
+        if self.figures.grouped:
+            pages.append(
+                Page(
+                    "groups",
+                    "Groups",
+                    in_terminal=True,
+                    tables=lambda progress: group_tables(
+                        result, selected[0].method if selected else None, progress
+                    ),
+                    when_empty=(
+                        "Tests between groups need two groups of three or more points, and Y on X, X on "
+                        "Y, orthogonal or geometric mean."
+                    ),
+                )
+            )
+        if selected:
+            pages += [
+                Page(
+                    "diagnostics",
+                    "Diagnostics",
+                    partial(diagnostics, self.figures),
+                    controls=(look.RESIDUALS,),
+                ),
+                Page(
+                    "points",
+                    "Residuals",
+                    tables=lambda progress: [self.points_table()],
+                    controls=(look.RESIDUALS,),
+                    in_report=False,
+                ),
+                Page(
+                    "predict",
+                    "Predict",
+                    tables=self._predictions,
+                    in_terminal=True,
+                    when_empty="Type values, or choose a column, under Predict on the right.",
+                ),
+            ]
+        if selected and not self.figures.grouped and selected[0].r:
+            pages.append(
+                Page("dial", "Slope against YFE", partial(dial, self.figures), in_report=False, in_tabs=False)
+            )
+        pages.append(Page("details", "Details", tables=lambda progress: [self.results()], in_report=False))
+        return pages + self.left_out_pages()
+
+    def _predictions(self, progress: Progress) -> list[Table]:
+        observations = self.result.observations
+        return [
+            fit_tables.prediction_table(observations, fit, found)
+            for fit in self.figures.selected
+            for found in predictions(fit, observations.dataset, progress)
+        ]
+
+    def sentences(self) -> tuple[list[str], list[str]]:
+        said = prose.data_sentences(self.result.observations, self.result.fits) + prose.line_sentences(
+            self.result.fits
+        )
+        if not self.result.comparisons:
+            return said, []
+        wald = ", and for a common elevation and a shift along the line by Wald tests"
+        said.append(
+            "Groups were tested for a common slope by likelihood ratio"
+            f"{wald * any(each.shift for each in self.result.comparisons)}"
+            f"{prose.cited(GEOMETRIC_MEAN.reference)}, with Holm's correction for comparisons in pairs."
+        )
+        return said, [GEOMETRIC_MEAN.reference]
+
+    def methods_paragraph(self) -> tuple[str, list[str]]:
+        said, others = self.sentences()
+        return " ".join([*said, prose.SOFTWARE]), prose.references(
+            [fit.definition for fit in self.result.fits if not fit.error], *others
+        )

@@ -1,0 +1,223 @@
+"""The tables of a fit."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from bothways.inference.derived import DECAY_CONSTANT, has_age
+from bothways.inference.fit import Fit
+from bothways.inference.prediction import READING_SD, Prediction
+from bothways.output import numbers
+from bothways.output.figures import palette
+from bothways.output.figures.figure import Pen
+from bothways.output.tables.table import (
+    Field,
+    Table,
+    cells,
+    coded,
+    counts,
+    estimates,
+    figures,
+    intervals,
+    p_values,
+    words,
+)
+from bothways.points.declared_errors import X, Y
+from bothways.points.observations import Observations
+from bothways.wording import listed
+
+
+def equation(fit: Fit) -> str:
+    """In whichever form exists; on log axes, as the power or exponential law that it is."""
+    if fit.slope is None:
+        return ""
+    log_x, log_y = fit.problem.settings[X.log], fit.problem.settings[Y.log]
+    if fit.intercept is None:
+        return f"{'log₁₀ x' if log_x else 'x'} = {numbers.rounded(fit.x_intercept, digits=6)}"
+    b = numbers.rounded(fit.slope, numbers.half_width(fit.slope_ci), 6)
+    a = numbers.rounded(abs(fit.intercept), numbers.half_width(fit.intercept_ci), 6)
+    constant = "" if fit.points.through_origin else f" {numbers.MINUS if fit.intercept < 0 else '+'} {a}"
+    if log_y and abs(fit.intercept) < 300:
+        # Rounded to its uncertainty, an exponent would take the curve away from the points.
+        b = max(b, numbers.rounded(fit.slope, digits=5), key=len)
+        return f"y = {numbers.rounded(10**fit.intercept)} · " + (f"x^{b}" if log_x else f"10^({b} x)")
+    return f"{'log₁₀ y' if log_y else 'y'} = {b} {'log₁₀ x' if log_x else 'x'}{constant}"
+
+
+def naming(fits: list[Fit]) -> list[Field]:
+    fields = [words("Method", [fit.title for fit in fits])]
+    if any(fit.group is not None for fit in fits):
+        fields += [words("Group", [fit.group for fit in fits]), counts("n", [fit.n for fit in fits])]
+    return fields
+
+
+def shared_level(fits: list[Fit]) -> float | None:
+    levels = {fit.level for fit in fits}
+    return levels.pop() if len(levels) == 1 else None
+
+
+def coefficients(fits: list[Fit]) -> list[Field]:
+    level = shared_level(fits)
+    fields = estimates("Slope", [fit.slope for fit in fits], [fit.slope_ci for fit in fits], level)
+    return fields + estimates(
+        "Intercept", [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], level
+    )
+
+
+def further_results(fits: list[Fit]) -> list[Field]:
+    """Those that only some methods, or some settings, give."""
+
+    def detail(key: str) -> list[Any]:
+        return [fit.details.get(key) for fit in fits]
+
+    fields: list[Field] = []
+    if any(value is not None for value in detail("mswd")):
+        fields += [figures("MSWD", detail("mswd"), digits=3), p_values("p (MSWD)", detail("p_value"))]
+    if any(value is not None for value in detail("scatter")):
+        fields += estimates("Scatter", detail("scatter"), detail("scatter_ci"), shared_level(fits))
+    if tested := list({fit.slope_test.test_slope for fit in fits if fit.slope_test}):
+        fields.append(
+            p_values(
+                f"p (slope = {tested[0]:g})" if len(tested) == 1 else "p (slope)",
+                [fit.slope_test and fit.slope_test.p_value for fit in fits],
+            )
+        )
+    return fields
+
+
+def derived_results(fits: list[Fit]) -> list[Field]:
+    fields: list[Field] = []
+    for index, first in enumerate(next((fit.derived for fit in fits if fit.derived), [])):
+        found = [fit.derived[index] if fit.derived else None for fit in fits]
+        fields += estimates(
+            first.name,
+            [each and each.value for each in found],
+            [each.ci if each else None for each in found],
+            shared_level(fits),
+        )
+    return fields
+
+
+def lines_table(fits: list[Fit], pens: list[Pen] | None = None) -> Table:
+    places = [fit.yfe for fit in fits]
+    on_dial = [figures("YFE", places, [0.1])] if any(place is not None for place in places) else []
+    fields = [*naming(fits), *coefficients(fits), *on_dial, *further_results(fits)]
+    if any(fit.problem.settings[Y.log] or (fit.slope is not None and math.isinf(fit.slope)) for fit in fits):
+        fields.append(words("Equation", [equation(fit) for fit in fits]))
+    ways: dict[str, list[str]] = {}
+    for fit in fits:
+        if fit.interval:
+            ways.setdefault(fit.interval, []).append(fit.title)
+    usual, *others = sorted(ways, key=lambda kind: -len(ways[kind])) or [""]
+    exceptions = "".join(f"; {kind} for {listed(ways[kind], 20)}" for kind in others)
+    footnote = f"Intervals: {usual}{exceptions}." if usual else ""
+    return Table(
+        "Lines",
+        fields,
+        footnote,
+        [fit.method for fit in fits],
+        pens or [palette.method_pen(fit.method) for fit in fits],
+    )
+
+
+def derived_table(fits: list[Fit]) -> Table:
+    settings = fits[0].problem.settings
+    footnote = (
+        f"age = ln(1 + slope) / {settings[DECAY_CONSTANT]:g}, in the unit of time of that constant."
+        if has_age(settings)
+        else ""
+    )
+    return Table("Derived quantities", [*naming(fits), *derived_results(fits)], footnote)
+
+
+def details_table(fits: list[Fit]) -> Table:
+    def of(name: str, attribute: str, digits: int = 7) -> Field:
+        return figures(name, [getattr(fit, attribute) for fit in fits], digits=digits)
+
+    fields = naming(fits)
+    fields += [counts("n", [fit.n for fit in fits])] if len(fields) == 1 else []
+    fields += [
+        *coefficients(fits),
+        of("Slope SE", "slope_se", 4),
+        of("Intercept SE", "intercept_se", 4),
+        of("Covariance", "covariance", 4),
+        words("Equation", [equation(fit) for fit in fits]),
+        of("k̄ in x = k̄y + c̄", "inverse_slope"),
+        of("c̄ in x = k̄y + c̄", "x_intercept"),
+        of("YFE", "yfe", 4),
+        of("r", "r"),
+        of("Mean of x", "x_mean"),
+        of("Mean of y", "y_mean"),
+        of("SD of x", "x_sd"),
+        of("SD of y", "y_sd"),
+        *further_results(fits),
+        *derived_results(fits),
+        words(
+            "Interval",
+            [
+                fit.uncertainty.description if fit.uncertainty else fit.error or fit.why_no_interval
+                for fit in fits
+            ],
+        ),
+    ]
+    return Table("Results", fields, keys=[fit.method for fit in fits])
+
+
+def points_table(observations: Observations, fits: list[Fit], way: str) -> Table:
+    """Every row of the data set. `fits` are those of one method."""
+    size, settings = len(observations.dataset), observations.settings
+    found = np.full((3, size), np.nan)
+    for fit in fits:
+        projection = fit.projection(way)
+        x, y = (
+            10**values if settings[variable.log] else values
+            for variable, values in ((X, projection.x), (Y, projection.y))
+        )
+        found[:, observations.rows[fit.members]] = x, y, projection.residuals
+    status = np.zeros(size, np.uint8)
+    for code, omission in enumerate(observations.omissions, 1):
+        status[omission.rows] = code
+    rows = np.arange(size)
+    fields = [
+        counts("Row", observations.dataset.row_numbers(rows)),
+        cells(observations.x),
+        cells(observations.y),
+        figures("X on the line", found[0], digits=7),
+        figures("Y on the line", found[1], digits=7),
+        figures(f"Residual, {way}" + ", log₁₀" * (settings[X.log] or settings[Y.log]), found[2], digits=5),
+        coded("Status", status, ["used", *(omission.reason for omission in observations.omissions)]),
+    ]
+    if way == "own" and any("mswd" in fit.details for fit in fits):
+        in_sds = np.full(size, np.nan)
+        for fit in fits:
+            in_sds[observations.rows[fit.members]] = fit.residuals_in_sds()
+        fields.insert(-1, figures("Residual, σ", in_sds, digits=3))
+    return Table(f"Points by {fits[0].title}" if fits else "Points", fields, rows=rows)
+
+
+def prediction_table(observations: Observations, fit: Fit, found: Prediction) -> Table:
+    given, wanted = (
+        (observations.x, observations.y) if found.wanted == "y" else (observations.y, observations.x)
+    )
+    level = numbers.percent(fit.level)
+    limits = [(f"{level} CI, line alone", found.line_ci)]
+    if found.new_ci is not None:
+        # An X read from one Y is no better known than that Y, so its interval leads and sets the rounding.
+        limits.insert(0 if found.wanted == "x" else 1, (f"{level} interval, one new Y", found.new_ci))
+    _, (low, high) = limits[0]
+    with np.errstate(invalid="ignore"):
+        half = (high - low) / 2
+    fields = [
+        figures(f"Given {given.title}", found.given, digits=10),
+        figures(wanted.title, found.estimate, half, 6),
+        *(intervals(name, *ends) for name, ends in limits),
+        coded("Note", found.extrapolated.view(np.uint8), ["", "outside the data"]),
+    ]
+    footnote = (
+        ""
+        if found.new_ci
+        else f"This method does not say how one new Y scatters. To include that, give “{READING_SD.label}”."
+    )
+    group = "" if fit.group is None else f", group {fit.group}"
+    return Table(f"{wanted.name} from {given.name} by {fit.title}{group}", fields, footnote, most_printed=200)

@@ -1,0 +1,136 @@
+"""A typeset PDF of one analysis or of many. Users' text reaches the template as JSON, so it stays text."""
+
+import json
+import re
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from bothways.analyses.result import Result
+from bothways.files import replacing
+from bothways.methods.registry import METHOD
+from bothways.options import Settings
+from bothways.output.formats import ending
+from bothways.output.pages.page import Presentation
+from bothways.output.pages.presentations import BatchPresentation, present
+from bothways.output.report.facts import Facts, data_facts, settings_facts
+from bothways.output.report.tables import table_blocks
+from bothways.output.text import printable
+from bothways.progress import Progress, part, unwatched
+from bothways.project import appearance as look
+from bothways.project.project import Analysis
+from bothways.version import __version__
+
+TEXT_WIDTH = 170.0
+NOT_DRAWN_IN_A_BATCH = ("diagnostics", "linearity")
+_BEYOND_OWN_FONTS = re.compile("[^\x00-\u017f\u0304\u0391-\u03c9\u2010-\u2026\u2070-\u2089−∞≤≥√]")
+
+Block = dict[str, Any]
+
+
+def save_report(
+    title: str,
+    entries: Sequence[tuple[Analysis, Result | str]],
+    path: str | Path,
+    progress: Progress = unwatched,
+) -> None:
+    """Each entry is an analysis with its result, or with the reason that it has none."""
+    import typst
+
+    ending(path, "report", [".pdf"])
+    blocks: list[Block] = []
+    for index, (analysis, result) in enumerate(entries):
+        if isinstance(result, str):
+            blocks += [_heading(analysis.name, 1), _paragraph(f"No result. {result}")]
+        else:
+            blocks += _analysis(
+                analysis, present(result, analysis.display), part(progress, index, len(entries))
+            )
+    # Figures go beside the JSON: escaping them all in one call would hold up every other thread.
+    figures = {f"figure {index}": block["figure"] for index, block in enumerate(blocks) if "figure" in block}
+    content = {
+        "title": printable(title),
+        "contents": len(entries) != 1,
+        "byline": f"Bothways {__version__} · {date.today().isoformat()}",
+        "blocks": [{"figure": True} if "figure" in block else block for block in blocks],
+    }
+    template = files("bothways_resources").joinpath("report.typ").read_bytes()
+    text = json.dumps(content, ensure_ascii=False).encode(errors="replace").decode()
+    # Looking through the installed fonts holds up every other thread, and few reports need them.
+    own_fonts_do = _BEYOND_OWN_FONTS.search(text) is None
+    document = typst.compile(
+        template, sys_inputs={"report": text} | figures, ignore_system_fonts=own_fonts_do
+    )
+    with replacing(path) as stream:
+        stream.write(document)
+
+
+def _heading(text: str, depth: int = 2) -> Block:
+    return {"heading": printable(text), "depth": depth}
+
+
+def _paragraph(text: str) -> Block:
+    return {"paragraph": printable(text)}
+
+
+def _facts(heading: str, facts: Facts) -> list[Block]:
+    return [_heading(heading), {"facts": [(name, printable(value)) for name, value in facts]}]
+
+
+def _analysis(analysis: Analysis, presentation: Presentation[Result], progress: Progress) -> list[Block]:
+    batch = presentation if isinstance(presentation, BatchPresentation) else None
+    paragraph, references = presentation.methods_paragraph()
+    blocks = [
+        _heading(f"{analysis.name}: {presentation.subject}", 1),
+        *_findings(presentation, analysis.styles, unwatched if batch else progress),
+        _heading("Methods"),
+        _paragraph(paragraph),
+        {"references": references},
+        *_facts(
+            "Settings",
+            settings_facts(
+                analysis.kind, presentation.result.settings.setting(METHOD, tuple(presentation.method_ids()))
+            ),
+        ),
+    ]
+    if batch is None:
+        return blocks + _facts("Data", data_facts(presentation.result.observations.dataset))
+    for index, (name, member) in enumerate(batch.members.items()):
+        blocks += [
+            _heading(name, 1),
+            *_findings(
+                member, analysis.styles, part(progress, index, len(batch.members)), NOT_DRAWN_IN_A_BATCH
+            ),
+            *_facts("Data", data_facts(member.result.observations.dataset)),
+        ]
+    return blocks
+
+
+def _findings(
+    presentation: Presentation[Result],
+    styles: Mapping[str, Settings],
+    progress: Progress,
+    not_drawn: Collection[str] = (),
+) -> list[Block]:
+    from bothways.output.figures.files import render
+
+    blocks = [_paragraph(presentation.headline)]
+    blocks += [block for table in presentation.summary() for block in table_blocks(table)]
+    if notes := presentation.result.notes:
+        blocks.append({"notes": [{"text": printable(note.text), "warning": note.warning} for note in notes]})
+    pages = [page for page in presentation.pages() if page.in_report]
+    for index, page in enumerate(pages):
+        step, shown = part(progress, index, len(pages)), list[Block]()
+        if page.figure is not None and page.key not in not_drawn:
+            style = (
+                styles.get(page.key, Settings()).setting(look.WIDTH, TEXT_WIDTH).setting(look.HEIGHT, None)
+            )
+            shown.append({"figure": render(page.figure(step), style, "svg", outline_text=True).decode()})
+        tables = page.tables(step) if page.tables else []
+        for table in tables:
+            repeats = table is tables[0] and not shown and page.title.lower() in table.title.lower()
+            shown += table_blocks(table, titled=not repeats)
+        blocks += [_heading(page.title), *shown] if shown else []
+    return blocks

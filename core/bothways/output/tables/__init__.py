@@ -1,0 +1,1 @@
+"""Tables as descriptions, and as files."""

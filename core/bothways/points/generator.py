@@ -1,0 +1,163 @@
+"""Noisy data about a known line."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bothways.arrays import Floats, Value
+from bothways.data.dataset import Column, Dataset
+from bothways.errors import BothwaysError
+from bothways.options import SEED, Kind, Option, Settings
+from bothways.points.points import Error, Known, Points
+
+MAX_POINTS = 20_000_000
+OUTLIER_SIZE = 10
+"""How many times the usual noise in Y an outlier adds."""
+
+
+def _number(
+    key: str, default: float, label: str, help: str, low: float = -1e100, high: float = 1e100
+) -> Option[float]:
+    return Option(key, Kind.NUMBER, default, label, help, low, high)
+
+
+N_MIN = Option(
+    "n_min", Kind.INTEGER, 0, "First n", "There is one point for each whole n from here.", -1e15, 1e15
+)
+N_MAX = Option(
+    "n_max", Kind.INTEGER, 100, "Last n", "There is one point for each whole n up to here.", -1e15, 1e15
+)
+X_SLOPE = _number("x_slope", 1.0, "X slope", "The exact x is this times n.")
+Y_SLOPE = _number("y_slope", 2.0, "Y slope", "The exact y is this times n, plus the intercept.")
+X_NOISE = _number("x_noise", 5.0, "X noise", "The SD of the noise added to x.", 0)
+Y_NOISE = _number("y_noise", 5.0, "Y noise", "The SD of the noise added to y.", 0)
+DISTRIBUTION = Option(
+    "distribution",
+    Kind.CHOICE,
+    "gaussian",
+    "Distribution",
+    "The shape of the noise. Both have the same SD.",
+    choices={"gaussian": "Gaussian", "uniform": "Uniform"},
+)
+INTERCEPT = _number("intercept", 0.0, "Intercept", "Added to every exact y.")
+X_RELATIVE_NOISE = _number(
+    "x_relative_noise", 0.0, "X relative noise", "More noise, as a fraction of x.", 0, 10
+)
+Y_RELATIVE_NOISE = _number(
+    "y_relative_noise", 0.0, "Y relative noise", "More noise, as a fraction of y.", 0, 10
+)
+SCATTER = _number("scatter", 0.0, "Real scatter", "The SD of real departures from the line, in y.", 0)
+OUTLIERS = _number(
+    "outliers",
+    0.0,
+    "Share of outliers",
+    f"The chance, from 0 to 1, that a point has {OUTLIER_SIZE} times the usual noise added to y.",
+    0,
+    1,
+)
+GENERATOR_OPTIONS = (
+    N_MIN,
+    N_MAX,
+    X_SLOPE,
+    Y_SLOPE,
+    X_NOISE,
+    Y_NOISE,
+    DISTRIBUTION,
+    INTERCEPT,
+    X_RELATIVE_NOISE,
+    Y_RELATIVE_NOISE,
+    SCATTER,
+    OUTLIERS,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Exact points on a known line, and how measurements of them stray."""
+
+    exact: Points
+    """With the errors that a measurement adds."""
+    slope: float
+    """Infinite if the line is vertical; NaN if the points coincide."""
+    x_scatter: float = 0.0
+    y_scatter: float = 0.0
+    distribution: str = "gaussian"
+    outliers: float = 0.0
+
+    def draw(self, rng: np.random.Generator, count: int) -> Points:
+        """`count` samples, one in each column."""
+        exact, n = self.exact, len(self.exact)
+        sx, sy, rho = (_as_column(v) for v in (exact.x_error.sd, exact.y_error.sd, exact.correlation))
+
+        def drawn(source: Callable[[tuple[int, int]], Floats]) -> Floats:
+            # NumPy is slow when the axis that is contiguous in memory is short.
+            return source((count, n)).T if n > count else source((n, count))
+
+        def noise() -> Floats:
+            if self.distribution == "uniform":
+                return (2 * drawn(rng.random) - 1) * math.sqrt(3)
+            return drawn(rng.standard_normal)
+
+        ex, ey = noise(), noise()
+        if np.any(rho):
+            ey = rho * ex + np.sqrt(1 - rho**2) * ey
+        x, y = exact.x[:, None] + sx * ex, exact.y[:, None] + sy * ey
+        if self.x_scatter:
+            x += self.x_scatter * drawn(rng.standard_normal)
+        if self.y_scatter:
+            y += self.y_scatter * drawn(rng.standard_normal)
+        if self.outliers:
+            usual = np.hypot(sy, self.y_scatter)
+            size = OUTLIER_SIZE * usual if np.any(usual) else exact.y.std()
+            y += (drawn(rng.random) < self.outliers) * size * drawn(rng.standard_normal)
+        # Whoever declares a CV can apply it only to the measured values.
+        x_error, y_error = replace(exact.x_error, sd=sx).at(x), replace(exact.y_error, sd=sy).at(y)
+        return replace(exact, x=x, y=y, x_error=x_error, y_error=y_error, correlation=rho)
+
+
+def _as_column(value: Value) -> Value:
+    return value[:, None] if np.ndim(value) else value
+
+
+def _steps(settings: Settings) -> Floats:
+    count = settings[N_MAX] - settings[N_MIN] + 1
+    if not 1 <= count <= MAX_POINTS:
+        raise BothwaysError(f"n_min to n_max must give from 1 to {MAX_POINTS:,} points, not {count:,}.")
+    return np.arange(settings[N_MIN], settings[N_MAX] + 1, dtype=float)
+
+
+def true_slope(settings: Settings) -> float:
+    if settings[X_SLOPE] == 0:
+        return math.inf if settings[Y_SLOPE] else math.nan
+    return settings[Y_SLOPE] / settings[X_SLOPE]
+
+
+def population(settings: Settings) -> Population:
+    def error(values: Floats, noise: float, relative: float) -> Error:
+        if relative == 0:
+            return Error(noise, noise, None if noise else 0.0)
+        return Error(np.hypot(noise, relative * values), None, relative, proportional=noise == 0)
+
+    n = _steps(settings)
+    x, y = settings[X_SLOPE] * n + 0.0, settings[Y_SLOPE] * n + settings[INTERCEPT]
+    x_error = error(x, settings[X_NOISE], settings[X_RELATIVE_NOISE])
+    y_error = error(y, settings[Y_NOISE], settings[Y_RELATIVE_NOISE])
+    known = Known.BOTH if None in (x_error.cv, y_error.cv) else Known.BOTH | Known.CVS
+    exact = Points(x, y, x_error, y_error, known=known)
+    return Population(
+        exact, true_slope(settings), 0.0, settings[SCATTER], settings[DISTRIBUTION], settings[OUTLIERS]
+    )
+
+
+def generate(settings: Settings, name: str = "Noisy") -> Dataset:
+    """The columns n, exact x and y, and noisy xn and yn."""
+    truth = population(settings)
+    noisy = truth.draw(np.random.default_rng(settings[SEED]), 1).sample(0)
+    columns = {"n": _steps(settings), "x": truth.exact.x, "y": truth.exact.y, "xn": noisy.x, "yn": noisy.y}
+    return Dataset(
+        name,
+        tuple(Column(*item) for item in columns.items()),
+        generator=settings.only((*GENERATOR_OPTIONS, SEED)),
+    )

@@ -1,0 +1,243 @@
+"""The rows of a data set that an analysis can use, with an account of all the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bothways.arrays import Floats, Indices, Mask
+from bothways.data.dataset import Column, Dataset
+from bothways.data.formula import passes_filter
+from bothways.errors import BothwaysError
+from bothways.options import Kind, Option, Settings
+from bothways.points.declared_errors import (
+    CORRELATION_COLUMN,
+    ERROR_FORM,
+    ERROR_OPTIONS,
+    REPLICATE_ERROR,
+    Variable,
+    X,
+    Y,
+    known_errors,
+    likelier_pooling,
+    resolve,
+)
+from bothways.points.guess import guess_columns
+from bothways.points.points import Points
+
+MAX_GROUPS = 10_000
+
+_WHY_TEXT = {
+    r"^\s*[<>≤≥]": "is only a limit",
+    # Accounts mean a negative number by these. A laboratory may mean a doubtful one, or an open range.
+    r"^[$€£¥ ]*\([$€£¥ ]*[0-9][0-9.,' ]*[%$€£¥]?\)$|^[0-9][0-9.,' ]*[-−]$": (
+        "has an unclear sign: a negative number needs its minus in front"
+    ),
+    "": "is not a number",
+}
+
+GROUP: Option[str | None] = Option(
+    "group", Kind.COLUMN, None, "Group by", "Fit one line for each value of this column.", unset="no groups"
+)
+THROUGH_ORIGIN = Option("through_origin", Kind.SWITCH, False, "Through the origin", "Fix the intercept at 0.")
+DATA_OPTIONS = (X.column, Y.column, X.log, Y.log, THROUGH_ORIGIN, *ERROR_OPTIONS)
+
+
+@dataclass(frozen=True, eq=False)
+class Omission:
+    """Rows left out for one reason."""
+
+    reason: str
+    rows: Indices
+    evidence: Column | None = None
+    """The column whose cells show why."""
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    dataset: Dataset
+    settings: Settings
+    x: Column
+    y: Column
+    points: Points
+    used: Mask | None = None
+    """None if every row is."""
+    omissions: tuple[Omission, ...] = ()
+
+    @cached_property
+    def rows(self) -> Indices:
+        """Each point's row in the data set."""
+        return (
+            np.arange(len(self.dataset), dtype=np.int32) if self.used is None else np.flatnonzero(self.used)
+        )
+
+    @property
+    def summary(self) -> str:
+        return f"{len(self.points):,} of {len(self.dataset):,} rows used"
+
+    def reading_names(self, variable: Variable) -> list[str]:
+        """The columns whose mean is this variable."""
+        return [column.name for column in _readings(self.dataset, self.settings, variable)]
+
+    def account(self) -> str:
+        """Why the other rows were left out, with the first few of each kind."""
+        parts = []
+        for omission in self.omissions:
+            numbers = ", ".join(map(str, self.dataset.row_numbers(omission.rows[:5])))
+            more = f" and {len(omission.rows) - 5:,} more" if len(omission.rows) > 5 else ""
+            parts.append(f"{omission.reason} (row{'s' * (len(omission.rows) > 1)} {numbers}{more})")
+        return "; ".join(parts)
+
+    def groups(self) -> dict[str | None, Indices | slice]:
+        """Each group's points, by name; or all of them under None."""
+        name = self.settings[GROUP]
+        if name is None or len(self.points) == 0:
+            return {None: slice(None)}
+        codes, names = self.dataset.column(name).categories()
+        codes = codes[self.rows]
+        sizes = np.bincount(codes, minlength=len(names))
+        if np.count_nonzero(sizes) > MAX_GROUPS:
+            raise BothwaysError(f"“{name}” has more than {MAX_GROUPS:,} different values: too many groups.")
+        members = np.split(np.argsort(codes, kind="stable"), np.cumsum(sizes)[:-1])
+        return {names[code]: members[code] for code in np.flatnonzero(sizes)}
+
+    @cached_property
+    def points_by_group(self) -> dict[str | None, tuple[Indices | slice, Points]]:
+        return {
+            name: (members, self.points if name is None else self.points.take(members))
+            for name, members in self.groups().items()
+        }
+
+    def largest_group(self) -> "Observations":
+        """With the rows of the other groups left out."""
+        groups = self.points_by_group
+        if len(groups) < 2:
+            return self
+        name, (members, points) = max(groups.items(), key=lambda entry: len(entry[1][1]))
+        used = np.zeros(len(self.dataset), bool)
+        used[self.rows[members]] = True
+        others = Omission(f"{self.settings[GROUP]} is not {name}", np.delete(self.rows, members))
+        return replace(self, points=points, used=used, omissions=(*self.omissions, others))
+
+    def excluded(self) -> tuple[Indices, Points]:
+        """The rows that the user excluded and that can be drawn, with their points."""
+        drawable = np.zeros(len(self.dataset), bool)
+        if self.dataset.excluded is not None:
+            drawable |= self.dataset.excluded
+            for _, fails in _faults(replace(self.dataset, exclusions=None), self.settings):
+                drawable &= ~fails
+        with np.errstate(all="ignore"):
+            return np.flatnonzero(drawable), _points(self.dataset, self.settings, drawable)
+
+
+@np.errstate(all="ignore")
+def observe(dataset: Dataset, settings: Settings) -> Observations:
+    """Choose the columns, leave out the rows that cannot be used, and resolve logs and errors."""
+    x, y = guess_columns(dataset, settings[X.column], settings[Y.column], _spoken_for(settings))
+    settings = settings | Settings({X.column.key: x.name, Y.column.key: y.name})
+    plain = not any((_spoken_for(settings), settings[X.log], settings[Y.log]))
+    if plain and len(dataset) and dataset.excluded is None and not dataset.row_filter:
+        # The sums are needed anyway, and if they are finite then so is every row.
+        points = _points(dataset, settings, slice(None))
+        if np.isfinite(points.moments.sx + points.moments.sy):
+            return Observations(dataset, settings, x, y, points)
+    used = np.ones(len(dataset), bool)
+    omissions = []
+    for omission, fails in _faults(dataset, settings):
+        if fails.any() and len(rows := np.flatnonzero(fails & used)):
+            omissions.append(replace(omission, rows=rows))
+            used[rows] = False
+    _check_errors(dataset, settings, used)
+    settings = _with_pooling(dataset, settings, used)
+    points = _points(dataset, settings, used if omissions else slice(None))
+    return Observations(dataset, settings, x, y, points, used if omissions else None, tuple(omissions))
+
+
+def _spoken_for(settings: Settings) -> set[str]:
+    names = [settings[option] for option in (X.sd_column, Y.sd_column, CORRELATION_COLUMN, GROUP)]
+    return {name for name in (*names, *settings[X.replicates], *settings[Y.replicates]) if name is not None}
+
+
+def _readings(dataset: Dataset, settings: Settings, variable: Variable) -> list[Column]:
+    names = (settings[variable.column], *settings[variable.replicates])
+    return list(dict.fromkeys(dataset.column(name) for name in names if name is not None))
+
+
+def _named(dataset: Dataset, settings: Settings, *options: Option[str | None]) -> list[Column]:
+    return [dataset.column(name) for option in options if (name := settings[option]) is not None]
+
+
+def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Mask]]:
+    """Each reason for leaving rows out, with the rows that it applies to. The first reason counts."""
+
+    def fault(reason: str, evidence: Column | None = None) -> Omission:
+        return Omission(reason, np.empty(0, int), evidence)
+
+    if dataset.excluded is not None:
+        yield fault("excluded by you", dataset.exclusions), dataset.excluded
+    if dataset.row_filter:
+        yield fault("outside the row filter"), ~passes_filter(dataset, dataset.row_filter)
+    errors = _named(dataset, settings, X.sd_column, Y.sd_column)
+    others = errors + _named(dataset, settings, CORRELATION_COLUMN)
+    for column in _readings(dataset, settings, X) + _readings(dataset, settings, Y) + others:
+        missing = ~np.isfinite(column.values)
+        if column.text is not None:
+            for pattern, reason in _WHY_TEXT.items():
+                matches = column.text.str.contains(pattern).fill_null(False).to_numpy()
+                yield fault(f"{column.name} {reason}", column), missing & matches
+        yield fault(f"{column.name} is blank"), np.isnan(column.values)
+        yield fault(f"{column.name} is infinite"), missing
+    for variable in (X, Y):
+        for column in _readings(dataset, settings, variable) if settings[variable.log] else ():
+            yield fault(f"{column.name} is zero or less, so has no logarithm", column), column.values <= 0
+    for column in errors if settings[ERROR_FORM] == "weight" else ():
+        yield fault(f"{column.name} gives it no weight"), column.values == 0
+    for column in _named(dataset, settings, GROUP):
+        yield fault(f"{column.name} is blank"), column.categories()[0] < 0
+
+
+def _with_pooling(dataset: Dataset, settings: Settings, used: Mask) -> Settings:
+    repeated = [columns for v in (X, Y) if len(columns := _readings(dataset, settings, v)) > 1]
+    if not repeated or settings[REPLICATE_ERROR]:
+        return settings
+    sets = [[column.values[used] for column in columns] for columns in repeated]
+    return settings.setting(REPLICATE_ERROR, likelier_pooling(sets, settings[X.log] or settings[Y.log]))
+
+
+def _check_errors(dataset: Dataset, settings: Settings, used: Mask) -> None:
+    def refuse(column: Column, wrong: Mask, rule: str) -> None:
+        if wrong.any() and len(rows := np.flatnonzero(wrong & used)):
+            others = f" (and {len(rows) - 1:,} more rows)" if len(rows) > 1 else ""
+            number = dataset.row_numbers(rows[:1])[0]
+            raise BothwaysError(f"{column.name} is {column.cell(rows[0])} in row {number}{others}: {rule}.")
+
+    for column in _named(dataset, settings, X.sd_column, Y.sd_column):
+        refuse(column, column.values < 0, "an error cannot be negative")
+    for column in _named(dataset, settings, CORRELATION_COLUMN):
+        refuse(column, np.abs(column.values) > 1, "a correlation must be from −1 to 1")
+
+
+def _points(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Points:
+    def values(option: Option[str | None]) -> Floats | None:
+        return next((column.values[rows] for column in _named(dataset, settings, option)), None)
+
+    resolved = []
+    for variable in (X, Y):
+        readings = [column.values[rows] for column in _readings(dataset, settings, variable)]
+        if settings[variable.replicates] and len(readings) == 1:
+            raise BothwaysError(
+                f"The repeats of {variable.letter.upper()} must be other columns than itself."
+            )
+        resolved.append(resolve(variable, settings, readings, values(variable.sd_column)))
+    (x, x_error), (y, y_error) = resolved
+    correlation = values(CORRELATION_COLUMN)
+    return Points(
+        x,
+        y,
+        x_error,
+        y_error,
+        0.0 if correlation is None else correlation,
+        known_errors(settings),
+        settings[THROUGH_ORIGIN],
+    )

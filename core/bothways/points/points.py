@@ -1,0 +1,155 @@
+"""Points with their errors: what an estimator sees."""
+
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+from functools import cached_property
+
+import numpy as np
+
+from bothways.arrays import Floats, Indices, Mask, Value
+from bothways.points.moments import Moments, measure, unexplained_by_residuals
+
+
+class Known(Flag):
+    """What is known about the errors."""
+
+    NOTHING = 0
+    X = auto()
+    Y = auto()
+    CVS = auto()
+    BOTH = X | Y
+
+
+@dataclass(frozen=True, eq=False)
+class Error:
+    """One variable's measurement error."""
+
+    sd: Value
+    """Each point's SD on the scale that is fitted, or one SD for all."""
+    constant: float | None = None
+    cv: float | None = None
+    """One SD, and one coefficient of variation, for the whole variable, where these were stated."""
+    readings: int = 1
+    """How many replicates each value is the mean of."""
+    proportional: bool = False
+    """Whether `sd` is just `cv` times each value."""
+    own: Value = 0.0
+    """The SD of each mean by its own replicates alone: too noisy to weight by, but free of any model."""
+
+    def take(self, rows: Indices | Mask | slice) -> "Error":
+        return replace(self, sd=of_rows(self.sd, rows), own=of_rows(self.own, rows))
+
+    def at(self, values: Floats) -> "Error":
+        """The same declaration, made of other values."""
+        return replace(self, sd=self.cv * np.abs(values)) if self.proportional and self.cv else self
+
+    @cached_property
+    def rms(self) -> Value:
+        if np.ndim(self.sd) == 0:
+            return self.sd
+        squares = np.einsum("i...,i...", self.sd, self.sd)
+        if ((squares > 1e-200) & (squares < 1e200)).all():
+            return np.sqrt(squares / len(self.sd))
+        largest = self.sd.max(axis=0, initial=1e-300)
+        return largest * np.sqrt(np.mean(np.square(self.sd / largest), axis=0))
+
+    @property
+    def typical(self) -> Value:
+        return self.rms if self.constant is None else self.constant
+
+
+EXACT = Error(0.0)
+
+
+def of_rows(value: Value, rows: Indices | Mask | slice) -> Value:
+    """The entries for these rows, of something that is either one per point or one for all."""
+    return value[rows] if np.ndim(value) else value
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Points run along axis 0. A second axis, if any, holds separate samples."""
+
+    x: Floats
+    y: Floats
+    x_error: Error = EXACT
+    y_error: Error = EXACT
+    correlation: Value = 0.0
+    """Between each point's errors in x and y."""
+    known: Known = Known.NOTHING
+    through_origin: bool = False
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @property
+    def df(self) -> int:
+        """Degrees of freedom about the line."""
+        return len(self) - (1 if self.through_origin else 2)
+
+    @cached_property
+    def moments(self) -> Moments:
+        m = measure(self.x, self.y, self.through_origin)
+        if ((m.unexplained < 1e-5) & (m.r != 0)).any():
+            m = replace(m, unexplained=unexplained_by_residuals(self.x, self.y, m))
+        if Known.BOTH in self.known:
+            with np.errstate(all="ignore"):
+                xx, yy = m.n * (self.x_error.rms / m.sx) ** 2, m.n * (self.y_error.rms / m.sy) ** 2
+                xy: Value = 0.0
+                if self._correlated:
+                    each = self.x_error.sd / m.sx * (self.y_error.sd / m.sy) * self.correlation
+                    xy = np.broadcast_to(each, self.x.shape).sum(axis=0)
+            m = replace(m, error_xx=xx, error_yy=yy, error_xy=xy)
+        return m
+
+    @cached_property
+    def units(self) -> tuple[Value, Value]:
+        """A positive size for x and for y: their spreads, or a stand-in where one is constant."""
+        m = self.moments
+        stand_in = np.maximum(m.sx, m.sy) + ((m.sx == 0) & (m.sy == 0))
+        sx, sy = (np.where(s > 0, s, stand_in)[()] / np.sqrt(m.n) for s in (m.sx, m.sy))
+        return sx, sy
+
+    def standardised(
+        self, rows: slice = slice(None), centre: tuple[Value, Value] | None = None
+    ) -> tuple[Floats, Floats, Value, Value, Value]:
+        """x, y, their error variances and covariance, in `units`: about `centre`, or else the centroid."""
+        (ux, uy), (x, y) = self.units, centre or (self.moments.x, self.moments.y)
+        ex, ey = of_rows(self.x_error.sd, rows) / ux, of_rows(self.y_error.sd, rows) / uy
+        covariance = of_rows(self.correlation, rows) * ex * ey if self._correlated else 0.0
+        return (self.x[rows] - x) / ux, (self.y[rows] - y) / uy, ex * ex, ey * ey, covariance
+
+    @property
+    def has_uneven_errors(self) -> bool:
+        return bool(np.ptp(self.x_error.sd) or np.ptp(self.y_error.sd))
+
+    @cached_property
+    def _correlated(self) -> bool:
+        return bool(np.count_nonzero(self.correlation))
+
+    def take(self, rows: Indices | Mask | slice) -> "Points":
+        return replace(
+            self,
+            x=self.x[rows],
+            y=self.y[rows],
+            x_error=self.x_error.take(rows),
+            y_error=self.y_error.take(rows),
+            correlation=of_rows(self.correlation, rows),
+        )
+
+    def sample(self, index: int) -> "Points":
+        """One of many samples."""
+
+        def one(value: Value) -> Value:
+            if np.ndim(value) == 0:
+                return value
+            return np.ascontiguousarray(np.broadcast_to(value, self.x.shape)[:, index])
+
+        return replace(
+            self,
+            x=one(self.x),
+            y=one(self.y),
+            x_error=replace(self.x_error, sd=one(self.x_error.sd)),
+            y_error=replace(self.y_error, sd=one(self.y_error.sd)),
+            correlation=one(self.correlation),
+        )

@@ -1,0 +1,8 @@
+"""Small pieces of English that many messages share."""
+
+
+def listed(names: list[str], most: int = 6) -> str:
+    names = list(dict.fromkeys(names))
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
