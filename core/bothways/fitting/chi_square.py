@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from bothways.arrays import Value
 from bothways.errors import NoAnswerError
 from bothways.fitting.distributions import chi2_tail
+from bothways.fitting.findings import GoodnessOfFit
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Normal
@@ -79,28 +79,24 @@ def assess(points: Points, line: Line) -> Line:
     return ChiSquareLine(centre, line.y_at(centre), line.slope, chi_square, slope_se, height_se)
 
 
-def details(problem: Problem, line: Line) -> dict[str, Any]:
+def goodness_of_fit(problem: Problem, line: Line) -> GoodnessOfFit | None:
     df = problem.points.df
     if not isinstance(line, ChiSquareLine) or df < 1:
-        return {}
+        return None
     p_value, choice = chi2_tail(line.chi_square, df), problem.settings[SCALE_ERRORS]
-    scaled = choice == "always" or (choice == "auto" and p_value < 0.05)
-    return {
-        "chi_square": line.chi_square,
-        "mswd": line.chi_square / df,
-        "p_value": p_value,
-        "errors_scaled": scaled,
-    }
+    return GoodnessOfFit(
+        line.chi_square, df, p_value, choice == "always" or (choice == "auto" and p_value < 0.05)
+    )
 
 
 def analytic(problem: Problem, line: Line, level: float) -> Normal:
     """With z when the errors are taken as known, and t when they are scaled to the scatter."""
     assert isinstance(line, ChiSquareLine)
-    found, df = details(problem, line), problem.points.df
-    if not found["errors_scaled"]:
+    found, df = goodness_of_fit(problem, line), problem.points.df
+    if not (found and found.scaled):
         return Normal(
             line, level, "analytic, from the declared errors, z", line.slope_se, line.height_se, math.inf
         )
-    scale = math.sqrt(found["mswd"])
+    scale = math.sqrt(found.mswd)
     description = f"analytic, scaled by √MSWD, t on {df:,} degrees of freedom"
     return Normal(line, level, description, scale * line.slope_se, scale * line.height_se, df)

@@ -7,14 +7,18 @@ from typing import Any
 
 from bothways.arrays import Value
 from bothways.fitting.estimators import Estimator
+from bothways.fitting.findings import GoodnessOfFit, Inputs, IntervalChoice, Statistic
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
-from bothways.fitting.uncertainty import Normal
+from bothways.fitting.uncertainty import Uncertainty
 from bothways.options import Kind, Option, Settings
 from bothways.points.points import Known
 
 Direction = tuple[Value, Value, Value]
 """Relative error SDs in x and y, and their correlation. They fix the way from a point to the line."""
+
+Formula = Callable[[Problem, Line, float], Uncertainty]
+"""From a line and a confidence level to its intervals."""
 
 RESAMPLED = ("bootstrap", "bca", "block-bootstrap")
 ANALYTIC_FIRST = ("analytic", "jackknife", *RESAMPLED)
@@ -71,11 +75,17 @@ class Method:
     reference: str
     estimator: Estimator
     direction: Callable[[Problem, Line], Direction]
-    analytic: Callable[[Problem, Line, float], Normal] | None = None
+    analytic: Formula | None = None
+    """The textbook's interval."""
+    formulas: Mapping[str, Formula] = field(default_factory=dict)
+    """Its other kinds of interval that need no resampling, by their choice of the `interval` option."""
     intervals: tuple[str, ...] = ANALYTIC_FIRST
-    """Those that are valid. The first is the default."""
+    """Those that are valid. The first is the default, unless `choose_interval` says otherwise."""
+    choose_interval: Callable[[Problem], IntervalChoice] | None = None
+    """The default for these points, which are independent of each other."""
     options: tuple[Option[Any], ...] = ()
     needs: Known = Known.NOTHING
+    uses: Inputs = field(default_factory=Inputs)
     invariance: Invariance = Invariance.ALL
     through_origin: bool = True
     one_sided: bool = False
@@ -88,8 +98,10 @@ class Method:
     """The SD of a new point about the line, where the model has one."""
     reading_sd: Callable[[Problem, Line, Value], Value] | None = None
     """Where that is not it: the SD of one new reading of Y at this height, as if X were exact."""
-    details: Callable[[Problem, Line], Mapping[str, Any]] = field(default=lambda problem, line: {})
-    """Further results, by their JSON names."""
+    weights: Callable[[Problem, Line], Value] | None = None
+    """Each point's weight in the fit, up to a factor, if they can differ."""
+    goodness_of_fit: Callable[[Problem, Line], GoodnessOfFit | None] | None = None
+    statistics: Callable[[Problem, Line], list[Statistic]] = field(default=lambda problem, line: [])
     remarks: Callable[[Problem, Line], list[str]] = field(default=lambda problem, line: [])
     """What the user should know about this fit."""
     qualifier: Callable[[Settings], str] = field(default=lambda settings: "")
@@ -97,6 +109,12 @@ class Method:
     """Why the slope can be NaN although both variables vary."""
     standardised: "Method | None" = None
     """What a method that depends on units becomes when it is fitted on z-scores."""
+
+    def __post_init__(self) -> None:
+        computable = tuple(
+            kind for kind in self.intervals if kind in ("jackknife", *RESAMPLED) or self.formula(kind)
+        )
+        object.__setattr__(self, "intervals", computable)
 
     def under(self, settings: Settings) -> "Method":
         """The method as these settings have it."""
@@ -109,6 +127,9 @@ class Method:
     def title(self, settings: Settings) -> str:
         qualifier = self.qualifier(settings)
         return f"{self.name} ({qualifier})" if qualifier else self.name
+
+    def formula(self, kind: str) -> Formula | None:
+        return self.analytic if kind == "analytic" else self.formulas.get(kind)
 
     def obstacle(self, known: Known, through_origin: bool) -> str:
         """Why the method cannot be used, if it cannot."""

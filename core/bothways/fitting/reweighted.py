@@ -29,6 +29,9 @@ class Reweighted(FromPoints):
     adjust: Callable[[Points, Line, float], tuple[Value, Value]]
     """Each point's w and x̂, given the size of y in which to work."""
 
+    def weights(self, problem: Problem, line: Line) -> Value:
+        return self.adjust(problem.points, line, problem.points.units[1])[0]
+
     def leave_one_out(self, problem: Problem, line: Line) -> Iterator[Line]:
         """In O(n): the two sums are smooth in the line, so a small polynomial stands in for them nearby.
 

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -21,6 +22,17 @@ class Uncertainty(ABC):
     level: float
     description: str
     slope_se: Value
+    has_standard_errors: ClassVar[bool] = True
+    """If not, `se_at` and `slope_se` only reproduce the widths of the limits, and are not results."""
+
+    @property
+    def reported_slope_se(self) -> Value:
+        return self.slope_se
+
+    @property
+    def caution(self) -> str:
+        """Why these limits cannot be trusted, if they cannot."""
+        return ""
 
     @property
     @abstractmethod

@@ -11,7 +11,6 @@ import numpy as np
 
 from bothways.arrays import Floats
 from bothways.fitting.distributions import correlation_tail, t_tail
-from bothways.fitting.reweighted import Reweighted
 from bothways.inference.bootstrap import serial_correlation
 from bothways.inference.fit import Fit
 from bothways.points.moments import measure
@@ -24,12 +23,9 @@ MOST = 20_000
 
 class Checks:
     def __init__(self, fit: Fit) -> None:
-        points, estimator = fit.points, fit.definition.estimator
-        self.points, self.n = points, len(points)
-        self.weights: Floats | None = None
+        points = fit.points
+        self.points, self.n, self.weights = points, len(points), fit.weights()
         with np.errstate(all="ignore"):
-            if isinstance(estimator, Reweighted) and math.isfinite(fit.line.slope):
-                self.weights = estimator.adjust(points, fit.line, points.units[1])[0] * np.ones(self.n)
             plain = self.weights is None and not points.through_origin
             self.m = points.moments if plain else measure(points.x, points.y, weights=self.weights)
         self.possible = self.n >= FEWEST and self.m.unexplained > 1e-13

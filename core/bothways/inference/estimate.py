@@ -8,22 +8,29 @@ from bothways.errors import NoAnswerError
 from bothways.fitting.line import Line
 from bothways.fitting.method import Method
 from bothways.fitting.problem import Problem
+from bothways.points.points import Points
+
+
+@np.errstate(all="ignore")
+def why_no_line(method: Method, points: Points) -> str:
+    """What can be told before the fit is tried."""
+    if obstacle := method.obstacle(points.known, points.through_origin):
+        return obstacle
+    if points.df < 0:
+        return f"A line needs two points, and there {'is one' if len(points) else 'are none'}."
+    m = points.moments
+    if m.sx == 0 and m.sy == 0:
+        return "All the points coincide."
+    if not m.sx + m.sy < math.inf or (m.sx > 0 and m.sy > 0 and not 1e-305 < m.ratio < 1e305):
+        return "These values, or their slope, are too large or small to work with. Change the units."
+    return ""
 
 
 @np.errstate(all="ignore")
 def estimate(method: Method, problem: Problem) -> Line:
-    points = problem.points
-    if obstacle := method.obstacle(points.known, points.through_origin):
+    if obstacle := why_no_line(method, problem.points):
         raise NoAnswerError(obstacle)
-    if points.df < 0:
-        raise NoAnswerError(f"A line needs two points, and there {'is one' if len(points) else 'are none'}.")
-    m = points.moments
-    if m.sx == 0 and m.sy == 0:
-        raise NoAnswerError("All the points coincide.")
-    if not m.sx + m.sy < math.inf or (m.sx > 0 and m.sy > 0 and not 1e-305 < m.ratio < 1e305):
-        raise NoAnswerError(
-            "These values, or their slope, are too large or small to work with. Change the units."
-        )
+    m = problem.points.moments
     line = method.estimator.line(problem)
     if math.isnan(line.slope):
         raise NoAnswerError(

@@ -10,22 +10,22 @@ import numpy as np
 
 from bothways.arrays import Floats, Indices, Value
 from bothways.errors import BothwaysError, NoAnswerError
+from bothways.fitting.findings import ErrorForm, GoodnessOfFit, Inputs, IntervalChoice, Statistic
 from bothways.fitting.line import NO_LINE, Line
 from bothways.fitting.method import Direction, Method
 from bothways.fitting.problem import Problem, onward
 from bothways.fitting.projection import Projection, project
-from bothways.fitting.ranks.estimator import RankLimits
 from bothways.fitting.uncertainty import Limits, Uncertainty
 from bothways.inference.bootstrap import Resampled, bootstrap
 from bothways.inference.derived import DERIVED, Derived, derive
-from bothways.inference.estimate import estimate
-from bothways.inference.intervals import LEVEL, CollapsedError, interval_kind, usable_uncertainty
+from bothways.inference.estimate import estimate, why_no_line
+from bothways.inference.intervals import LEVEL, CollapsedError, choose_interval, usable_uncertainty
 from bothways.inference.slope_test import TEST_SLOPE, SlopeTest, slope_test
 from bothways.inference.summary import summarise
 from bothways.methods.yfe import equivalent_yfe
 from bothways.options import Settings
 from bothways.points.moments import BLOCK, blocks
-from bothways.points.points import Points, of_rows
+from bothways.points.points import Error, Known, Points, of_rows
 from bothways.progress import Progress, unwatched
 
 MAX_FOR_BOOTSTRAP_BAND = 2000
@@ -57,6 +57,7 @@ _JSON_KEYS = (
     "y_sd",
     "yfe",
     "interval",
+    "interval_reason",
     "level",
     "error",
 )
@@ -82,6 +83,7 @@ class Fit:
     problem: Problem
     line: Line = NO_LINE
     uncertainty: Uncertainty | None = None
+    choice: IntervalChoice = field(default_factory=lambda: IntervalChoice("none"))
     error: str | None = None
     """Why there is no line."""
     why_no_interval: str = ""
@@ -129,8 +131,7 @@ class Fit:
 
     @property
     def slope_se(self) -> float | None:
-        found = self.uncertainty
-        return _finite(found and (found.stated_slope_se if isinstance(found, RankLimits) else found.slope_se))
+        return _finite(self.uncertainty and self.uncertainty.reported_slope_se)
 
     @property
     def slope_ci(self) -> tuple[float, float] | None:
@@ -155,15 +156,42 @@ class Fit:
 
     @property
     def _with_errors(self) -> Uncertainty | None:
-        return (
-            None
-            if isinstance(self.uncertainty, RankLimits) or self.points.through_origin
-            else self.uncertainty
-        )
+        found = self.uncertainty
+        return found if found and found.has_standard_errors and not self.points.through_origin else None
 
     @property
     def interval(self) -> str | None:
-        return interval_kind(self.definition, self.problem.settings) if self.uncertainty else None
+        return self.choice.kind if self.uncertainty else None
+
+    @property
+    def interval_reason(self) -> str | None:
+        """What was chosen and why, in one line, if the data decided the kind of interval."""
+        if self.uncertainty is None or not self.choice.why:
+            return None
+        return f"Interval: {self.uncertainty.description}, because {self.choice.why}."
+
+    @property
+    def inputs_used(self) -> Inputs:
+        """The declared errors and weights that went into this line, each in the form that it took."""
+        can, points = self.definition.uses, self.points
+
+        def form(able: ErrorForm | None, error: Error, known: Known) -> ErrorForm | None:
+            if known not in points.known:
+                return None
+            if able is not ErrorForm.PER_POINT or (np.ndim(error.sd) and not error.proportional):
+                return able
+            return ErrorForm.ONE_CV if error.proportional else ErrorForm.ONE_SD
+
+        x, y = form(can.x_error, points.x_error, Known.X), form(can.y_error, points.y_error, Known.Y)
+        correlated = can.correlation and bool(np.any(points.correlation))
+        return Inputs(x, y, correlated, can.weights, can.cv_of_fitted and ErrorForm.ONE_CV in (x, y))
+
+    @np.errstate(all="ignore")
+    def weights(self) -> Floats | None:
+        """Each point's weight in the fit, up to a factor; None if the method has none."""
+        if self.definition.weights is None or not math.isfinite(self.line.slope):
+            return None
+        return np.asarray(self.definition.weights(self.problem, self.line) * np.ones(self.n))
 
     @property
     def level(self) -> float:
@@ -182,21 +210,32 @@ class Fit:
         """The place on the dial that gives the same slope."""
         return None if self.slope is None else equivalent_yfe(self.points.moments, self.slope)
 
-    @property
-    def details(self) -> Mapping[str, Any]:
-        """Results that only this method has, such as `mswd`. Each is also an attribute."""
-        return self._details(unwatched)
+    @cached_property
+    def goodness_of_fit(self) -> GoodnessOfFit | None:
+        find = self.definition.goodness_of_fit
+        return find(self.problem, self.line) if find and not self.error else None
 
-    def _details(self, progress: Progress) -> Mapping[str, Any]:
-        if "details" not in self._kept:
+    def statistics(self, progress: Progress = unwatched) -> list[Statistic]:
+        """Results that only this method has, such as `mswd`. Each is also an attribute."""
+        if "statistics" not in self._kept:
             problem = replace(self.problem, progress=progress)
             with np.errstate(all="ignore"):
-                self._kept["details"] = {} if self.error else self.definition.details(problem, self.line)
-        return dict(self._kept["details"])
+                self._kept["statistics"] = (
+                    [] if self.error else self.definition.statistics(problem, self.line)
+                )
+        return [
+            *(self.goodness_of_fit.statistics() if self.goodness_of_fit else ()),
+            *self._kept["statistics"],
+        ]
+
+    @property
+    def details(self) -> Mapping[str, Any]:
+        """`statistics` by their JSON names."""
+        return {key: value for each in self.statistics() for key, value in each.as_json().items()}
 
     def complete(self, progress: Progress) -> "Fit":
         """Do now, where it can be cancelled, the slow work that the results will ask for."""
-        self._details(progress)
+        self.statistics(progress)
         if self.problem.settings[DERIVED]:
             self.band(progress)
         return self
@@ -231,7 +270,11 @@ class Fit:
 
     def band(self, progress: Progress = unwatched) -> Uncertainty | None:
         """What bounds the line's height. Rank methods are bootstrapped for it, when first asked."""
-        if not isinstance(self.uncertainty, RankLimits) or self.n > MAX_FOR_BOOTSTRAP_BAND:
+        if (
+            self.uncertainty is None
+            or self.uncertainty.has_standard_errors
+            or self.n > MAX_FOR_BOOTSTRAP_BAND
+        ):
             return self.uncertainty
         if "band" not in self._kept:
             problem = Problem(self.points, self.problem.settings, progress=onward(progress))
@@ -299,18 +342,22 @@ def fit_line(
 ) -> Fit:
     """Never raises for want of a line or an interval: the fit says why there is none."""
     method = method.under(settings)
-    kind = interval_kind(method, settings)
-    level = settings[LEVEL] if kind == "analytic" else None
-    problem, at_rest = Problem(points, settings, level, onward(progress)), Problem(points, settings, level)
+    at_rest = Problem(points, settings)
+    if obstacle := why_no_line(method, points):
+        return Fit(method, at_rest, error=obstacle, **labels)
+    choice = choose_interval(method, Problem(points, settings, progress=progress).as_step())
+    by_formula = method.formula(choice.kind) is not None
+    at_rest = replace(at_rest, level=settings[LEVEL] if by_formula else None)
+    problem = replace(at_rest, progress=onward(progress))
     try:
-        line = estimate(method, problem if kind in ("analytic", "none") else problem.as_step())
+        line = estimate(method, problem if by_formula or choice.kind == "none" else problem.as_step())
     except NoAnswerError as why:
         return Fit(method, at_rest, error=str(why), **labels)
-    if kind == "none":
+    if choice.kind == "none":
         return Fit(method, at_rest, line, **labels)
     try:
-        found = usable_uncertainty(method, problem, line)
+        found = usable_uncertainty(method, problem, line, choice.kind)
     except NoAnswerError as why:
         collapsed = isinstance(why, CollapsedError)
         return Fit(method, at_rest, line, why_no_interval=str(why), collapsed=collapsed, **labels)
-    return Fit(method, at_rest, line, found, **labels)
+    return Fit(method, at_rest, line, found, choice, **labels)

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from bothways.errors import NoAnswerError
+from bothways.fitting.findings import IntervalChoice
 from bothways.fitting.line import Line
-from bothways.fitting.method import Method
+from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Uncertainty
 from bothways.inference.bootstrap import BLOCK_LENGTH, RESAMPLES, bootstrap
@@ -45,22 +46,35 @@ def interval_kind(method: Method, settings: Settings) -> str:
 
 
 @np.errstate(all="ignore")
-def uncertainty_of(method: Method, problem: Problem, line: Line) -> Uncertainty:
-    kind, level = interval_kind(method, problem.settings), problem.settings[LEVEL]
+def choose_interval(method: Method, problem: Problem) -> IntervalChoice:
+    """The kind that was asked for, if it is valid; else the method's default for these points."""
+    wanted = problem.settings[INTERVAL]
+    if wanted == "none" or wanted in method.intervals:
+        return IntervalChoice(wanted)
+    if method.choose_interval is None or problem.points.df < 1:
+        return IntervalChoice(method.intervals[0])
+    return method.choose_interval(problem)
+
+
+@np.errstate(all="ignore")
+def uncertainty_of(method: Method, problem: Problem, line: Line, kind: str = "") -> Uncertainty:
+    kind, level = kind or choose_interval(method, problem).kind, problem.settings[LEVEL]
     if problem.points.df < 1:
         raise NoAnswerError("The line passes through every point, so none is left to measure the scatter.")
-    if kind == "analytic" and method.analytic is not None:
-        return method.analytic(problem, line, level)
+    if kind in RESAMPLED:
+        return bootstrap(method, problem, line, level, kind)
     if kind == "jackknife":
         return jackknife(method, problem, line, level)
-    return bootstrap(method, problem, line, level, kind)
+    formula = method.formula(kind)
+    assert formula is not None
+    return formula(problem, line, level)
 
 
-def usable_uncertainty(method: Method, problem: Problem, line: Line) -> Uncertainty:
+def usable_uncertainty(method: Method, problem: Problem, line: Line, kind: str) -> Uncertainty:
     """For a single line. Raises `NoAnswerError`, with the reason, if its limits would mean nothing."""
     if math.isinf(line.slope):
         raise NoAnswerError("The line is vertical, so its slope has no limits.")
-    found = uncertainty_of(method, problem, line)
+    found = uncertainty_of(method, problem, line, kind)
     low, high = found.slope_ci
     if math.isnan(low) or math.isnan(high):
         raise NoAnswerError("These points are too few or too alike for this kind of interval.")

@@ -6,6 +6,7 @@ import numpy as np
 
 from bothways.arrays import Value
 from bothways.fitting.estimators import FromMoments
+from bothways.fitting.findings import Statistic
 from bothways.fitting.line import Line
 from bothways.fitting.method import Direction, Invariance, Method
 from bothways.fitting.problem import Problem
@@ -51,6 +52,6 @@ METHOD = Method(
     invariance=Invariance.SHIFT | Invariance.SWAP,
     one_sided=True,
     minimises_distances=True,
-    details=lambda problem, line: {"form": form(problem)},
+    statistics=lambda problem, line: [Statistic("form", form(problem))],
     remarks=lambda problem, line: [f"It chose the form {form(problem)}."],
 )

@@ -7,6 +7,7 @@ import numpy as np
 from bothways.arrays import Value
 from bothways.fitting.delta_method import delta_uncertainty
 from bothways.fitting.estimators import FromMoments
+from bothways.fitting.findings import POINT_ERRORS
 from bothways.fitting.line import Line
 from bothways.fitting.method import JACKKNIFE_FIRST, Direction, Invariance, Method
 from bothways.fitting.principal_axis import principal_slope
@@ -81,6 +82,7 @@ METHOD = Method(
     intervals=JACKKNIFE_FIRST,
     options=(VARIANT,),
     needs=Known.BOTH,
+    uses=POINT_ERRORS,
     invariance=Invariance.SHIFT | Invariance.UNITS,
     one_sided=True,
     qualifier=lambda settings: VARIANT.choices[settings[VARIANT]],

@@ -5,6 +5,7 @@ import numpy as np
 from bothways.arrays import Value
 from bothways.errors import NoAnswerError
 from bothways.fitting.estimators import FromMoments
+from bothways.fitting.findings import ErrorForm, Inputs
 from bothways.fitting.line import Line
 from bothways.fitting.method import JACKKNIFE_FIRST, Direction, Method
 from bothways.fitting.principal_axis import principal_slope, principal_slope_se
@@ -79,6 +80,7 @@ METHOD = Method(
     analytic=analytic,
     intervals=JACKKNIFE_FIRST,
     needs=Known.BOTH,
+    uses=Inputs(ErrorForm.ONE_SD, ErrorForm.ONE_SD),
     minimises_distances=True,
     reading_sd=reading_sd,
     remarks=remarks,

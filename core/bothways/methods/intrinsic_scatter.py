@@ -7,7 +7,6 @@ point is normal about (μ, a + bμ), with covariance [[τ², bτ²], [bτ², b²
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from bothways.arrays import Floats, Value
 from bothways.errors import NoAnswerError
 from bothways.fitting.distributions import critical_value
 from bothways.fitting.estimators import FromPoints
+from bothways.fitting.findings import POINT_ERRORS, Statistic
 from bothways.fitting.line import Line
 from bothways.fitting.method import Direction, Invariance, Method
 from bothways.fitting.problem import Problem
@@ -191,11 +191,11 @@ def analytic(problem: Problem, line: Line, level: float) -> Normal:
     return Normal(line, level, f"Fisher information, t on {df:,} degrees of freedom", slope_se, height_se, df)
 
 
-def details(problem: Problem, line: Line) -> dict[str, Any]:
-    """σ with its profile-likelihood interval, which starts at 0 when the data allow no scatter."""
+def scatter_limits(problem: Problem, line: Line) -> tuple[float, float] | None:
+    """The profile-likelihood interval of σ, which starts at 0 when the data allow no scatter."""
     assert isinstance(line, ScatterLine)
     if problem.level is None or problem.points.df < 1:
-        return {"scatter": line.scatter}
+        return None
     likelihood, best = _Likelihood(problem), line.parameters
     least_deviance, z = likelihood.deviance(best)[0], critical_value(problem.level)
 
@@ -215,8 +215,8 @@ def details(problem: Problem, line: Line) -> dict[str, Any]:
             reach *= 3
         high = root_between(excess, sigma, sigma + reach, 1e-7 * reach)
     except ValueError:
-        return {"scatter": line.scatter}
-    return {"scatter": line.scatter, "scatter_ci": (likelihood.scatter(low**2), likelihood.scatter(high**2))}
+        return None
+    return likelihood.scatter(low**2), likelihood.scatter(high**2)
 
 
 def scatter(problem: Problem, line: Line) -> float:
@@ -251,10 +251,13 @@ METHOD = Method(
     direction=direction,
     analytic=analytic,
     needs=Known.BOTH,
+    uses=POINT_ERRORS,
     invariance=Invariance.SHIFT | Invariance.UNITS,
     through_origin=False,
     one_sided=True,
     scatter=scatter,
     reading_sd=reading_sd,
-    details=details,
+    statistics=lambda problem, line: [
+        Statistic("scatter", scatter(problem, line), "Scatter", scatter_limits(problem, line))
+    ],
 )

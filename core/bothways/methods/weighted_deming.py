@@ -4,6 +4,7 @@ import numpy as np
 
 from bothways.arrays import Value
 from bothways.errors import NoAnswerError
+from bothways.fitting.findings import ErrorForm, Inputs
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Invariance, Method
 from bothways.fitting.principal_axis import principal_slope
@@ -58,6 +59,7 @@ def reading_sd(problem: Problem, line: Line, y: Value) -> Value:
     return one_reading(points, line, x_cv * x, y_cv * line.y_at(x)) * y_cv * np.abs(y)
 
 
+ESTIMATOR = Reweighted(fit, adjust, takes_many=True)
 METHOD = Method(
     id="weighted-deming",
     name="Weighted Deming",
@@ -66,10 +68,12 @@ METHOD = Method(
     use_when="You compare two methods over a wide range, and the scatter grows with the value.",
     reference="Linnet K (1990). Estimation of the linear relationship between the measurements of two "
     "methods with proportional errors. Statistics in Medicine 9, 1463–1473.",
-    estimator=Reweighted(fit, adjust, takes_many=True),
+    estimator=ESTIMATOR,
     direction=lambda problem, line: (*_cvs(problem.points), 0.0),
     intervals=("jackknife", *RESAMPLED),
     needs=Known.CVS,
+    uses=Inputs(ErrorForm.ONE_CV, ErrorForm.ONE_CV, cv_of_fitted=True),
+    weights=ESTIMATOR.weights,
     invariance=Invariance(0),
     reading_sd=reading_sd,
 )

@@ -6,6 +6,7 @@ import numpy as np
 
 from bothways.arrays import Value
 from bothways.fitting import chi_square
+from bothways.fitting.findings import ErrorForm, Inputs
 from bothways.fitting.line import Line
 from bothways.fitting.method import Invariance, Method
 from bothways.fitting.problem import Problem
@@ -32,6 +33,7 @@ def fit(problem: Problem) -> Line:
     return chi_square.assess(points, Line(m.x, m.y, y_on_x.slope(m, problem)))
 
 
+ESTIMATOR = Reweighted(fit, adjust)
 METHOD = Method(
     id="weighted-y-on-x",
     name="Weighted Y on X",
@@ -39,7 +41,7 @@ METHOD = Method(
     assumes="X is exact, and each point's error in Y is known.",
     use_when="You calibrate against exact standards, and some readings are more precise than others.",
     reference="ISO/TS 28037:2010. Determination and use of straight-line calibration functions.",
-    estimator=Reweighted(fit, adjust),
+    estimator=ESTIMATOR,
     direction=lambda problem, line: (0.0, problem.points.y_error.sd, 0.0),
     analytic=chi_square.analytic,
     options=(chi_square.SCALE_ERRORS,),
@@ -47,5 +49,7 @@ METHOD = Method(
     invariance=Invariance.SHIFT | Invariance.UNITS,
     one_sided=True,
     minimises_distances=True,
-    details=chi_square.details,
+    uses=Inputs(y_error=ErrorForm.PER_POINT),
+    weights=ESTIMATOR.weights,
+    goodness_of_fit=chi_square.goodness_of_fit,
 )

@@ -1,6 +1,7 @@
 """York regression, at the global minimum of χ²."""
 
 from bothways.fitting import chi_square
+from bothways.fitting.findings import POINT_ERRORS
 from bothways.fitting.line import Line
 from bothways.fitting.method import Method, by_errors
 from bothways.fitting.problem import Problem
@@ -14,6 +15,7 @@ def fit(problem: Problem) -> Line:
     return chi_square.assess(problem.points, best_line(problem))
 
 
+ESTIMATOR = Reweighted(fit, chi_square.adjust)
 METHOD = Method(
     id="york",
     name="York",
@@ -24,11 +26,13 @@ METHOD = Method(
     reference="York D, Evensen NM, López Martínez M, De Basabe Delgado J (2004). Unified equations for the "
     "slope, intercept, and standard errors of the best straight line. American Journal of Physics 72, "
     "367–375.",
-    estimator=Reweighted(fit, chi_square.adjust),
+    estimator=ESTIMATOR,
     direction=by_errors,
     analytic=chi_square.analytic,
     options=(chi_square.SCALE_ERRORS,),
     needs=Known.BOTH,
     minimises_distances=True,
-    details=chi_square.details,
+    uses=POINT_ERRORS,
+    weights=ESTIMATOR.weights,
+    goodness_of_fit=chi_square.goodness_of_fit,
 )

@@ -78,6 +78,10 @@ class Points:
     """Between each point's errors in x and y."""
     known: Known = Known.NOTHING
     through_origin: bool = False
+    subjects: Indices | None = None
+    """A whole number for each point. Points that share one are not independent."""
+    times: Floats | None = None
+    """When each point was measured, if the data say."""
 
     def __len__(self) -> int:
         return len(self.x)
@@ -124,6 +128,14 @@ class Points:
         return bool(np.ptp(self.x_error.sd) or np.ptp(self.y_error.sd))
 
     @cached_property
+    def clusters(self) -> Indices | None:
+        """`subjects`, numbered from 0 without gaps; or None if no subject has two points."""
+        if self.subjects is None:
+            return None
+        distinct, numbers = np.unique(self.subjects, return_inverse=True)
+        return numbers if len(distinct) < len(self) else None
+
+    @cached_property
     def _correlated(self) -> bool:
         return bool(np.count_nonzero(self.correlation))
 
@@ -135,6 +147,8 @@ class Points:
             x_error=self.x_error.take(rows),
             y_error=self.y_error.take(rows),
             correlation=of_rows(self.correlation, rows),
+            subjects=None if self.subjects is None else self.subjects[rows],
+            times=None if self.times is None else self.times[rows],
         )
 
     def sample(self, index: int) -> "Points":

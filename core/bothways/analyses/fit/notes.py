@@ -9,8 +9,6 @@ from bothways.fitting.distributions import has_clear_sign
 from bothways.fitting.line import NO_LINE
 from bothways.fitting.method import Method
 from bothways.fitting.problem import Problem
-from bothways.fitting.ranks.estimator import RankLimits
-from bothways.fitting.reweighted import Reweighted
 from bothways.inference.bootstrap import Resampled
 from bothways.inference.derived import DECAY_CONSTANT, DERIVED, lacks_decay_constant
 from bothways.inference.diagnostics import Checks
@@ -169,12 +167,10 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
         yield Note(
             "The slope's interval is unbounded: the data do not rule out a vertical line.", warning=True
         )
-    if _intercept_is_pinned(fit):
-        yield Note(
-            "Ties put a limit of the slope on the slope itself, so the intercept's interval is too narrow.",
-            Action("Use the bootstrap", {INTERVAL.key: "bootstrap"}),
-            warning=True,
-        )
+    if fit.uncertainty and fit.uncertainty.caution and fit.points.moments.unexplained > 0:
+        yield Note(fit.uncertainty.caution, Action("Use the bootstrap", {INTERVAL.key: "bootstrap"}), True)
+    if fit.interval_reason:
+        yield Note(fit.interval_reason)
     wanted = fit.problem.settings[INTERVAL]
     if fit.interval and wanted not in ("default", fit.interval):
         yield Note(f"The {wanted} interval is not valid here, so the {fit.interval} one is given.")
@@ -182,14 +178,15 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
         yield Note(
             f"{fit.uncertainty.failed:,} resamples defined no line, and were left out of the interval."
         )
-    if fit.details.get("p_value", 1.0) < 0.05:
+    if (goodness := fit.goodness_of_fit) and goodness.p_value < 0.05:
         widened = (
             "The standard errors were multiplied by √MSWD, which does not correct the slope. "
-            * fit.details["errors_scaled"]
+            if goodness.scaled
+            else ""
         )
         can_model = not registry.FOR_REAL_SCATTER.obstacle(fit.points.known, fit.points.through_origin)
         # Without each one's own figure, any number of groups or runs share one note.
-        mswd = f"MSWD {fit.details['mswd']:.3g}, " if fit.group is None and not fit.varied else ""
+        mswd = f"MSWD {goodness.mswd:.3g}, " if fit.group is None and not fit.varied else ""
         yield Note(
             f"The points scatter more than their errors explain ({mswd}p < 0.05). "
             f"{widened}If the scatter is real, the intrinsic-scatter line allows for it.",
@@ -197,14 +194,6 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
             warning=True,
         )
     yield from map(Note, fit.definition.remarks(fit.problem, fit.line))
-
-
-def _intercept_is_pinned(fit: Fit) -> bool:
-    """Intercept limits that are taken at the slope's limits then hold the truth about half the time."""
-    found = fit.uncertainty
-    if not isinstance(found, RankLimits) or found.intercept_limits is None:
-        return False
-    return fit.slope in found.slope_ci and fit.points.moments.unexplained > 0
 
 
 def _sign_unknown(fits: list[Fit]) -> bool:
@@ -216,7 +205,7 @@ def _sign_unknown(fits: list[Fit]) -> bool:
 
 def _takes_scatter_as_even(fit: Fit) -> bool:
     method = fit.definition
-    if isinstance(method.estimator, Reweighted) and fit.points.has_uneven_errors:
+    if method.weights and fit.points.has_uneven_errors:
         return False
     return not method.needs or method.minimises_distances
 
@@ -224,7 +213,7 @@ def _takes_scatter_as_even(fit: Fit) -> bool:
 def _about_assumptions(
     observations: Observations, fits: list[Fit], sign_unknown: bool, may_bend: bool
 ) -> Iterator[Note]:
-    lead = next((fit for fit in fits if isinstance(fit.definition.estimator, Reweighted)), fits[0])
+    lead = next((fit for fit in fits if fit.definition.weights), fits[0])
     points, settings, checks = lead.points, observations.settings, Checks(lead)
     if not checks.possible:
         return

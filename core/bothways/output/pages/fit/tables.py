@@ -1,7 +1,6 @@
 """The tables of a fit."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -68,14 +67,18 @@ def coefficients(fits: list[Fit]) -> list[Field]:
 def further_results(fits: list[Fit]) -> list[Field]:
     """Those that only some methods, or some settings, give."""
 
-    def detail(key: str) -> list[Any]:
-        return [fit.details.get(key) for fit in fits]
-
     fields: list[Field] = []
-    if any(value is not None for value in detail("mswd")):
-        fields += [figures("MSWD", detail("mswd"), digits=3), p_values("p (MSWD)", detail("p_value"))]
-    if any(value is not None for value in detail("scatter")):
-        fields += estimates("Scatter", detail("scatter"), detail("scatter_ci"), shared_level(fits))
+    by_key = [{each.key: each for each in fit.statistics() if each.label} for fit in fits]
+    for key, first in {key: each for found in by_key for key, each in found.items()}.items():
+        column = [found.get(key) for found in by_key]
+        values = [float(each.value) if each else None for each in column]
+        limits = [each.ci if each else None for each in column]
+        if first.is_p_value:
+            fields.append(p_values(first.label, values))
+        elif any(limits):
+            fields += estimates(first.label, values, limits, shared_level(fits))
+        else:
+            fields.append(figures(first.label, values, digits=3))
     if tested := list({fit.slope_test.test_slope for fit in fits if fit.slope_test}):
         fields.append(
             p_values(
@@ -188,7 +191,7 @@ def points_table(observations: Observations, fits: list[Fit], way: str) -> Table
         figures(f"Residual, {way}" + ", log₁₀" * (settings[X.log] or settings[Y.log]), found[2], digits=5),
         coded("Status", status, ["used", *(omission.reason for omission in observations.omissions)]),
     ]
-    if way == "own" and any("mswd" in fit.details for fit in fits):
+    if way == "own" and any(fit.goodness_of_fit for fit in fits):
         in_sds = np.full(size, np.nan)
         for fit in fits:
             in_sds[observations.rows[fit.members]] = fit.residuals_in_sds()
