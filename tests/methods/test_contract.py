@@ -5,15 +5,17 @@ import pytest
 from pytest import approx
 
 import bothways
+from bothways.analyses.simulate.trials import run_trials
 from bothways.fitting.line import Line
 from bothways.fitting.method import Invariance
 from bothways.fitting.problem import Problem
 from bothways.inference.fit import fit_line
 from bothways.inference.intervals import INTERVAL, uncertainty_of
 from bothways.methods.registry import METHODS
-from bothways.options import Settings
+from bothways.options import SEED, Settings
 from bothways.points.generator import Population
 from bothways.points.points import Error, Known, Points
+from bothways.progress import unwatched
 from tests.methods.cases import errors_for, every_form, every_interval, every_method, fit_by, uneven_errors
 from tests.support import noisy_line
 
@@ -162,17 +164,20 @@ def test_many_samples_at_once_equal_one_at_a_time(method, options, interval):
     exact = Points(X, 1.1 * X, Error(SX), Error(SY), 0.3, Known.BOTH, options.pop("through_origin", False))
     settings = Settings(options).setting(INTERVAL, interval)
     definition = METHODS[method].under(settings)
-    if not definition.estimator.broadcasts:
-        return
-    samples = Population(exact, 1.1).draw(np.random.default_rng(4), 5)
-    problem = Problem(samples, settings, 0.95)
-    with np.errstate(all="ignore"):
-        lines = definition.estimator.line(problem)
-        found = uncertainty_of(definition, problem, lines)
-    for index in range(5):
-        one = fit_line(definition, samples.sample(index), settings)
-        assert lines.slope[index] == approx(one.slope, rel=1e-12)
-        assert np.array(found.slope_ci)[:, index] == approx(one.slope_ci, rel=1e-10)
+    population = Population(exact, 1.1)
+    if definition.needs == Known.CVS:
+        cv = Error(0.03 * X, cv=0.03, proportional=True), Error(0.033 * X, cv=0.03, proportional=True)
+        population = Population(Points(X, 1.1 * X, *cv, 0, Known.BOTH | Known.CVS, exact.through_origin), 1.1)
+    samples = population.draw(np.random.default_rng(settings[SEED]), 5)
+    fits = [fit_line(definition, samples.sample(index), settings) for index in range(5)]
+    score = run_trials(population, [definition], settings, 5, unwatched)[0]
+    assert score.slopes == approx([fit.slope for fit in fits], rel=1e-12)
+    assert score.coverage == np.mean([fit.slope_ci[0] <= 1.1 <= fit.slope_ci[1] for fit in fits])
+    if definition.estimator.broadcasts:
+        problem = Problem(samples, settings, 0.95)
+        with np.errstate(all="ignore"):
+            found = uncertainty_of(definition, problem, definition.estimator.line(problem))
+        assert np.transpose(found.slope_ci) == approx(np.array([fit.slope_ci for fit in fits]), rel=1e-10)
 
 
 @every_method

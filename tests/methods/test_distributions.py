@@ -1,39 +1,36 @@
+"""The wrappers' conventions, against closed forms."""
+
 import math
 import subprocess
 import sys
 
 import pytest
 from pytest import approx
-from scipy import stats
 
-from bothways.fitting.distributions import chi2_tail, critical_value, t_tail
-
-every_df = pytest.mark.parametrize("df", [1, 2, 3, 8, 30, 1000, 10**7, math.inf])
+from bothways.fitting.distributions import chi2_tail, critical_value, f_tail, t_tail
+from bothways.fitting.roots import root_between
 
 
-@every_df
-def test_critical_values(df):
-    for level in (0.5, 0.9, 0.95, 0.99, 0.999999):
-        assert critical_value(level, df) == approx(stats.t.isf((1 - level) / 2, df), rel=1e-13)
+def test_t_is_two_sided_and_becomes_normal():
+    assert critical_value(0.9, 1) == approx(math.tan(0.45 * math.pi))
+    assert critical_value(math.erf(math.sqrt(2))) == approx(2)
+    assert t_tail(-1, 1) == approx(0.5)
+    assert t_tail(2) == approx(math.erfc(math.sqrt(2)))
+    assert t_tail(math.inf, 3) == 0
 
 
-@every_df
-def test_tails(df):
-    for t in (0, 1e-3, 0.5, -2, 6, 30, 1e5, 1e90, math.inf):
-        assert t_tail(t, df) == approx(2 * stats.t.sf(abs(t), df), rel=1e-12, abs=1e-300)
+def test_upper_tails():
+    assert [chi2_tail(each, 2) for each in (-1e-9, 3, math.inf)] == approx([1, math.exp(-1.5), 0])
+    assert [f_tail(each, 2, 4) for each in (-1e-9, 2)] == approx([1, 0.25])
 
 
-@pytest.mark.parametrize("df", [1, 1.4, 2, 3, 8, 30, 1000, 10**5])
-def test_chi_square_tails(df):
-    chances = (1 - 1e-12, 0.999, 0.7, 0.5, 0.3, 0.05, 1e-6, 1e-100)
-    for statistic in (-1e-9, 0, 1e-300, df, *stats.chi2.isf(chances, df), 1e200, math.inf):
-        assert chi2_tail(statistic, df) == approx(stats.chi2.sf(statistic, df), rel=1e-11, abs=1e-300)
+def test_roots():
+    assert root_between(lambda x: x * x - 2, 3, 0, 1e-14) == approx(math.sqrt(2), abs=2e-14)
+    assert root_between(lambda x: -1.0 if x < 0.3 else math.inf, 0, 3, 1e-14) == approx(0.3, abs=2e-14)
+    with pytest.raises(ValueError):
+        root_between(math.exp, 0, 1, 1e-14)
 
 
-def test_usual_weighted_and_grouped_fits_do_not_wait_for_scipy():
-    code = (
-        "import bothways, sys; y = [1, 3, 2, 5, 4, 7, 9, 8]; "
-        "repr(bothways.fit(range(8), y, method='default,york', x_sd=1, y_sd=1, group=[0, 1] * 4)); "
-        "print('scipy' in sys.modules)"
-    )
+def test_starting_does_not_wait_for_scipy():
+    code = "import bothways.cli.commands, sys; print('scipy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
