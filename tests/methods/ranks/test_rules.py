@@ -11,16 +11,8 @@ from scipy.special import ndtri
 
 from bothways.errors import NoAnswerError
 from bothways.fitting.distributions import critical_value
-from bothways.fitting.ranks import (
-    EQUIVARIANT,
-    PASSING_BABLOK,
-    THEIL_SEN,
-    picking,
-    precision,
-    resampling,
-    rule,
-    selection,
-)
+from bothways.fitting.ranks import EQUIVARIANT, PASSING_BABLOK, THEIL_SEN, exact, rules, selection
+from bothways.fitting.ranks import slopes as ranked_slopes
 from bothways.progress import Cancelled
 
 INF = math.inf
@@ -178,10 +170,10 @@ each_kind = pytest.mark.parametrize("kind", KINDS)
 @pytest.fixture
 def as_if_large(monkeypatch):
     """Send small data down the paths of large data."""
-    monkeypatch.setattr(selection, "LISTED", (12, 0))
-    monkeypatch.setattr(selection, "DRAWN", (24, 0))
-    monkeypatch.setattr(precision, "_SORTED_AT_ONCE", 3)
-    monkeypatch.setattr(picking, "FEW_RIVALS", 1)
+    monkeypatch.setattr(selection, "MAX_LISTED", (12, 0))
+    monkeypatch.setattr(selection, "SAMPLE_SIZE", (24, 0))
+    monkeypatch.setattr(exact, "_SORTED_AT_ONCE", 3)
+    monkeypatch.setattr(selection, "FEW_CANDIDATES", 1)
 
 
 @each_kind
@@ -224,8 +216,8 @@ def test_resamples_match_repeated_rows(kind):
 
 @each_kind
 def test_resamples_match_when_only_the_middle_is_sorted(kind, monkeypatch):
-    monkeypatch.setattr(resampling, "ALL_SORTED", 0)
-    monkeypatch.setattr(resampling, "REACH", 0.4)
+    monkeypatch.setattr(ranked_slopes, "MAX_ALL_SORTED", 0)
+    monkeypatch.setattr(ranked_slopes, "REACH", 0.4)
     rng = np.random.default_rng(5)
     assert_as_repeated_rows(*KINDS[kind](rng, 25), draws(rng, 25, 12))
 
@@ -237,7 +229,7 @@ def test_large_resamples_match_repeated_rows(kind):
 
 
 def test_resamples_too_large_to_share_work_match_repeated_rows(monkeypatch):
-    monkeypatch.setattr(rule, "MAX_POINTS", 5)
+    monkeypatch.setattr(rules, "MAX_POINTS", 5)
     rng = np.random.default_rng(7)
     assert_as_repeated_rows(*KINDS["one decimal"](rng, 12), draws(rng, 12, 4))
 

@@ -5,9 +5,6 @@ between two values of t are the pairs that two orders disagree on (`crossings`),
 sampled or listed without visiting the rest. `selection` closes in on a rank that way.
 """
 
-from bothways.fitting.ranks.equivariant import EQUIVARIANT
-from bothways.fitting.ranks.passing_bablok import PASSING_BABLOK
-from bothways.fitting.ranks.rule import RankFit, SlopeRule
-from bothways.fitting.ranks.theil_sen import THEIL_SEN
+from bothways.fitting.ranks.rules import EQUIVARIANT, PASSING_BABLOK, THEIL_SEN, RankFit, SlopeRule
 
 __all__ = ["EQUIVARIANT", "PASSING_BABLOK", "THEIL_SEN", "RankFit", "SlopeRule"]
