@@ -10,15 +10,14 @@ from bothways.points.guess import guess_columns
 
 
 def table(header):
-    """A name that starts with + holds 1, 2, 3…"""
+    """A name that starts with + holds 1, 2, 3…; with ~, small numbers; with @, times; with !, is hidden."""
     rng = np.random.default_rng(0)
-    return Dataset(
-        "Data",
-        tuple(
-            Column(name.lstrip("+"), np.arange(1.0, 6) if name[0] == "+" else rng.random(5))
-            for name in header.split(",")
-        ),
-    )
+
+    def column(name):
+        values = np.arange(1.0, 6) if name[0] == "+" else rng.random(5) / (100 if name[0] == "~" else 1)
+        return Column(name.lstrip("+~@!"), values, is_time=name[0] == "@", hidden=name[0] == "!")
+
+    return Dataset("Data", tuple(map(column, header.split(","))))
 
 
 @pytest.mark.parametrize(
@@ -35,6 +34,35 @@ def table(header):
         ("Old 1,Old 2,New 1,New 2", "Old 1,New 1"),
         ("t,Y,X", "X,Y"),
         ("+n,x,y,xn,yn", "xn,yn"),
+        ("Rb87Sr86,errRb87Sr86,Sr87Sr86,errSr87Sr86", "Rb87Sr86,Sr87Sr86"),
+        ("RA,DEC,z,MBH,~DMBH,SIG,~DSIG", "MBH,SIG"),
+        ("mass,e_mass,speed,e_speed", "mass,speed"),
+        ("logsigma,e_logsigma,logM", "logsigma,logM"),
+        ("sigma,mass,radius", "sigma,mass"),
+        ("mass,sigma_mass,length", "mass,length"),
+        ("mass,~+-,length", "mass,length"),
+        ("T,rho", "T,rho"),
+        ("NO,NO2,O3", "NO,NO2"),
+        ("N,P,K", "N,P"),
+        ("Se,Hg,Zn", "Se,Hg"),
+        ("+Tube,a,b", "a,b"),
+        ("SampleID,+Lfd. Nr.,Masse,Länge", "Masse,Länge"),
+        ("@TIMESTAMP,+RECORD,BattV_Min,AirTC,RH", "AirTC,RH"),
+        ("+RECORD,level,@When", "When,level"),
+        ("@Start,@End,level", "Start,level"),
+        ("Year,Month,Day,rain,flow", "rain,flow"),
+        ("co2,year", "year,co2"),
+        ("!raw,a,b", "a,b"),
+        ("+id,period,new.lot,old.lot", "old.lot,new.lot"),
+        ("age,Candidate,Comparative", "Comparative,Candidate"),
+        ("Cobas,Reference method", "Reference method,Cobas"),
+        ("New analyser,Cobas", "Cobas,New analyser"),
+        ("Neu,Alt", "Alt,Neu"),
+        ("AST,ALT", "AST,ALT"),
+        ("Voltage,Current", "Voltage,Current"),
+        ("K new,Na old,Na new,K old", "Na old,Na new"),
+        ("Absorbance,Concentration", "Concentration,Absorbance"),
+        ("age,Method A,Method B", "Method A,Method B"),
     ],
 )
 def test_counters_identifiers_dates_errors_and_repeats_are_passed_over(header, expected):
@@ -57,3 +85,22 @@ def test_a_loggers_clock_is_passed_over_if_there_are_two_signals():
     )
     assert guess_columns(Dataset("Log", (clock, *signals)), None, None, set()) == tuple(signals)
     assert guess_columns(Dataset("Log", (clock, signals[0])), None, None, set()) == (clock, signals[0])
+
+
+@pytest.mark.parametrize("header", ["Sample ID,mass", "+Sample,mass", "mass,mass_err", "!raw,mass"])
+def test_it_asks_rather_than_fit_an_identifier_an_error_or_a_hidden_column(header):
+    with pytest.raises(BothwaysError, match="only if you choose them"):
+        guess_columns(table(header), None, None, set())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (",a,b\n0,1.5,2\n3,2.5,4\n9,2,7\n", ["a", "b"]),
+        ("GFR,eGFR,mass\n60,66,70\n90,85,80\n45,50,62\n", ["GFR", "eGFR"]),
+        ("Sample,Reference\n139,140\n131,133\n145,144\n", ["Reference", "Sample"]),
+        ("gain,a,b\n5,1.5,2\n5,2.5,4\n5,2,7\n", ["a", "b"]),
+    ],
+)
+def test_the_values_settle_what_the_names_do_not(text, expected):
+    assert [each.name for each in guess_columns(read_text(text, "Data"), None, None, set())] == expected
