@@ -164,7 +164,7 @@ def _named_owner(column: Column, by_key: dict[str, Column]) -> Column | None:
     for prefixes, suffixes, sure in kinds:
         for stem in (*map(key.removeprefix, prefixes), *map(key.removesuffix, suffixes)):
             owner = by_key.get(stem) if stem and stem != key else None
-            if owner and (sure or column.name.startswith("e_") or _is_small_beside(column, owner)):
+            if owner and (sure or by_key[key].name.startswith("e_") or _is_small_beside(column, owner)):
                 return owner
     return None
 
@@ -183,7 +183,7 @@ def _is_small_beside(error: Column, measurement: Column) -> bool:
     if not (len(errors) and len(values)) or np.mean(errors < 0) > 0.1:
         return False
     with np.errstate(all="ignore"):
-        return bool(_typical(error) < max(np.std(values), _typical(measurement) / 3))
+        return bool(_typical(error) < max(float(np.std(values)), _typical(measurement) / 3))
 
 
 def _typical(column: Column) -> float:
