@@ -26,6 +26,7 @@ INTERVAL = Option(
     choices={
         "default": "Each method's own",
         "analytic": "Analytic",
+        "sandwich": "Robust to uneven scatter",
         "jackknife": "Jackknife",
         "bootstrap": "Bootstrap, percentile",
         "bca": "Bootstrap, BCa",

@@ -29,6 +29,17 @@ class RankLimits(Normal):
 
     intercept_limits: Limits | None = None
     stated_slope_se: float | None = None
+    has_standard_errors = False
+
+    @property
+    def reported_slope_se(self) -> Value:
+        return self.stated_slope_se
+
+    @property
+    def caution(self) -> str:
+        if self.intercept_limits is None or self.line.slope not in self.slope_ci:
+            return ""
+        return "Ties put a limit of the slope on the slope itself, so the intercept's interval is too narrow."
 
     @property
     def intercept_ci(self) -> Limits:
