@@ -11,7 +11,16 @@ from scipy.special import ndtri
 
 from bothways.errors import NoAnswerError
 from bothways.fitting.distributions import critical_value
-from bothways.fitting.ranks import EQUIVARIANT, PASSING_BABLOK, THEIL_SEN, exact, rules, selection
+from bothways.fitting.ranks import (
+    EQUIVARIANT,
+    PASSING_BABLOK,
+    THEIL_SEN,
+    exact,
+    rules,
+    selection,
+    sorted_points,
+)
+from bothways.fitting.ranks import grid as grids
 from bothways.fitting.ranks import slopes as ranked_slopes
 from bothways.progress import Cancelled
 
@@ -168,6 +177,12 @@ each_kind = pytest.mark.parametrize("kind", KINDS)
 
 
 @pytest.fixture
+def decimals_only(monkeypatch):
+    """The brute force knows no other grid, and nudged grids are the hardest test of exact arithmetic."""
+    monkeypatch.setattr(grids, "_common_steps", lambda *_, **__: None)
+
+
+@pytest.fixture
 def as_if_large(monkeypatch):
     """Send small data down the paths of large data."""
     monkeypatch.setattr(selection, "MAX_LISTED", (12, 0))
@@ -177,14 +192,14 @@ def as_if_large(monkeypatch):
 
 
 @each_kind
-def test_small_samples_match_brute_force(kind):
+def test_small_samples_match_brute_force(kind, decimals_only):
     rng = np.random.default_rng(1)
     for n in (2, 3, 4, 5, 6, 9, 12, 21):
         assert_as_brute_force(*KINDS[kind](rng, n), level=rng.choice([0.5, 0.95]))
 
 
 @each_kind
-def test_the_search_matches_brute_force(kind, as_if_large):
+def test_the_search_matches_brute_force(kind, as_if_large, decimals_only):
     rng = np.random.default_rng(2)
     for n in (8, 15, 34):
         assert_as_brute_force(*KINDS[kind](rng, n))
@@ -208,14 +223,17 @@ def draws(rng, n, resamples):
 
 
 @each_kind
-def test_resamples_match_repeated_rows(kind):
+def test_resamples_match_repeated_rows(kind, monkeypatch):
+    if kind in ("computed line", "nudged grid", "one long value", "ties beyond two floats"):
+        # Some of these rows lie on a grid by themselves, but a resample keeps the ties of the whole sample.
+        monkeypatch.setattr(sorted_points, "as_whole_numbers", lambda columns: None)
     rng = np.random.default_rng(4)
     for n in (2, 4, 13):
         assert_as_repeated_rows(*KINDS[kind](rng, n), draws(rng, n, 8))
 
 
 @each_kind
-def test_resamples_match_when_only_the_middle_is_sorted(kind, monkeypatch):
+def test_resamples_match_when_only_the_middle_is_sorted(kind, monkeypatch, decimals_only):
     monkeypatch.setattr(ranked_slopes, "MAX_ALL_SORTED", 0)
     monkeypatch.setattr(ranked_slopes, "REACH", 0.4)
     rng = np.random.default_rng(5)
@@ -252,6 +270,46 @@ def test_decimals_keep_their_ties_when_moved_or_scaled(name):
     points = noisy(np.random.default_rng(10), 60, noise=1).round(1)
     for changed in (points + 1e9, points * 1e150, points * 1e-150):
         assert fitted(name, *changed, 0.95) == fitted(name, *points, 0.95)
+
+
+CHANGES = {
+    "float32": lambda points: points.astype(np.float32).astype(float),
+    "times 88.4": lambda points: points * 88.4,
+    "over 18.016": lambda points: points / 18.016,
+    "to Fahrenheit": lambda points: points * 1.8 + 32,
+    "float32, then times 88.4": lambda points: points.astype(np.float32).astype(float) * 88.4,
+    "over 88.4 in float32": lambda points: (points.astype(np.float32) / np.float32(88.4)).astype(float),
+    "float32 printed in full": lambda points: np.char.mod("%.9g", points.astype(np.float32)).astype(float),
+}
+
+
+@each_rule
+@pytest.mark.parametrize("change", CHANGES)
+def test_rounded_values_keep_their_ties_in_other_units_and_in_float32(name, change):
+    rng = np.random.default_rng(12)
+    for n in (16, 16, 16, 40, 40, 300):
+        points = (noisy(rng, n) * 0.6 + 4.5).round(1)
+        slope, limits, _ = fitted(name, *CHANGES[change](points), 0.95)
+        assert (slope, limits) == fitted(name, *points, 0.95)[:2]
+
+
+@pytest.mark.parametrize("name", ["theil-sen", "equivariant"])
+def test_ties_survive_a_change_of_one_unit(name):
+    x, y = (noisy(np.random.default_rng(13), 40) * 0.6 + 4.5).round(1)
+    plain, changed = fitted(name, x, y, 0.95), fitted(name, x, y / 18.016, 0.95)
+    assert np.multiply(changed[1], 18.016) == pytest.approx(plain[1], rel=1e-12)
+
+
+@pytest.mark.parametrize("stored_as", [np.float32, float])
+@pytest.mark.parametrize("outlier", [1e9, -1e9, 9.97e36])
+def test_a_huge_outlier_does_not_put_the_rest_on_one_step(stored_as, outlier):
+    points = np.hstack([noisy(np.random.default_rng(14), 20), [[outlier], [outlier]]])
+    assert_as_brute_force(*points.astype(stored_as).astype(float))
+
+
+def test_precise_values_near_a_grid_are_not_moved_onto_it():
+    x = np.repeat([1.0, 2, 3, 4, 5], 3)
+    assert_as_brute_force(x, 2 * x + 1e-8 * np.random.default_rng(15).normal(size=15))
 
 
 @each_rule

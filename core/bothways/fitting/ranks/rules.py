@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import ClassVar
 
 import numpy as np
@@ -20,7 +21,6 @@ from bothways.fitting.ranks.slopes import (
     kendall_sign,
 )
 from bothways.fitting.ranks.sorted_points import (
-    CheckCancelled,
     SortedPoints,
     cancellation_check,
     lengths_of,
@@ -42,11 +42,16 @@ class SlopeRule(ABC):
     """A way to take a median of the pairwise slopes. x and y are finite, with at least two rows."""
 
     absolute: ClassVar[bool] = False
+    exact_x: ClassVar[bool] = False
     why_no_line: ClassVar[str]
 
     @abstractmethod
     def ranking(self, slopes: Slopes) -> Ranking:
         """The slopes to take the median of."""
+
+    @abstractmethod
+    def scores(self, slopes: SampleSlopes, ranking: Ranking, slope: Fraction) -> Indices:
+        """For each row, how many of its pairs call for a higher slope than this, less how many for a lower."""
 
     @abstractmethod
     def _fit_with_limits(self, slopes: SampleSlopes, ranking: Ranking, level: float) -> RankFit: ...
@@ -55,7 +60,7 @@ class SlopeRule(ABC):
         self, x: Floats, y: Floats, level: float | None = None, progress: Progress = unwatched
     ) -> RankFit:
         """The slope, with its confidence limits if a level such as 0.95 is given."""
-        slopes = SampleSlopes(SortedPoints(x, y, cancellation_check(progress)), self.absolute)
+        slopes = SampleSlopes(SortedPoints.of(x, y, cancellation_check(progress)), self.absolute)
         if slopes.finite + slopes.vertical == 0:
             raise NoAnswerError("All the points coincide, so they define no line.")
         ranking = self.ranking(slopes)
@@ -66,25 +71,20 @@ class SlopeRule(ABC):
     def resampler(self, x: Floats, y: Floats, progress: Progress = unwatched) -> Callable[[Indices], Floats]:
         """A function from (B, n) counts of how often each row is drawn to the B slopes, NaN where none.
 
-        Each is exactly that of `fit` on the repeated rows. The function calls `progress` too.
+        Each is that of `fit` on the repeated rows, on the grid of all the rows.
         """
-        check_cancelled = cancellation_check(progress)
-        shared = (
-            Resamples(x, y, self.absolute, self.ranking, check_cancelled) if len(x) <= MAX_POINTS else None
-        )
+        points = SortedPoints.of(x, y, cancellation_check(progress))
+        shared = Resamples(points, self.absolute, self.ranking) if len(x) <= MAX_POINTS else None
 
         def slopes_of(counts: Indices) -> Floats:
             found, settled = shared.medians(counts) if shared else (np.empty(len(counts)), np.False_)
             for k in np.broadcast_to(~settled, found.shape).nonzero()[0]:
-                found[k] = self._median(x.repeat(counts[k]), y.repeat(counts[k]), check_cancelled)
+                found[k] = math.nan
+                if counts[k].sum() > 1:
+                    found[k] = self.ranking(SampleSlopes(points.resampled(counts[k]), self.absolute)).median()
             return found
 
         return slopes_of
-
-    def _median(self, x: Floats, y: Floats, check_cancelled: CheckCancelled) -> float:
-        if len(x) < 2:
-            return math.nan
-        return float(self.ranking(SampleSlopes(SortedPoints(x, y, check_cancelled), self.absolute)).median())
 
     def _slope(self, ranking: Ranking) -> float:
         slope = float(ranking.median())
@@ -100,12 +100,13 @@ class SlopeRule(ABC):
 
 def ranks_spanned(n: int, level: float, *ties: Indices) -> float:
     """C = z·√((n(n − 1)(2n + 5) − Σ u(u − 1)(2u + 5)) / 18), over the sizes u of any groups of ties."""
-    variance = (_cubic(n) - sum(_cubic(sizes.astype(float)).sum() for sizes in ties)) / 18
+    variance = score_variance(n) - sum(score_variance(sizes.astype(float)).sum() for sizes in ties)
     return critical_value(level) * math.sqrt(max(variance, 0))
 
 
-def _cubic(u: Value) -> Value:
-    return u * (u - 1) * (2 * u + 5)
+def score_variance(n: Value) -> Value:
+    """Of Kendall's score, for n independent points with errors of one distribution."""
+    return n * (n - 1) * (2 * n + 5) / 18
 
 
 class TheilSen(SlopeRule):
@@ -114,10 +115,14 @@ class TheilSen(SlopeRule):
     The limits have ranks round((N − C)/2) and round((N + C)/2) + 1, with C reduced for ties in x and in y.
     """
 
+    exact_x = True
     why_no_line = "x does not vary, so no pair of points has a slope."
 
     def ranking(self, slopes: Slopes) -> Ranking:
         return Ranking(slopes, slopes.finite)
+
+    def scores(self, slopes: SampleSlopes, ranking: Ranking, slope: Fraction) -> Indices:
+        return slopes.balance_by_row(slope) - slopes.vertical_by_row()
 
     def _fit_with_limits(self, slopes: SampleSlopes, ranking: Ranking, level: float) -> RankFit:
         points = slopes.points
@@ -151,6 +156,12 @@ class PassingBablok(SlopeRule):
         N = slopes.finite + slopes.vertical - dropped
         return Ranking(slopes, N, skipped=K + dropped, mirrored=mirrored)
 
+    def scores(self, slopes: SampleSlopes, ranking: Ranking, slope: Fraction) -> Indices:
+        # Slopes beyond −1, or 1 if mirrored, are ranked as if they had turned through the vertical.
+        turn = slopes.balance_by_row(Fraction(1 if ranking.mirrored else -1))
+        side = -1 if ranking.mirrored else 1
+        return slopes.balance_by_row(slope) - turn + side * slopes.partners_by_row()
+
     def _fit_with_limits(self, slopes: SampleSlopes, ranking: Ranking, level: float) -> RankFit:
         N = int(ranking.count)
         M = round((N - ranks_spanned(slopes.points.n, level)) / 2)
@@ -177,6 +188,9 @@ class Equivariant(SlopeRule):
 
     def ranking(self, slopes: Slopes) -> Ranking:
         return Ranking(slopes, slopes.finite + slopes.vertical, sign=kendall_sign(slopes))
+
+    def scores(self, slopes: SampleSlopes, ranking: Ranking, slope: Fraction) -> Indices:
+        return int(ranking.sign) * slopes.balance_by_row(slope)
 
     def _fit_with_limits(self, slopes: SampleSlopes, ranking: Ranking, level: float) -> RankFit:
         b, n = self._slope(ranking), slopes.points.n

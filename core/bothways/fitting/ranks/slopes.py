@@ -24,12 +24,10 @@ from bothways.fitting.ranks.crossings import (
 from bothways.fitting.ranks.exact import (
     to_float,
 )
-from bothways.fitting.ranks.grid import decimal_subsets
 from bothways.fitting.ranks.selection import (
     Selection,
 )
 from bothways.fitting.ranks.sorted_points import (
-    CheckCancelled,
     SortedPoints,
     chunks,
     lengths_of,
@@ -93,8 +91,15 @@ class SampleSlopes:
         bound = self.measure.bound(slope)
         under = Crossings(self.points, *bound.under).count_by_row()
         through = Crossings(self.points, *bound.through).count_by_row() if bound.equal else under
-        partners: Indices = self.points.n - repeated(self.points.repeats, self.points.repeats)
-        return partners - through - under
+        return self.partners_by_row() - through - under
+
+    def partners_by_row(self) -> Indices:
+        """How many rows differ from each."""
+        return self.points.n - repeated(self.points.repeats, self.points.repeats)
+
+    def vertical_by_row(self) -> Indices:
+        sharing_x = lengths_of(self.points.x_bounds)
+        return repeated(sharing_x, sharing_x) - repeated(self.points.repeats, self.points.repeats)
 
 
 @dataclass(frozen=True)
@@ -211,16 +216,8 @@ class _WeightedBound:
 class Resamples:
     """The sorted slopes and bounds that all resamples of one set of points share."""
 
-    def __init__(
-        self,
-        x: Floats,
-        y: Floats,
-        absolute: bool,
-        rank: Callable[[Slopes], Ranking],
-        check_cancelled: CheckCancelled,
-    ) -> None:
-        self.points = points = SortedPoints(x, y, check_cancelled)
-        self._xy = np.array([x, y])[:, points.source]
+    def __init__(self, points: SortedPoints, absolute: bool, rank: Callable[[Slopes], Ranking]) -> None:
+        self.points = points
         self._rank = rank
         slopes = SampleSlopes(points, absolute)
         measure = slopes.measure
@@ -239,9 +236,7 @@ class Resamples:
         drawn = counts.T[self.points.source]
         slopes = _ResampleSlopes(self, np.ascontiguousarray(drawn, float))
         medians = self._rank(slopes).median()
-        # Leaving out the one long value turns binary values into decimals, with other ties.
-        same_ties = decimal_subsets(self._xy, slopes.weights > 0) == self.points.whole
-        return medians, same_ties & ~slopes.out_of_reach
+        return medians, ~slopes.out_of_reach
 
 
 class _ResampleSlopes:

@@ -75,21 +75,27 @@ def either_side(links: Mask) -> Indices:
 class SortedPoints:
     """The points, sorted by x and then y, as floats that are taken to be exact.
 
-    Short decimals become whole numbers. A row is a place in the sorted order; repeats of a point are
+    Rounded values become whole numbers. A row is a place in the sorted order; repeats of a point are
     adjacent rows.
     """
 
-    def __init__(self, x: Floats, y: Floats, check_cancelled: CheckCancelled) -> None:
-        self.check_cancelled = check_cancelled
-        self.n = len(x)
+    @classmethod
+    def of(cls, x: Floats, y: Floats, check_cancelled: CheckCancelled) -> "SortedPoints":
         xy = np.array([x, y])
         check_cancelled()
         whole = as_whole_numbers(xy)
-        self.whole = whole is not None
-        if whole is not None:
-            xy = whole
-        elif np.abs(xy).max() > _SUMS_MAY_OVERFLOW:
-            xy /= 16
+        return cls(xy if whole is None else whole, whole is not None, check_cancelled)
+
+    def resampled(self, counts: Indices) -> "SortedPoints":
+        """With each of the given points repeated so often. They keep their ties."""
+        xy = np.array([self.x, self.y]).repeat(counts[self.source], axis=1)
+        return SortedPoints(xy, self.whole, self.check_cancelled)
+
+    def __init__(self, xy: Floats, whole: bool, check_cancelled: CheckCancelled) -> None:
+        self.check_cancelled = check_cancelled
+        self.n, self.whole = xy.shape[1], whole
+        if not whole and np.abs(xy).max() > _SUMS_MAY_OVERFLOW:
+            xy = xy / 16
         self.spans = (int(xy[0].max()), int(xy[1].max())) if self.whole else None
         # Two slopes of small whole numbers that differ at all differ by more than a rounding.
         self.floats_suffice = self.spans is not None and math.prod(self.spans) < 2**50
