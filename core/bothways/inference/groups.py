@@ -1,44 +1,55 @@
-"""Whether groups share a slope, an elevation and a place along the line (Warton et al. 2006)."""
+"""Whether groups share a slope, an elevation and a place along the line. See docs/groups.md."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from bothways.arrays import Floats, Indices, Value
-from bothways.fitting.distributions import chi2_tail, critical_value, has_clear_sign
-from bothways.fitting.method import Axes
-from bothways.fitting.roots import root_between
+from bothways.arrays import Floats, Value
+from bothways.fitting.distributions import critical_value, has_clear_sign
+from bothways.fitting.line import Line
+from bothways.fitting.uncertainty import Normal
+from bothways.inference.common_slope import LikelihoodRatio, OwnIntervals, SlopeEvidence
 from bothways.inference.fit import Fit
-from bothways.inference.slope_test import axis_moments, beyond_the_turn
-from bothways.points.moments import Moments
+from bothways.inference.group_means import Test, brown_forsythe, chi_square_test, holm, wald, welch
+from bothways.inference.group_weights import scatter_weights
+from bothways.inference.intervals import INTERVAL
+from bothways.points.moments import Moments, measure
+from bothways.points.points import Points
 from bothways.progress import Progress, unwatched
 
 MAX_FOR_PAIRS = 50
 """Beyond this many groups, pairs are too many to read, and none would survive the correction."""
+OUTLIER_SDS = 3.5
+"""For a line that resists outliers, a residual counts as at most this many robust SDs."""
 
 
-@dataclass(frozen=True)
-class Test:
-    statistic: float
-    df: int
-    p_value: float
+class Basis(StrEnum):
+    """What the tests rest on."""
+
+    TEXTBOOK = "textbook"
+    LIKELIHOOD = "likelihood"
+    WEIGHTED_LIKELIHOOD = "weighted-likelihood"
+    OWN_INTERVALS = "own-intervals"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CommonSlope(Test):
     n: int
     slope: float
     slope_ci: tuple[float, float]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CommonElevation(Test):
     n: int
     slope: float
     intercepts: dict[str, float]
+    """Each group's elevation: its intercept at the common slope."""
+    intercept_cis: dict[str, tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -55,147 +66,189 @@ class Pair:
 class Comparison:
     method: str
     groups: list[str]
+    basis: Basis
     common_slope: CommonSlope
     common_elevation: CommonElevation | None
     shift: Test | None
 
+    def parallel_line(self, group: str) -> Line:
+        """The group's line at the common slope."""
+        intercept = self.common_elevation.intercepts[group] if self.common_elevation else 0.0
+        return Line(0.0, intercept, self.common_slope.slope)
+
+
+def _by_likelihood(fit: Fit) -> bool:
+    return fit.definition.axes is not None
+
 
 def comparable(fit: Fit) -> bool:
-    """Whether the group has a line, and scatter about it from which to test."""
-    return (
-        fit.definition.axes is not None
-        and fit.error is None
-        and fit.n >= 3
-        and fit.points.moments.unexplained > 0
-    )
+    """Whether the group has a line, and enough scatter about it from which to test."""
+    if fit.error is not None or fit.n < 3 or not fit.points.moments.unexplained > 0:
+        return False
+    if _by_likelihood(fit):
+        return True
+    return fit.slope_ci is not None and 0 < fit.slope_ci[1] - fit.slope_ci[0] < math.inf
 
 
-def _test(statistic: float, df: int) -> Test:
-    return Test(max(float(statistic), 0.0), df, chi2_tail(statistic, df))
+def _stacked(moments: list[Moments]) -> Moments:
+    fields = ("n", "x", "y", "sx", "sy", "r", "unexplained")
+    return Moments(*(np.array([getattr(each, name) for each in moments]) for name in fields))
 
 
+def _weighted(points: Points, weights: Floats | None) -> Moments:
+    if weights is None:
+        return points.moments
+    m = measure(points.x, points.y, points.through_origin, weights / weights.mean())
+    return replace(m, unexplained=max(m.unexplained, 1e-16))
+
+
+def _fitted_axis(fit: Fit, b: float) -> tuple[Value, Value]:
+    """The coefficients of x and y that give a point's place along a line of slope b."""
+    if fit.definition.axes is not None:
+        return fit.definition.axes.fitted(b)
+    sx, sy = (float(np.mean(each)) for each in fit.direction()[:2])
+    share = math.sin(math.atan2(b * sx, sy)) ** 2
+    return 1 - share, share / b if share else 0.0
+
+
+def _without_outliers(points: Points, b: float, weights: Floats | None) -> Points:
+    """Pull in the points that lie far from a line of slope b through the middle of them."""
+    residuals = points.y - b * points.x
+    residuals = residuals - np.median(residuals)
+    sds = 1.0 if weights is None else weights**-0.5
+    reach = OUTLIER_SDS * 1.4826 * np.median(np.abs(residuals / sds)) * (1 + 4 / len(points)) * sds
+    return replace(points, y=points.y - residuals + np.clip(residuals, -reach, reach)) if np.all(reach) else points
+
+
+@dataclass(frozen=True, eq=False)
+class _Group:
+    fit: Fit
+    weighted: Moments
+    """For the slope and the elevation."""
+    plain: Moments
+    """For the place along the line."""
+    df: int
+
+
+@dataclass(frozen=True, eq=False)
 class _Groups:
-    def __init__(self, fits: list[Fit]) -> None:
-        axes = fits[0].definition.axes
-        assert axes is not None
-        self.axes: Axes = axes
-        fields = ("n", "x", "y", "sx", "sy", "r", "unexplained")
-        self.m = Moments(*(np.array([getattr(fit.points.moments, name) for fit in fits]) for name in fields))
-        self.df = np.array([fit.points.df for fit in fits])
-        self.has_sign = np.array(list(map(has_clear_sign, self.m.r.tolist(), self.df.tolist())))
-        self.unit = float(np.median(self.m.ratio))
-        self.own_angles = np.arctan(np.array([fit.line.slope for fit in fits]) / self.unit)
-        self.angle = self._best_angle()
-        self.slope = self.unit * math.tan(self.angle)
-        sf, sr, _ = axis_moments(axes, self.m, self.slope)
-        self.fitted_root, self.residual_root = sf, sr
-        self.slope_variance = 1 / np.sum(self.df * axes.information(self.slope, (sf / sr) ** 2))
+    members: list[_Group]
+    basis: Basis
 
-    def misfit(self, angles: Value) -> Floats:
-        """−ln(1 − r²) for each group, where r correlates the residual and the fitted axis at this slope."""
-        sf, sr, r = axis_moments(self.axes, self.m, self.unit * np.tan(np.asarray(angles))[..., None])
-        if self.axes.symmetric:
-            r = np.where(self.has_sign, beyond_the_turn(sf, sr, r), r)
-        return np.asarray(-np.log1p(-np.minimum(r * r, 1 - 1e-16)))
+    @classmethod
+    def of(cls, fits: list[Fit]) -> "_Groups":
+        textbook = _by_likelihood(fits[0]) and fits[0].problem.settings[INTERVAL] == "analytic"
+        b = float(np.median([fit.line.slope for fit in fits]))
+        weights: list[Floats | None] = [fit.weights() for fit in fits]
+        if all(each is None or np.ptp(each) == 0 for each in weights):
+            cx, cy = _fitted_axis(fits[0], b)
+            along = [cx * fit.points.x + cy * fit.points.y for fit in fits]
+            across = [fit.points.y - b * fit.points.x for fit in fits]
+            found = None if textbook else scatter_weights(along, across)
+            weights = list(found or [None] * len(fits))
+        if not _by_likelihood(fits[0]):
+            basis = Basis.OWN_INTERVALS
+        elif textbook:
+            basis = Basis.TEXTBOOK
+        else:
+            basis = Basis.LIKELIHOOD if weights[0] is None else Basis.WEIGHTED_LIKELIHOOD
+        members = []
+        for fit, each in zip(fits, weights, strict=True):
+            points = _without_outliers(fit.points, b, each) if fit.definition.resists_outliers else fit.points
+            members.append(_Group(fit, _weighted(points, each), points.moments, points.df))
+        return cls(members, basis)
 
-    def _best_angle(self) -> float:
-        def total(angles: Value) -> Value:
-            return self.misfit(angles) @ self.m.n
+    @cached_property
+    def weighted(self) -> Moments:
+        return _stacked([group.weighted for group in self.members])
 
-        own = np.quantile(self.own_angles, np.linspace(0, 1, 41))
-        grid = np.unique(np.round(np.concatenate([np.linspace(-1.57, 1.57, 158), own]), 9))
-        scores = total(grid)
-        if self.axes.symmetric:
-            sf, sr, _ = axis_moments(self.axes, self.m, self.unit * np.tan(grid)[:, None])
-            major = np.log(sf / sr) @ self.m.n > 0
-            scores = np.where(major, scores, np.inf) if major.any() else scores
-        best = int(scores.argmin())
-        low, high = grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)]
-        step = 1e-5 * min(1.0, float(np.sqrt(self.m.unexplained.min())))
+    @cached_property
+    def df(self) -> Floats:
+        return np.array([group.df for group in self.members], float)
 
-        def gradient(angle: float) -> float:
-            return float(total(angle + step) - total(angle - step))
+    @cached_property
+    def evidence(self) -> SlopeEvidence:
+        fits, m = [group.fit for group in self.members], self.weighted
+        unit, slopes = float(np.median(m.ratio)), np.array([fit.line.slope for fit in fits])
+        if (axes := fits[0].definition.axes) is not None and self.basis is not Basis.OWN_INTERVALS:
+            has_sign = np.array(list(map(has_clear_sign, m.r.tolist(), self.df.tolist())))
+            return LikelihoodRatio(unit, slopes, axes, m, self.df, has_sign)
+        df = [fit.uncertainty.df if isinstance(fit.uncertainty, Normal) else math.inf for fit in fits]
+        critical = np.array([critical_value(fits[0].level, each) for each in df])
+        low, high = np.array([fit.slope_ci for fit in fits]).T
+        # Ties can put one limit on the slope itself.
+        below, above = (np.maximum(side, (high - low) / 10) for side in (slopes - low, high - slopes))
+        return OwnIntervals(unit, slopes, below / critical, above / critical, np.array(df))
 
-        return float(
-            root_between(gradient, low, high, 1e-14) if gradient(low) < 0 < gradient(high) else grid[best]
-        )
+    @cached_property
+    def elevation_errors(self) -> Floats:
+        """Each group's standard error of y − bx, were the common slope b exact."""
+        m = self.weighted
+        return np.asarray(m.residual_root(self.evidence.slope) / np.sqrt(m.n * self.df))
 
-    def likelihood_ratio(self, angle: float) -> float:
-        """With Bartlett's correction: −Σ (n − 2.5) ln(1 − r²)."""
-        return float(self.misfit(angle) @ (self.df - 0.5))
+    def elevation(self) -> Test:
+        m, b, size = self.weighted, self.evidence.slope, self.elevation_errors.max()
+        variances, change = (self.elevation_errors / size) ** 2, (m.x - m.x[0]) / size
+        test = wald((m.y - m.y[0]) / size - b * change, variances, change, self.evidence.variance())
+        return test if self.basis is Basis.TEXTBOOK else welch(test, variances, m.n - 1)
 
-    def slope_limits(self, level: float) -> tuple[float, float]:
-        limit = self.likelihood_ratio(self.angle) + critical_value(level) ** 2
-        se = math.sqrt(self.slope_variance) / self.unit * math.cos(self.angle) ** 2
-        ends = []
-        for side in (-1, 1):
-            reach = min(se, 0.1)
-            while abs(far := self.angle + side * reach) < math.pi / 2 and self.likelihood_ratio(far) < limit:
-                reach *= 1.3
-            if not abs(far) < math.pi / 2:
-                return -math.inf, math.inf
-            angle = root_between(lambda angle: self.likelihood_ratio(angle) - limit, self.angle, far, 1e-14)
-            ends.append(self.unit * math.tan(angle))
-        return ends[0], ends[1]
+    def elevation_limits(self, level: float) -> tuple[Floats, Floats]:
+        """With Satterthwaite's degrees of freedom for the group's own error and that of the slope."""
+        m, own = self.weighted, self.elevation_errors
+        se = np.hypot(own, m.x * math.sqrt(self.evidence.variance()))
+        share = (own / se) ** 2
+        df = 1 / (share**2 / (m.n - 1) + (1 - share) ** 2 / self.df.sum())
+        half = se * np.array([critical_value(level, max(round(each), 1)) for each in df.tolist()])
+        intercepts = m.y - self.evidence.slope * m.x
+        return intercepts - half, intercepts + half
 
-    def wald(self, mean: Callable[[float], Floats], root: Floats) -> Test:
-        """Whether the groups' means on an axis are equal, allowing for the variance of the common slope.
+    def shift(self) -> Test:
+        m, b, unit = _stacked([group.plain for group in self.members]), self.evidence.slope, self.evidence.unit
+        fit = self.members[0].fit
+        cx, cy = _fitted_axis(fit, b)
+        roots = np.hypot(cx * m.sx + cy * m.r * m.sy, cy * m.sy * np.sqrt(m.unexplained))
+        x, y, roots = (m.x - m.x[0]) / roots.max(), (m.y - m.y[0]) / roots.max(), roots / roots.max()
+        if self.basis is not Basis.TEXTBOOK:
+            return brown_forsythe(cx * x + cy * y, roots**2 / (m.n * (m.n - 1)), m.n)
+        dx, dy = np.subtract(_fitted_axis(fit, b + unit), (cx, cy)) / unit
+        return wald(cx * x + cy * y, roots**2 / (m.n * self.df), dx * x + dy * y, self.evidence.variance())
 
-        Their covariance is diagonal plus var(b)·ddᵀ, where d is how each mean changes with b.
-        """
-        weights = self.m.n * self.df / root**2
-        values = mean(self.slope)
-        change = (mean(self.slope + self.unit) - values) / self.unit
-        values, change = (each - np.average(each, weights=weights) for each in (values, change))
-        absorbed = (weights @ (values * change)) ** 2 / (1 / self.slope_variance + weights @ change**2)
-        return _test(weights @ values**2 - absorbed, len(values) - 1)
-
-    def intercepts(self, b: float) -> Floats:
-        return np.asarray(self.m.y - b * self.m.x)
-
-    def positions(self, b: float) -> Floats:
-        cx, cy = self.axes.fitted(b)
-        return np.asarray(cx * self.m.x + cy * self.m.y)
-
-    def tests(self) -> tuple[Test, Test, Test]:
-        return (
-            _test(self.likelihood_ratio(self.angle), len(self.df) - 1),
-            self.wald(self.intercepts, self.residual_root),
-            self.wald(self.positions, self.fitted_root),
-        )
+    def slope(self) -> Test:
+        return chi_square_test(self.evidence.statistic, len(self.members) - 1)
 
 
 @np.errstate(all="ignore")
 def compare(fits: list[Fit]) -> Comparison:
     """`fits` are two or more `comparable` groups, fitted by one method."""
-    groups, names, n = _Groups(fits), [str(fit.group) for fit in fits], sum(fit.n for fit in fits)
-    slope, elevation, shift = groups.tests()
-    common = CommonSlope(**vars(slope), n=n, slope=groups.slope, slope_ci=groups.slope_limits(fits[0].level))
+    groups, names, n = _Groups.of(fits), [str(fit.group) for fit in fits], sum(fit.n for fit in fits)
+    b, level, m = groups.evidence.slope, fits[0].level, groups.weighted
+    slope = CommonSlope(**vars(groups.slope()), n=n, slope=b, slope_ci=groups.evidence.limits(level))
     if fits[0].points.through_origin:
-        return Comparison(fits[0].method, names, common, None, None)
-    intercepts = dict(zip(names, groups.intercepts(groups.slope).tolist(), strict=True))
-    level = CommonElevation(**vars(elevation), n=n, slope=groups.slope, intercepts=intercepts)
-    return Comparison(fits[0].method, names, common, level, shift)
+        return Comparison(fits[0].method, names, groups.basis, slope, None, None)
+    low, high = groups.elevation_limits(level)
+    elevation = CommonElevation(
+        **vars(groups.elevation()),
+        n=n,
+        slope=b,
+        intercepts=dict(zip(names, (m.y - b * m.x).tolist(), strict=True)),
+        intercept_cis=dict(zip(names, zip(low.tolist(), high.tolist(), strict=True), strict=True)),
+    )
+    return Comparison(fits[0].method, names, groups.basis, slope, elevation, groups.shift())
 
 
 @np.errstate(all="ignore")
 def compare_pairs(fits: list[Fit], progress: Progress = unwatched) -> list[Pair]:
     if len(fits) > MAX_FOR_PAIRS:
         return []
-    pairs, p_values = list(combinations(fits, 2)), []
-    for index, pair in enumerate(pairs):
+    groups = _Groups.of(fits)
+    pairs, p_values = list(combinations(groups.members, 2)), []
+    for index, members in enumerate(pairs):
         progress(index / len(pairs))
-        p_values.append([test.p_value for test in _Groups(list(pair)).tests()])
+        pair = _Groups(list(members), groups.basis)
+        p_values.append([test.p_value for test in (pair.slope(), pair.elevation(), pair.shift())])
     corrected = np.apply_along_axis(holm, 0, np.array(p_values)).tolist()
     free = not fits[0].points.through_origin
     return [
-        Pair((str(a.group), str(b.group)), p[0], p[1] if free else None, p[2] if free else None)
+        Pair((str(a.fit.group), str(b.fit.group)), p[0], p[1] if free else None, p[2] if free else None)
         for (a, b), p in zip(pairs, corrected, strict=True)
     ]
-
-
-def holm(p_values: Floats) -> Floats:
-    order: Indices = np.argsort(p_values)
-    corrected = np.empty(len(order))
-    corrected[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
-    return corrected
