@@ -37,7 +37,7 @@ for (method in names(METHODS)) {
   found$pairs <- lapply(1:3, function(i) {
     list(slope_p_value = p[i, 1], elevation_p_value = p[i, 2], shift_p_value = p[i, 3])
   })
-  record("smatr, groups", "groups", list(method = method, group = "group"), list(comparisons = list(found)))
+  record("smatr, groups", "groups", list(method = method, group = "group", interval = "analytic"), list(comparisons = list(found)))
 }
 
 save_answers("answers-smatr.json", "smatr")

@@ -56,6 +56,8 @@ def answer_to(method, output, expected):
 def test_case(shared, capsys, interface, content, case):
     method, options = case["method"], {"x": content["x"], "y": content["y"], **case["options"]}
     options["method"] = options.pop("fit", "passing-bablok") if method in AGREEMENT | TESTS else method
+    if method in ("common-slope", "common-elevation"):
+        options["interval"] = "analytic"
     output = interface(
         "agree" if method in AGREEMENT else "fit",
         shared / "reference" / "data" / content["data"],

@@ -43,15 +43,17 @@ def welch(test: Test, variances: Floats, df: Floats) -> Test:
     return Test(test.statistic, k - 1, _f_tail(f, k - 1, denominator_df), denominator_df)
 
 
-def brown_forsythe(means: Floats, variances: Floats, n: Floats) -> Test:
-    """F of Brown and Forsythe (1974), on Mehrotra's (1997) degrees of freedom.
+def mid_ranks(values: Floats) -> Floats:
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[places])
 
-    It does not weight the means by their own variances, which in skewed data rise and fall with them.
-    """
-    shares, s2 = n / n.sum(), variances * n
-    parts = (1 - shares) * s2
+
+def brown_forsythe(means: Floats, variances: Floats, n: Floats) -> Test:
+    """F of Brown and Forsythe (1974), on Mehrotra's (1997) degrees of freedom, from each group's variance."""
+    shares = n / n.sum()
+    parts = (1 - shares) * variances
     f = float(n @ (means - shares @ means) ** 2 / parts.sum())
-    df = float(parts.sum() ** 2 / ((1 - 2 * shares) @ s2**2 + (shares @ s2) ** 2))
+    df = float(parts.sum() ** 2 / ((1 - 2 * shares) @ variances**2 + (shares @ variances) ** 2))
     denominator_df = float(parts.sum() ** 2 / np.sum(parts**2 / (n - 1)))
     return Test(f, df, _f_tail(f, df, denominator_df), denominator_df)
 

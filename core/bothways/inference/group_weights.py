@@ -5,15 +5,16 @@ A small group cannot show this by itself, and the tests between groups go badly 
 
 import numpy as np
 
-from bothways.arrays import Floats
+from bothways.arrays import Floats, Indices
 
-OFFSETS = np.array([1.0, 0.4, 0.15, 0.06, 0.025, 0.01])
-"""The SD is tried in proportion to the distance from either end of the data, plus this share of their range."""
-EVIDENCE = 6.0
-"""How far twice the log likelihood must rise. Even scatter does so in about 2% of data sets."""
-PRIOR_DF = 4
+OFFSETS = (1.0, 0.4, 0.15, 0.06, 0.025, 0.01)
+SHAPES = [(end, offset, power) for end in (0, 1) for offset in OFFSETS for power in (1, 2)]
+"""The SD is the distance from one end of the data plus a share of their range, directly or in quadrature."""
+EVIDENCE = 4.5
+"""How far twice the log likelihood must rise. Even scatter does so in about 5% of data sets."""
+PRIOR_DF = 10
 """The groups' variances are taken to be alike, as if each had this many more points of typical scatter."""
-MAX_POINTS = 5000
+MAX_POINTS = 2000
 
 
 @np.errstate(all="ignore")
@@ -25,16 +26,20 @@ def scatter_weights(positions: list[Floats], residuals: list[Floats]) -> list[Fl
     along = [(each[rows] - low) / (high - low) for each, rows in zip(positions, kept, strict=True)]
     across = np.concatenate([each[rows] - each[0] for each, rows in zip(residuals, kept, strict=True)])
     v, sizes = np.concatenate(along), np.array(list(map(len, along)))
-    poles = np.concatenate([-OFFSETS, 1 + OFFSETS])
-    weights = np.vstack([np.ones(len(v)), (v - poles[:, None]) ** -2])
+    weights = np.vstack([np.ones(len(v)), *(_weights(v, *shape) for shape in SHAPES)])
     deviances = _deviances(v, across / np.abs(across).max(), weights, sizes)
     best = int(deviances.argmin())
     if not deviances[0] - deviances[best] > EVIDENCE:
         return None
-    return [((each - low) / (high - low) - poles[best - 1]) ** -2 for each in positions]
+    return [_weights((each - low) / (high - low), *SHAPES[best - 1]) for each in positions]
 
 
-def _deviances(v: Floats, u: Floats, weights: Floats, sizes: Floats) -> Floats:
+def _weights(along: Floats, end: int, offset: float, power: int) -> Floats:
+    distance = np.abs(along - end)
+    return np.asarray(1 / ((distance + offset) ** 2 if power == 1 else distance**2 + offset**2))
+
+
+def _deviances(v: Floats, u: Floats, weights: Floats, sizes: Indices) -> Floats:
     """−2 × the restricted log likelihood of a line of u on v in each group, for each row of weights."""
     starts, df = np.cumsum(sizes) - sizes, sizes - 2
 

@@ -14,7 +14,7 @@ from bothways.fitting.line import Line
 from bothways.fitting.uncertainty import Normal
 from bothways.inference.common_slope import LikelihoodRatio, OwnIntervals, SlopeEvidence
 from bothways.inference.fit import Fit
-from bothways.inference.group_means import Test, brown_forsythe, chi_square_test, holm, wald, welch
+from bothways.inference.group_means import Test, brown_forsythe, chi_square_test, holm, mid_ranks, wald, welch
 from bothways.inference.group_weights import scatter_weights
 from bothways.inference.intervals import INTERVAL
 from bothways.points.moments import Moments, measure
@@ -78,7 +78,10 @@ class Comparison:
 
 
 def _by_likelihood(fit: Fit) -> bool:
-    return fit.definition.axes is not None
+    """Whether the line has an exact test, which needs rows that are independent and count alike."""
+    if fit.definition.axes is None or (fit.inputs_used.weights and fit.weights() is not None):
+        return False
+    return fit.interval == "analytic" or (fit.points.clusters is None and fit.interval != "time-series")
 
 
 def comparable(fit: Fit) -> bool:
@@ -87,6 +90,8 @@ def comparable(fit: Fit) -> bool:
         return False
     if _by_likelihood(fit):
         return True
+    if fit.points.clusters is not None and fit.points.clusters.max() < 2:
+        return False
     return fit.slope_ci is not None and 0 < fit.slope_ci[1] - fit.slope_ci[0] < math.inf
 
 
@@ -99,7 +104,7 @@ def _weighted(points: Points, weights: Floats | None) -> Moments:
     if weights is None:
         return points.moments
     m = measure(points.x, points.y, points.through_origin, weights / weights.mean())
-    return replace(m, unexplained=max(m.unexplained, 1e-16))
+    return replace(m, n=len(points), unexplained=max(m.unexplained, 1e-16))
 
 
 def _fitted_axis(fit: Fit, b: float) -> tuple[Value, Value]:
@@ -117,17 +122,53 @@ def _without_outliers(points: Points, b: float, weights: Floats | None) -> Point
     residuals = residuals - np.median(residuals)
     sds = 1.0 if weights is None else weights**-0.5
     reach = OUTLIER_SDS * 1.4826 * np.median(np.abs(residuals / sds)) * (1 + 4 / len(points)) * sds
-    return replace(points, y=points.y - residuals + np.clip(residuals, -reach, reach)) if np.all(reach) else points
+    return (
+        replace(points, y=points.y - residuals + np.clip(residuals, -reach, reach))
+        if np.all(reach)
+        else points
+    )
+
+
+def _by_subject(points: Points, weights: Floats | None) -> tuple[Points, Floats | None]:
+    """Each subject's mean point, and its mean weight."""
+    if (subjects := points.clusters) is None:
+        return points, weights
+    each = np.ones(len(points)) if weights is None else weights
+    totals = np.bincount(subjects, each)
+    x, y = (np.bincount(subjects, each * values) / totals for values in (points.x, points.y))
+    return Points(x, y, through_origin=points.through_origin), totals / np.bincount(subjects)
+
+
+def _scatter_weights(fits: list[Fit], b: float) -> list[Floats] | None:
+    cx, cy = _fitted_axis(fits[0], b)
+    along = [cx * fit.points.x + cy * fit.points.y for fit in fits]
+    return scatter_weights(along, [fit.points.y - b * fit.points.x for fit in fits])
+
+
+def _misweighting(points: Points, b: float, weights: Floats) -> float:
+    """The sandwich variance of the weighted mean of y − bx, over the one that trusts the weights."""
+    shares, residuals = weights / weights.sum(), (points.y - b * points.x) / points.units[1]
+    squares = shares * (residuals - shares @ residuals) ** 2
+    return float(np.fmax(1.0, (shares / (1 - shares)) @ squares / squares.sum() * (len(points) - 1)))
+
+
+def _rows_per_independent_row(fit: Fit) -> float:
+    """In a time series: how much dependence multiplies the variance of the line's height."""
+    if fit.interval != "time-series" or fit.uncertainty is None:
+        return 1.0
+    m = fit.points.moments
+    ratio = fit.uncertainty.se_at(m.x) / m.residual_root(fit.line.slope)
+    return max(1.0, float(ratio**2 * fit.n * fit.points.df))
 
 
 @dataclass(frozen=True, eq=False)
 class _Group:
     fit: Fit
     weighted: Moments
-    """For the slope and the elevation."""
-    plain: Moments
-    """For the place along the line."""
-    df: int
+    inflation: float
+    """What the variance of its elevation is multiplied by."""
+    ranks: tuple[float, float, float]
+    """The mean, variance and number of its points' ranks along the line, among all the groups."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,26 +178,30 @@ class _Groups:
 
     @classmethod
     def of(cls, fits: list[Fit]) -> "_Groups":
-        textbook = _by_likelihood(fits[0]) and fits[0].problem.settings[INTERVAL] == "analytic"
+        exact = all(map(_by_likelihood, fits))
+        if exact and fits[0].problem.settings[INTERVAL] == "analytic":
+            return cls([_Group(fit, fit.points.moments, 1.0, (0, 0, 0)) for fit in fits], Basis.TEXTBOOK)
         b = float(np.median([fit.line.slope for fit in fits]))
-        weights: list[Floats | None] = [fit.weights() for fit in fits]
-        if all(each is None or np.ptp(each) == 0 for each in weights):
-            cx, cy = _fitted_axis(fits[0], b)
-            along = [cx * fit.points.x + cy * fit.points.y for fit in fits]
-            across = [fit.points.y - b * fit.points.x for fit in fits]
-            found = None if textbook else scatter_weights(along, across)
-            weights = list(found or [None] * len(fits))
-        if not _by_likelihood(fits[0]):
-            basis = Basis.OWN_INTERVALS
-        elif textbook:
-            basis = Basis.TEXTBOOK
-        else:
-            basis = Basis.LIKELIHOOD if weights[0] is None else Basis.WEIGHTED_LIKELIHOOD
-        members = []
-        for fit, each in zip(fits, weights, strict=True):
+        weights, (cx, cy) = [fit.weights() for fit in fits], _fitted_axis(fits[0], b)
+        has_own = any(each is not None and np.ptp(each) > 0 for each in weights)
+        estimated = None if has_own else _scatter_weights(fits, b)
+        moments, inflations, places = [], [], []
+        for fit, each in zip(fits, estimated or weights, strict=True):
             points = _without_outliers(fit.points, b, each) if fit.definition.resists_outliers else fit.points
-            members.append(_Group(fit, _weighted(points, each), points.moments, points.df))
-        return cls(members, basis)
+            if not exact:
+                points, each = _by_subject(points, each)
+            moments.append(_weighted(points, each))
+            inflations.append(_misweighting(points, b, each) if estimated and each is not None else 1.0)
+            places.append(cx * points.x + cy * points.y)
+        ranks = np.split(mid_ranks(np.concatenate(places)), np.cumsum(list(map(len, places)))[:-1])
+        members = []
+        for fit, m, inflation, own in zip(fits, moments, inflations, ranks, strict=True):
+            dependence = _rows_per_independent_row(fit)
+            summary = own.mean(), own.var(ddof=1), max(len(own) / dependence, 2)
+            members.append(_Group(fit, m, inflation * dependence, summary))
+        if not exact:
+            return cls(members, Basis.OWN_INTERVALS)
+        return cls(members, Basis.WEIGHTED_LIKELIHOOD if estimated else Basis.LIKELIHOOD)
 
     @cached_property
     def weighted(self) -> Moments:
@@ -164,7 +209,7 @@ class _Groups:
 
     @cached_property
     def df(self) -> Floats:
-        return np.array([group.df for group in self.members], float)
+        return np.asarray(self.weighted.n - (1 if self.members[0].fit.points.through_origin else 2))
 
     @cached_property
     def evidence(self) -> SlopeEvidence:
@@ -175,41 +220,58 @@ class _Groups:
             return LikelihoodRatio(unit, slopes, axes, m, self.df, has_sign)
         df = [fit.uncertainty.df if isinstance(fit.uncertainty, Normal) else math.inf for fit in fits]
         critical = np.array([critical_value(fits[0].level, each) for each in df])
-        low, high = np.array([fit.slope_ci for fit in fits]).T
+        low, high = np.array([fit.slope_ci or (-math.inf, math.inf) for fit in fits]).T
         # Ties can put one limit on the slope itself.
         below, above = (np.maximum(side, (high - low) / 10) for side in (slopes - low, high - slopes))
         return OwnIntervals(unit, slopes, below / critical, above / critical, np.array(df))
 
     @cached_property
+    def inflation(self) -> Floats:
+        return np.array([group.inflation for group in self.members])
+
+    @cached_property
+    def slope_limits(self) -> tuple[float, float]:
+        return self.evidence.limits(self.members[0].fit.level)
+
+    @property
+    def slope_se(self) -> float:
+        """From the limits: in small groups, the curvature of χ² promises too much."""
+        low, high = self.slope_limits
+        return (high - low) / (2 * critical_value(self.members[0].fit.level))
+
+    @cached_property
     def elevation_errors(self) -> Floats:
         """Each group's standard error of y − bx, were the common slope b exact."""
         m = self.weighted
-        return np.asarray(m.residual_root(self.evidence.slope) / np.sqrt(m.n * self.df))
+        return np.asarray(m.residual_root(self.evidence.slope) / np.sqrt(m.n * self.df / self.inflation))
 
     def elevation(self) -> Test:
         m, b, size = self.weighted, self.evidence.slope, self.elevation_errors.max()
         variances, change = (self.elevation_errors / size) ** 2, (m.x - m.x[0]) / size
-        test = wald((m.y - m.y[0]) / size - b * change, variances, change, self.evidence.variance())
-        return test if self.basis is Basis.TEXTBOOK else welch(test, variances, m.n - 1)
+        exact = self.basis in (Basis.TEXTBOOK, Basis.LIKELIHOOD)
+        slope_variance = self.evidence.variance() if exact else self.slope_se**2
+        test = wald((m.y - m.y[0]) / size - b * change, variances, change, slope_variance)
+        if self.basis is Basis.TEXTBOOK:
+            return test
+        return welch(test, variances, np.maximum((m.n - 1) / self.inflation, 1))
 
     def elevation_limits(self, level: float) -> tuple[Floats, Floats]:
         """With Satterthwaite's degrees of freedom for the group's own error and that of the slope."""
         m, own = self.weighted, self.elevation_errors
-        se = np.hypot(own, m.x * math.sqrt(self.evidence.variance()))
-        share = (own / se) ** 2
+        se = np.hypot(own, m.x * self.slope_se)
+        share = np.nan_to_num((own / se) ** 2, nan=1.0)
         df = 1 / (share**2 / (m.n - 1) + (1 - share) ** 2 / self.df.sum())
         half = se * np.array([critical_value(level, max(round(each), 1)) for each in df.tolist()])
         intercepts = m.y - self.evidence.slope * m.x
         return intercepts - half, intercepts + half
 
     def shift(self) -> Test:
-        m, b, unit = _stacked([group.plain for group in self.members]), self.evidence.slope, self.evidence.unit
-        fit = self.members[0].fit
+        if self.basis is not Basis.TEXTBOOK:
+            return brown_forsythe(*np.array([group.ranks for group in self.members]).T)
+        m, b, unit, fit = self.weighted, self.evidence.slope, self.evidence.unit, self.members[0].fit
         cx, cy = _fitted_axis(fit, b)
         roots = np.hypot(cx * m.sx + cy * m.r * m.sy, cy * m.sy * np.sqrt(m.unexplained))
         x, y, roots = (m.x - m.x[0]) / roots.max(), (m.y - m.y[0]) / roots.max(), roots / roots.max()
-        if self.basis is not Basis.TEXTBOOK:
-            return brown_forsythe(cx * x + cy * y, roots**2 / (m.n * (m.n - 1)), m.n)
         dx, dy = np.subtract(_fitted_axis(fit, b + unit), (cx, cy)) / unit
         return wald(cx * x + cy * y, roots**2 / (m.n * self.df), dx * x + dy * y, self.evidence.variance())
 
@@ -222,7 +284,7 @@ def compare(fits: list[Fit]) -> Comparison:
     """`fits` are two or more `comparable` groups, fitted by one method."""
     groups, names, n = _Groups.of(fits), [str(fit.group) for fit in fits], sum(fit.n for fit in fits)
     b, level, m = groups.evidence.slope, fits[0].level, groups.weighted
-    slope = CommonSlope(**vars(groups.slope()), n=n, slope=b, slope_ci=groups.evidence.limits(level))
+    slope = CommonSlope(**vars(groups.slope()), n=n, slope=b, slope_ci=groups.slope_limits)
     if fits[0].points.through_origin:
         return Comparison(fits[0].method, names, groups.basis, slope, None, None)
     low, high = groups.elevation_limits(level)

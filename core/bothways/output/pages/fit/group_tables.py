@@ -1,67 +1,105 @@
 """The tests between groups."""
 
 from bothways.analyses.fit.analysis import FitResult
-from bothways.output.tables.table import Table, counts, estimates, figures, p_values, words
+from bothways.inference.groups import Basis, CommonElevation, Comparison, Pair
+from bothways.output.tables.table import Table, estimates, figures, formatted, p_values, words
 from bothways.progress import Progress
+from bothways.wording import listed
 
 MAX_PAIRS_PRINTED = 45
 
+_SLOPE_TESTS = {
+    Basis.TEXTBOOK: "Likelihood ratio",
+    Basis.LIKELIHOOD: "Likelihood ratio",
+    Basis.WEIGHTED_LIKELIHOOD: "Weighted likelihood ratio",
+    Basis.OWN_INTERVALS: "χ² from each line's interval",
+}
+
 
 def group_tables(result: FitResult, method: str | None, progress: Progress) -> list[Table]:
-    """The tests for every method that has them, and the pairs for one."""
+    """The tests for every method; the elevations and the pairs for one."""
     if not result.comparisons:
         return []
-    titles = {fit.method: fit.title for fit in result.fits}
+    titles, level = {fit.method: fit.title for fit in result.fits}, result.fits[0].level
     slopes = [each.common_slope for each in result.comparisons]
-    common = [words("Method", [titles[each.method] for each in result.comparisons])]
-    common += estimates(
-        "Common slope",
-        [each.slope for each in slopes],
-        [each.slope_ci for each in slopes],
-        result.fits[0].level,
-    )
-    tests = [
-        (titles[each.method], name, test)
-        for each in result.comparisons
-        for name, test in (
-            ("Same slope", each.common_slope),
-            ("Same elevation", each.common_elevation),
-            ("No shift along the line", each.shift),
-        )
-        if test is not None
-    ]
-    tables = [
-        Table(
-            "Tests between groups",
-            [
-                words("Method", [title for title, _, _ in tests]),
-                words("Hypothesis", [name for _, name, _ in tests]),
-                figures("χ²", [test.statistic for _, _, test in tests]),
-                counts("df", [test.df for _, _, test in tests]),
-                p_values("p", [test.p_value for _, _, test in tests]),
-            ],
-            "A likelihood-ratio test for the slope; Wald tests, which assume a common slope, for the others.",
+    common = [
+        words("Method", [titles[each.method] for each in result.comparisons]),
+        *estimates(
+            "Common slope", [each.slope for each in slopes], [each.slope_ci for each in slopes], level
         ),
-        Table("Common slope", common),
     ]
+    weighted = [titles[each.method] for each in result.comparisons if each.basis is Basis.WEIGHTED_LIKELIHOOD]
+    footnote = (
+        f"For {listed(weighted)} it is weighted, and the groups' own lines are not." if weighted else ""
+    )
+    tables = [_tests_table(result.comparisons, titles), Table("Common slope", common, footnote)]
     chosen = next((each for each in result.comparisons if each.method == method), result.comparisons[0])
+    if chosen.common_elevation:
+        tables.append(_elevations_table(chosen.common_elevation, titles[chosen.method], level))
     if len(chosen.groups) > 2 and (pairs := result.pairs(chosen.method, progress)):
-        ranked = len(pairs) > MAX_PAIRS_PRINTED
-        if ranked:
-            pairs = sorted(pairs, key=lambda pair: (pair.slope_p_value, pair.elevation_p_value or 0))
-        tables.append(
-            Table(
-                f"Pairs of groups by {titles[chosen.method]}",
-                [
-                    words("Group", [pair.groups[0] for pair in pairs]),
-                    words("Against", [pair.groups[1] for pair in pairs]),
-                    p_values("p, slope", [pair.slope_p_value for pair in pairs]),
-                    p_values("p, elevation", [pair.elevation_p_value for pair in pairs]),
-                    p_values("p, shift", [pair.shift_p_value for pair in pairs]),
-                ],
-                f"Corrected by Holm's method for {len(pairs):,} pairs."
-                + " Those that differ most clearly, in slope and then elevation, come first." * ranked,
-                most_printed=MAX_PAIRS_PRINTED,
-            )
-        )
+        tables.append(_pairs_table(pairs, titles[chosen.method]))
     return tables
+
+
+def _tests_table(comparisons: list[Comparison], titles: dict[str, str]) -> Table:
+    rows = []
+    for each in comparisons:
+        textbook = each.basis is Basis.TEXTBOOK
+        for hypothesis, name, test in (
+            ("Same slope", _SLOPE_TESTS[each.basis], each.common_slope),
+            ("Same elevation", "Wald" if textbook else "Wald, Welch's correction", each.common_elevation),
+            ("No shift along the line", "Wald" if textbook else "F on ranks", each.shift),
+        ):
+            if test is not None:
+                rows.append((titles[each.method], hypothesis, name, test))
+    methods, hypotheses, names, tests = zip(*rows, strict=True)
+    return Table(
+        "Tests between groups",
+        [
+            words("Method", methods),
+            words("Hypothesis", hypotheses),
+            p_values("p", [test.p_value for test in tests]),
+            words("Test", names),
+            figures("Statistic", [test.statistic for test in tests]),
+            formatted("df", [test.df for test in tests], _df),
+            *(
+                [formatted("Denominator df", [test.denominator_df for test in tests], _df)]
+                if any(test.denominator_df for test in tests)
+                else []
+            ),
+        ],
+        "The tests of elevation and shift assume a common slope." if comparisons[0].shift else "",
+    )
+
+
+def _df(value: float) -> str:
+    return f"{round(value, 1):.10g}" if value > 0 else ""
+
+
+def _elevations_table(elevation: CommonElevation, title: str, level: float) -> Table:
+    values, limits = list(elevation.intercepts.values()), list(elevation.intercept_cis.values())
+    return Table(
+        f"Elevations by {title}",
+        [words("Group", list(elevation.intercepts)), *estimates("Elevation", values, limits, level)],
+        "Each group's intercept at the common slope. The limits share that slope's error, so they may "
+        "overlap although the groups differ.",
+    )
+
+
+def _pairs_table(pairs: list[Pair], title: str) -> Table:
+    footnote = f"Corrected by Holm's method for {len(pairs):,} pairs."
+    if len(pairs) > MAX_PAIRS_PRINTED:
+        pairs = sorted(pairs, key=lambda pair: (pair.slope_p_value, pair.elevation_p_value or 0))
+        footnote += " Those that differ most clearly, in slope and then elevation, come first."
+    return Table(
+        f"Pairs of groups by {title}",
+        [
+            words("Group", [pair.groups[0] for pair in pairs]),
+            words("Against", [pair.groups[1] for pair in pairs]),
+            p_values("p, slope", [pair.slope_p_value for pair in pairs]),
+            p_values("p, elevation", [pair.elevation_p_value for pair in pairs]),
+            p_values("p, shift", [pair.shift_p_value for pair in pairs]),
+        ],
+        footnote,
+        most_printed=MAX_PAIRS_PRINTED,
+    )
