@@ -217,23 +217,27 @@ def assert_as_repeated_rows(x, y, counts):
         np.testing.assert_array_equal(RULES[name].resampler(x, y)(counts), expected, err_msg=name)
 
 
+@pytest.fixture
+def one_grid(kind, monkeypatch, decimals_only):
+    """A resample keeps the ties of its whole sample, even if its own rows lie on a coarser grid."""
+    if kind in ("nudged grid", "one long value", "ties beyond two floats"):
+        monkeypatch.setattr(sorted_points, "as_whole_numbers", lambda columns: None)
+
+
 def draws(rng, n, resamples):
     """Bootstrap counts, then leave-one-out for the first two rows."""
     return np.vstack([rng.multinomial(n, np.full(n, 1 / n), resamples), 1 - np.eye(2, n, dtype=int)])
 
 
 @each_kind
-def test_resamples_match_repeated_rows(kind, monkeypatch):
-    if kind in ("computed line", "nudged grid", "one long value", "ties beyond two floats"):
-        # Some of these rows lie on a grid by themselves, but a resample keeps the ties of the whole sample.
-        monkeypatch.setattr(sorted_points, "as_whole_numbers", lambda columns: None)
+def test_resamples_match_repeated_rows(kind, one_grid):
     rng = np.random.default_rng(4)
     for n in (2, 4, 13):
         assert_as_repeated_rows(*KINDS[kind](rng, n), draws(rng, n, 8))
 
 
 @each_kind
-def test_resamples_match_when_only_the_middle_is_sorted(kind, monkeypatch, decimals_only):
+def test_resamples_match_when_only_the_middle_is_sorted(kind, monkeypatch, one_grid):
     monkeypatch.setattr(ranked_slopes, "MAX_ALL_SORTED", 0)
     monkeypatch.setattr(ranked_slopes, "REACH", 0.4)
     rng = np.random.default_rng(5)

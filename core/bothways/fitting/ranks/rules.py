@@ -51,7 +51,7 @@ class SlopeRule(ABC):
 
     @abstractmethod
     def scores(self, slopes: SampleSlopes, ranking: Ranking, slope: Fraction) -> Indices:
-        """For each row, how many of its pairs call for a higher slope than this, less how many for a lower."""
+        """For each row, how many of its pairs call for a higher slope, less how many for a lower."""
 
     @abstractmethod
     def _fit_with_limits(self, slopes: SampleSlopes, ranking: Ranking, level: float) -> RankFit: ...

@@ -99,7 +99,8 @@ class SampleSlopes:
 
     def vertical_by_row(self) -> Indices:
         sharing_x = lengths_of(self.points.x_bounds)
-        return repeated(sharing_x, sharing_x) - repeated(self.points.repeats, self.points.repeats)
+        vertical: Indices = repeated(sharing_x, sharing_x) - (self.points.n - self.partners_by_row())
+        return vertical
 
 
 @dataclass(frozen=True)
