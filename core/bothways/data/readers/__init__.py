@@ -5,19 +5,40 @@ the rows that are not data. The libraries behind a format load when a file of th
 """
 
 from bothways.data.readers.opening import SUFFIXES, peek, read, read_text
-from bothways.data.readers.options import DATASET, DECIMAL, ENCODING, HEADER_ROW, READING_OPTIONS, SEPARATOR
+from bothways.data.readers.options import (
+    DATASET,
+    DATE_ORDER,
+    DECIMAL,
+    ENCODING,
+    HEADER_ROW,
+    MISSING,
+    READING_OPTIONS,
+    SEPARATOR,
+    THOUSANDS,
+    TRANSPOSE,
+)
 from bothways.data.readers.table.columns import parse_cells
+from bothways.data.readers.table.dates import check_dates, parse_time, time_column
+from bothways.data.readers.table.table import TABLE_COLUMN
 
 __all__ = [
     "DATASET",
+    "DATE_ORDER",
     "DECIMAL",
     "ENCODING",
     "HEADER_ROW",
+    "MISSING",
     "READING_OPTIONS",
     "SEPARATOR",
     "SUFFIXES",
+    "TABLE_COLUMN",
+    "THOUSANDS",
+    "TRANSPOSE",
+    "check_dates",
     "parse_cells",
+    "parse_time",
     "peek",
     "read",
     "read_text",
+    "time_column",
 ]

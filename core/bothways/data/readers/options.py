@@ -55,5 +55,41 @@ HEADER_ROW: Option[int | None] = Option(
 DATASET: Option[str | None] = Option(
     "dataset", Kind.TEXT, None, "Sheet or data set", "Which one to read from a file that holds several."
 )
+MISSING: Option[str | None] = Option(
+    "missing",
+    Kind.TEXT,
+    None,
+    "Missing values",
+    "Numbers that stand for a missing value, such as -999,-99; or none. They replace those worked out.",
+)
+DATE_ORDER: Option[str | None] = Option(
+    "date_order",
+    Kind.CHOICE,
+    None,
+    "Date order",
+    "The order of day, month and year in a date such as 01/02/2024.",
+    choices={"dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"},
+)
+THOUSANDS: Option[str | None] = Option(
+    "thousands",
+    Kind.CHOICE,
+    None,
+    "Thousands",
+    "Whether a comma-separated file has numbers such as 4,802 without quotes.",
+    choices={"unquoted": "4,802 is one number", "none": "4,802 is two cells"},
+)
+TRANSPOSE: Option[bool] = Option(
+    "transpose", Kind.SWITCH, False, "Variables are in rows", "Read each row of the file as a column."
+)
 
-READING_OPTIONS = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW, DATASET)
+READING_OPTIONS = (
+    ENCODING,
+    SEPARATOR,
+    DECIMAL,
+    THOUSANDS,
+    HEADER_ROW,
+    MISSING,
+    DATE_ORDER,
+    TRANSPOSE,
+    DATASET,
+)

@@ -4,7 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -24,7 +25,8 @@ from bothways.data.readers.table.cells import (
     number_in,
     quantity_in,
 )
-from bothways.errors import BothwaysError
+from bothways.data.readers.table.dates import as_times, holds_dates
+from bothways.errors import AmbiguousFileError, BothwaysError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -183,10 +185,13 @@ def _are_labels(numbers: dict[str, Number], count: int) -> bool:
     return len(set(fractions)) < len(fractions)
 
 
-def parse_cells(name: str, cells: Sequence[str], decimal: Literal["point", "comma"]) -> Column:
+def parse_cells(
+    name: str, cells: Sequence[str], decimal: Literal["point", "comma"], into: Column | None = None
+) -> Column:
     """Typed or pasted cells as a column. `1.5` and `1,5` are always numbers.
 
     `1,234` is settled by the other cells, or else by `decimal` if that is its mark. Otherwise it is refused.
+    Dates make a column of times, unless the cells go `into` a column that holds something else.
     """
     builder = ColumnBuilder()
     builder.add_cells([cell.strip() for cell in cells], range(len(cells)))
@@ -196,4 +201,13 @@ def parse_cells(name: str, cells: Sequence[str], decimal: Literal["point", "comm
             f"“{builder.examples[other][1]}” is unclear. "
             f"Write decimals with a {decimal}, and thousands with no mark."
         )
-    return builder.finish(name, "", builder.own_mark or decimal)
+    column = builder.finish(name, "", builder.own_mark or decimal)
+    if into is not None and into.is_time:
+        blank = np.full(len(cells), np.nan)
+        written = replace(column, values=blank, text=column.texts(), is_time=True, zone=into.zone)
+        return as_times(written, None, ask=False)
+    if holds_dates(column) and (into is None or not (into.is_numeric or into.text is not None)):
+        # They may be only labels, so the question waits until they are used as times.
+        with suppress(AmbiguousFileError):
+            return as_times(column, None)
+    return column

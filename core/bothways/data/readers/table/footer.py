@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bothways.data.dataset import Column, Dataset
+from bothways.data.dataset import Dataset
 from bothways.data.readers.table.cells import is_word
 from bothways.data.readers.table.totals import Verdict, judge_last_row, subtotals
 from bothways.progress import Progress
@@ -91,7 +91,7 @@ def _without(data: Dataset, dropped: dict[int, str]) -> Dataset:
     for column in data.columns:
         text = None if column.text is None else column.text[kept]
         has_text = text is not None and text.count() > 0
-        columns.append(Column(column.name, column.values[kept], column.unit, text if has_text else None))
+        columns.append(replace(column, values=column.values[kept], text=text if has_text else None))
     numbers = data.row_numbers(np.arange(len(data))[kept])
     consecutive = numbers[-1] - numbers[0] == count - 1
     file_rows = range(numbers[0], numbers[-1] + 1) if consecutive else numbers

@@ -15,6 +15,7 @@ from bothways.data.readers.options import DECIMAL, HEADER_ROW
 from bothways.data.readers.table import decimal_marks as marks
 from bothways.data.readers.table.cells import Row, is_blank
 from bothways.data.readers.table.columns import ColumnBuilder
+from bothways.data.readers.table.dates import with_dates
 from bothways.data.readers.table.footer import without_footer
 from bothways.data.readers.table.header import COMMENT_SIGNS, find_header, has_only_names, is_comment
 from bothways.data.readers.table.names import name_columns
@@ -25,6 +26,8 @@ from bothways.progress import Progress
 if TYPE_CHECKING:
     import polars as pl
 
+TABLE_COLUMN = "Table"
+"""Names each row's table, in a file that has several one under another."""
 _BATCH_CELLS = 50_000
 
 
@@ -41,6 +44,10 @@ class Table:
         limits.check_shape(0, max((len(row.cells) for row in top), default=0))
         self.header = find_header(top, settings[HEADER_ROW])
         self.columns = [ColumnBuilder(settings[DECIMAL]) for _ in self.header.titles]
+        self.hidden_columns: set[int] = set()
+        self.units: dict[int, str] = {}
+        """By cell index, for columns whose heading gives none."""
+        self._settings = settings
         self._decimal = settings[DECIMAL]
         self._separator = separator
         self._numbers: list[Indices | range] = []
@@ -137,7 +144,14 @@ class Table:
         columns: list[Column] = []
         for builder, named, mark in zip(self.columns, name_columns(titles, units), chosen, strict=True):
             progress(len(columns) / count)
-            columns.append(builder.finish(*named, mark))
+            columns.append(
+                replace(
+                    builder.finish(named[0], named[1] or self.units.get(len(columns), ""), mark),
+                    hidden=len(columns) in self.hidden_columns,
+                )
+            )
+        columns, on_dates = with_dates(columns, self._settings)
+        remarks += on_dates
         data = Dataset(name, tuple(columns), self._row_numbers(), tuple(self._skipped))
         data = without_footer(data, header.width, progress)
         kept = {

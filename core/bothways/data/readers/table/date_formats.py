@@ -1,0 +1,134 @@
+"""The usual spellings of a date or time, each as a format for polars."""
+
+import re
+from typing import NamedTuple
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? +"
+_OFFSET = r"([-+−])(\d\d?)(?::?(\d\d))?"
+_CLOCK = (
+    r"(?P<clock>\d\d?(?P<colon>[:.])\d\d(?P<seconds>(?P=colon)\d\d(?P<fraction>[.,]\d+)?)?|(?<=\d{8}T)\d{6})"
+    r"(?P<half> ?[ap]\.?m\.?)?"
+    rf"(?P<zone> ?(?:Z|UTC|GMT|(?:UTC|GMT)?{_OFFSET}))?"
+)
+_DATE = (
+    rf"\d{{1,4}}(?P<mark>[-/.]) ?\d\d?(?P=mark) ?\d{{1,4}}|(?:19|20)\d\d[-/][01]\d$|[01]?\d/(?:19|20)\d\d$"
+    rf"|\d\d?(?:st|nd|rd|th|\.)?[- /]?{_MONTH}[- /,]*(?:\d{{4}}|\d\d)|\d{{4}}[- /]{_MONTH}[- /]\d\d?"
+    rf"|{_MONTH}[- /](?:\d\d?(?:st|nd|rd|th)?[- /,]+)?\d{{4}}|\d{{4}}年\d\d?月\d\d?日|\d{{8}}(?=T)"
+)
+_STAMP = re.compile(
+    rf"(?P<weekday>{_WEEKDAY})?(?P<date>{_DATE})(?:(?P<gap>T|_|,? +){_CLOCK})?", re.IGNORECASE
+)
+_CLOCK_ALONE = re.compile(rf"(?=\d\d?:){_CLOCK}", re.IGNORECASE)
+_FIELD = re.compile(rf"\d+|{_MONTH}", re.IGNORECASE)
+
+
+class Spelling(NamedTuple):
+    formats: dict[str, str]
+    """The format for each order of day, month and year that the spelling allows; under "" if it is plain."""
+    rewrites: list[tuple[str, str]]
+    """Replacements that make such cells fit the format."""
+    zone: int | None
+
+    @property
+    def orders(self) -> list[str]:
+        return [order for order in self.formats if order]
+
+    def format(self, order: str) -> str:
+        return self.formats.get(order) or next(iter(self.formats.values()))
+
+    def key(self, order: str) -> tuple[str, bool]:
+        return self.format(order), bool(self.rewrites)
+
+
+def zone_in(text: str) -> int | None:
+    """Minutes ahead of UTC, from words such as `GMT+02:00` or `(UTC)`."""
+    found = re.search(rf"(?<![A-Za-z])(?:UTC|GMT)(?![A-Za-z])(?: ?{_OFFSET})?", text, re.IGNORECASE)
+    if found is None:
+        return None
+    sign, hours, minutes = found.groups("0")
+    return (60 * int(hours) + int(minutes)) * (1 if sign == "+" else -1)
+
+
+def spelling_of(cell: str) -> Spelling | None:
+    parts = (_STAMP.fullmatch(cell) or _CLOCK_ALONE.fullmatch(cell)) if len(cell) < 60 else None
+    if parts is None:
+        return None
+    rewrites: list[tuple[str, str]] = []
+    if parts.re is _CLOCK_ALONE:
+        rewrites.append(("^", "1970-01-01 "))
+        dates, gap = {"": "%Y-%m-%d"}, " "
+    else:
+        dates, gap = _date_formats(parts["date"], rewrites), parts["gap"] or ""
+        if parts["weekday"]:
+            rewrites.append((f"(?i)^{_WEEKDAY}", ""))
+    clock = _clock_format(parts, rewrites) if parts["clock"] else ""
+    zone = None
+    if parts["zone"]:
+        zone = zone_in("UTC" + parts["zone"].strip().upper().lstrip("ZUTCGM"))
+        if re.search(r"\d", parts["zone"]):
+            clock += "%#z"
+            if not re.fullmatch(r"[-+]\d\d(?::?\d\d)?", parts["zone"]):
+                rewrites += [
+                    (r"(?i) ?(?:UTC|GMT)?([-+−][\d:]+)$", "$1"),
+                    (r"([-+−])(\d(?::\d\d)?)$", "${1}0$2"),
+                ]
+        else:
+            clock += parts["zone"]
+    formats = {order: date + gap + clock for order, date in dates.items()}
+    return Spelling(formats, rewrites, zone) if formats else None
+
+
+def _date_formats(date: str, rewrites: list[tuple[str, str]]) -> dict[str, str]:
+    if date.isdigit():
+        return {"": "%Y%m%d"}
+    if re.search(r"(?i)\d(?:st|nd|rd|th)", date):
+        rewrites.append((r"(?i)(\d)(?:st|nd|rd|th)", "$1"))
+        date = re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th)", "", date)
+    fields = _FIELD.findall(date)
+    if any(len(field) > 3 and not field.isdigit() for field in fields):
+        rewrites.append((r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?", "$1"))
+    year_first = len(fields[0]) == 4 and fields[0].isdigit()
+    year = fields[0 if year_first else -1]
+    if len(year) not in (2, 4) or any(
+        field.isdigit() and len(field) > 2 for field in fields if field != year
+    ):
+        return {}
+
+    def in_order(order: str) -> str:
+        codes = {"d": "%d", "m": "%m", "y": "%Y" if len(year) == 4 else "%y"}
+        letters = order if len(fields) == 3 else order.replace("d", "")
+        parts = (
+            codes[letter] if field.isdigit() else "%b" for letter, field in zip(letters, fields, strict=True)
+        )
+        return _FIELD.sub(lambda _: next(parts), date)
+
+    if year_first:
+        return {"": in_order("ymd")}
+    if len(fields) == 2 or not fields[0].isdigit():
+        return {"": in_order("mdy")}
+    if not fields[1].isdigit():
+        return {"": in_order("dmy")}
+    if len(year) == 2:
+        # 1.2.10 and 3-1-12 are more often versions and plots than dates.
+        if "/" not in date and min(map(len, fields)) < 2:
+            return {}
+        orders = ["dmy", "mdy", "ymd"] if len(fields[0]) == len(fields[1]) == 2 else ["dmy", "mdy"]
+    else:
+        orders = ["dmy", "mdy"]
+    return {order: in_order(order) for order in orders}
+
+
+def _clock_format(parts: re.Match[str], rewrites: list[tuple[str, str]]) -> str:
+    colon = parts["colon"]
+    if colon is None:
+        return "%H%M%S"
+    if "," in parts["clock"]:
+        rewrites.append((r"(\d),(\d)", "$1.$2"))
+    clock = ("%I" if parts["half"] else "%H") + colon + "%M"
+    clock += (colon + "%S" if parts["seconds"] else "") + ("%.f" if parts["fraction"] else "")
+    if parts["half"]:
+        if "." in parts["half"]:
+            rewrites.append((r"(?i)([ap])\.m\.?", "${1}m"))
+        clock += " %p" if parts["half"][0] == " " else "%p"
+    return clock

@@ -1,0 +1,224 @@
+"""Columns of dates and times. One cell's spelling gives a format, with which polars reads all like it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bothways.arrays import Floats
+from bothways.data.dataset import Column
+from bothways.data.readers.options import DATE_ORDER
+from bothways.data.readers.table.date_formats import Spelling, spelling_of, zone_in
+from bothways.data.times import DAY, time_text
+from bothways.errors import AmbiguousFileError, BothwaysError
+from bothways.options import Settings
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_MAX_SPELLINGS = 12
+_SAMPLE = 200
+_SLICE_ROWS = 500_000
+
+
+def time_column(name: str, times: "pl.Series") -> Column:
+    """From a series of polars dates or datetimes. One with a zone is put on the clock of its first time."""
+    import polars as pl
+
+    first = times.drop_nulls().first() if getattr(times.dtype, "time_zone", None) else None
+    zone = None if first is None else round(first.utcoffset().total_seconds() / 60)  # type: ignore[union-attr]
+    seconds = times.dt.epoch("us").cast(pl.Float64).to_numpy() / 1e6
+    return Column(name, seconds + 60 * (zone or 0), is_time=True, zone=zone)
+
+
+def parse_time(text: str, zone: int | None = None) -> float:
+    """One date or time, on a clock that is `zone` minutes ahead of UTC."""
+    import polars as pl
+
+    cell = Column("", np.full(1, np.nan), text=pl.Series([text.strip()]), zone=zone)
+    seconds = float(as_times(cell, None, ask=False).values[0])
+    if np.isnan(seconds):
+        raise BothwaysError(f"“{text}” is not a date. Write it as 2024-01-31 or 2024-01-31 14:30.")
+    return seconds
+
+
+def check_dates(column: Column) -> None:
+    """Raise the question, if the column was kept as text because day and month cannot be told apart."""
+    if holds_dates(column):
+        as_times(column, None)
+
+
+def holds_dates(column: Column) -> bool:
+    """Whether most of the cells that have digits are spelled as dates or times."""
+    if column.text is None or column.is_time:
+        return False
+    cells = _sample(column.text)
+    dated = sum(spelling_of(cell) is not None for cell in cells)
+    numbers = int(np.count_nonzero(~np.isnan(column.values))) if dated else 0
+    return 2 * dated > len(cells) and numbers < column.text.count()
+
+
+def with_dates(
+    columns: Sequence[Column], settings: Settings, zone: int | None = None
+) -> tuple[list[Column], list[str]]:
+    """The columns with their dates read, and remarks. `zone` is what the lines above the table say."""
+    found, remarks = list(columns), []
+    questions: dict[int, AmbiguousFileError] = {}
+    for index, column in enumerate(columns):
+        if holds_dates(column):
+            try:
+                found[index] = as_times(column, settings[DATE_ORDER], clocks=_clocks_after(columns, index))
+            except AmbiguousFileError as question:
+                questions[index] = question
+    if questions and sum(column.is_numeric and not column.is_time for column in found) < 2:
+        raise next(iter(questions.values()))
+    remarks += [f"{question} Until then the column is text." for question in islice(questions.values(), 1)]
+    for index, column in enumerate(found):
+        if not column.is_time or columns[index].is_time:
+            continue
+        if _is_clock(column):
+            found[index] = column = _clock_column(columns[index], column, found[index - 1] if index else None)
+            if column.is_time and not _is_clock(column):
+                remarks.append(
+                    f"The times in “{column.name}” took their dates from “{found[index - 1].name}”."
+                )
+        if column.is_time and column.zone is None:
+            stated = (zone_in(column.title), _zone_after(columns, index), zone)
+            found[index] = replace(column, zone=next((each for each in stated if each is not None), None))
+    return found, remarks
+
+
+def as_times(column: Column, order: str | None, ask: bool = True, clocks: Column | None = None) -> Column:
+    """The column with its text read as times. Without `ask`, an unclear date is a plain error."""
+    import polars as pl
+
+    text = column.text
+    spellings = [] if text is None else [found for cell in _sample(text) if (found := spelling_of(cell))]
+    if text is None or not spellings:
+        return column
+    orders = {each for spelling in spellings for each in spelling.orders} or {"ymd"}
+    if order not in orders:
+        order = _order_of(column, text, sorted(orders), ask, clocks) if len(orders) > 1 else "ymd"
+    values, zone = _read(text, str(order), column.zone)
+    unread = np.isnan(values)
+    if unread.all():
+        return column
+    rest = None
+    if unread.any():
+        rest = column.texts().to_frame().select(pl.when(pl.Series(unread)).then(pl.first())).to_series()
+        rest = rest + "" if rest.count() else None
+    return replace(column, values=values, text=rest, is_time=True, zone=zone)
+
+
+def _sample(text: "pl.Series") -> list[str]:
+    filled = text.drop_nulls() if text.has_nulls() else text
+    spread = filled.gather_every(len(filled) // _SAMPLE + 1)
+    return [cell for cell in spread.to_list() if re.search("[0-9]", cell)]
+
+
+def _order_of(column: Column, text: "pl.Series", orders: list[str], ask: bool, clocks: Column | None) -> str:
+    """The order that makes dates of the most cells; or that lets a series of times run on past midnight."""
+    for cells in (text.gather_every(len(text) // 5000 + 1), text):
+        readings = {order: _read(cells, order, None)[0] for order in orders}
+        counts = {order: np.count_nonzero(~np.isnan(values)) for order, values in readings.items()}
+        orders = [order for order in orders if counts[order] == max(counts.values())]
+        if len(orders) == 1:
+            return orders[0]
+    first, *others = (readings[order] for order in orders)
+    differing = np.flatnonzero(np.any([(first != other) & ~np.isnan(first) for other in others], axis=0))
+    if not len(differing):
+        return orders[0]
+    hours = 0 if clocks is None else as_times(clocks, "ymd").values % DAY
+    running = [order for order in orders if _passes_midnight(readings[order] + hours)]
+    if len(running) == 1:
+        return running[0]
+    row = int(differing[0])
+    # Nowhere is the month put first in 01.02.2024.
+    if "dmy" in orders and re.match(r"\d+\. ?\d+\. ?\d{4}", text[row]):
+        return "dmy"
+    dates = " or ".join(dict.fromkeys(time_text(readings[order][row])[:10] for order in orders))
+    if not ask:
+        raise BothwaysError(f"“{text[row]}” is unclear. Write it as {dates}.")
+    flags = " or ".join(f"{DATE_ORDER.flag} {order}" for order in orders)
+    raise AmbiguousFileError(
+        f"“{text[row]}” in “{column.name}” may be {dates}, and no other date says which. Give {flags}.",
+        DATE_ORDER.key,
+    )
+
+
+def _passes_midnight(times: Floats) -> bool:
+    return bool(np.any((np.diff(np.floor(times / DAY)) != 0) & (np.abs(np.diff(times)) <= DAY / 2)))
+
+
+def _read(text: "pl.Series", order: str, zone: int | None) -> tuple[Floats, int | None]:
+    """Seconds on the clock of `zone`, or else of the first cell that has one; and that clock's zone."""
+    values = np.full(len(text), np.nan)
+    tried: set[tuple[str, bool]] = set()
+    rows: slice | np.ndarray = slice(None)
+    cells = text
+    while len(tried) < _MAX_SPELLINGS:
+        spellings = filter(None, map(spelling_of, _sample(cells)))
+        spelling = next((each for each in spellings if each.key(order) not in tried), None)
+        if spelling is None:
+            break
+        tried.add(spelling.key(order))
+        seconds = _parsed(cells, spelling, order)
+        if spelling.zone is not None:
+            zone = spelling.zone if zone is None else zone
+            seconds += 60 * zone
+        values[rows] = seconds
+        rows = np.flatnonzero(np.isnan(values))
+        cells = text.gather(rows)
+    return values, zone
+
+
+def _parsed(cells: "pl.Series", spelling: Spelling, order: str) -> Floats:
+    """NaN for cells that are spelled otherwise."""
+    import polars as pl
+
+    cell = pl.first()
+    for pattern, replacement in spelling.rewrites:
+        cell = cell.str.replace(pattern, replacement)
+    form = spelling.format(order)
+    times = cell.str.to_datetime(form, time_unit="us", strict=False, cache=False).dt.epoch("us")
+    slices = [
+        cells[start : start + _SLICE_ROWS].to_frame().lazy().select(times)
+        for start in range(0, len(cells), _SLICE_ROWS)
+    ]
+    seconds: Floats = pl.concat(slices).collect().to_series().to_numpy() / 1e6
+    # %Y also takes a year of two digits, as if it were in the first century.
+    seconds[seconds < -970 * 365.25 * DAY] = np.nan
+    return seconds
+
+
+def _is_clock(column: Column) -> bool:
+    return bool(np.nanmin(column.values) >= 0 and np.nanmax(column.values) < DAY)
+
+
+def _clocks_after(columns: Sequence[Column], index: int) -> Column | None:
+    return next((column for column in columns[index + 1 : index + 2] if holds_dates(column)), None)
+
+
+def _clock_column(written: Column, clock: Column, before: Column | None) -> Column:
+    """Times of day take their dates from the column before. Alone, they must not run past midnight."""
+    if before is not None and before.is_time and not np.nansum(before.values % DAY) and not _is_clock(before):
+        undated = np.isnan(before.values) & ~np.isnan(clock.values)
+        if not undated.any():
+            return replace(clock, values=before.values + clock.values)
+    is_duration = re.search(r"(?i)\b(?:mm?:ss?|min:s)", written.title)
+    lacks_dates = before is not None and holds_dates(before)
+    if is_duration or lacks_dates or np.any(np.diff(clock.values[~np.isnan(clock.values)]) < -DAY / 2):
+        return written
+    return replace(clock, text=written.texts())
+
+
+def _zone_after(columns: Sequence[Column], index: int) -> int | None:
+    """That of a next column which says `-05:00` throughout."""
+    for column in columns[index + 1 : index + 2]:
+        first = column.cell(0)
+        if re.fullmatch(r"[-+]\d\d:\d\d", first) and (column.texts() == first).all():
+            return zone_in(f"UTC{first}")
+    return None

@@ -1,0 +1,214 @@
+"""Numbers that stand for a missing value. Such a cell becomes NaN, and keeps its code as text."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bothways.arrays import Floats
+from bothways.data.dataset import Column, Dataset, number_text
+from bothways.data.readers.options import MISSING
+from bothways.errors import BothwaysError
+from bothways.options import Settings
+
+_RARELY_REAL = re.compile(
+    r"-9{3,}(?:\.9+|\.25)?|-99\.9+|9{4,}(?:\.9+)?|999\.9+|-(?:7{4,}|8{4,})(?:\.[78]+)?|-[67]999|-3276[78]"
+    r"|-214748364[78]|-?(?:1|9\.9+|9\.9692\d*|3\.4028\d*)e\+(?:20|3[0-8]|99)"
+)
+_OFTEN_REAL = re.compile(r"-?99|999|99\.9+|-9\.99+|-200|-1234|-777|-888|32767|65535")
+_ROUND = re.compile(r"-(?:[1-9]00+|9|9\.9)")
+"""Codes only if they recur."""
+_MAX_CODES_AT_ONE_END = 4
+_NEIGHBOURS = 5
+_MAX_NAMED = 4
+_DECLARING = r"(?:missing|no[-_ ]?data|fill[-_ ]?value|null|undef|absent)"
+_NUMBER = r"(?<![\w.-])(-\d+(?:\.\d+)?(?:e[-+]?\d+)?|9{2,}(?:\.9+)?)(?!\w|\.\d)"
+_DECLARATION = re.compile(
+    rf"{_DECLARING}[^\d]{{0,40}}?{_NUMBER}|{_NUMBER}[^\d]{{0,30}}?{_DECLARING}", re.IGNORECASE
+)
+
+
+def declared_in(line: str) -> list[float]:
+    """The codes in a line such as `Missing values: -99.99`."""
+    return [float(after or before) for after, before in _DECLARATION.findall(line[:1000])]
+
+
+def given_codes(settings: Settings) -> list[float] | None:
+    given = settings[MISSING]
+    if given is None:
+        return None
+    # A list from Python arrives as its text.
+    words = re.findall(r"[^\s,;()\[\]']+", given.replace("−", "-"))
+    try:
+        return [] if given.strip().casefold() == "none" else [float(word) for word in words]
+    except ValueError:
+        raise BothwaysError(
+            f"{MISSING.flag} takes numbers, such as -999,-99, or none; not “{given}”."
+        ) from None
+
+
+def without_missing_codes(data: Dataset, settings: Settings) -> Dataset:
+    """Take out the codes that were given, or else those that stand far outside their columns."""
+    numeric = {
+        index: column for index, column in enumerate(data.columns) if column.is_numeric and not column.is_time
+    }
+    given = given_codes(settings)
+    codes = _worked_out(numeric) if given is None else dict.fromkeys(numeric, given)
+    return with_codes_missing(data, codes, "taken as missing")
+
+
+def with_codes_missing(
+    data: Dataset, codes: Mapping[int, Collection[float]], verdict: str, prefix: str = ""
+) -> Dataset:
+    """`codes` are by column. The remark ends with `verdict`, and each cell's text starts with `prefix`."""
+    columns, count = list(data.columns), 0
+    used: dict[float, None] = {}
+    names = []
+    for index, its_codes in codes.items():
+        column = columns[index]
+        rows = np.flatnonzero(np.isin(column.values, list(its_codes))) if its_codes else ()
+        if len(rows):
+            columns[index] = _blanked(column, np.asarray(rows), prefix)
+            used |= dict.fromkeys(code for code in its_codes if code in column.values[rows])
+            names.append(f"“{column.name}”")
+            count += len(rows)
+    if not count:
+        return data
+    texts = [number_text(code) for code in used]
+    where = _listed(names) if len(names) <= _MAX_NAMED else f"{len(names):,} columns"
+    remark = (
+        f"{_listed(texts)} {'was' if len(texts) == 1 else 'were'} {verdict}: "
+        f"{count:,} {'cell' if count == 1 else 'cells'} in {where}. {MISSING.flag} changes that."
+    )
+    source = data.source
+    if source is not None:
+        every = dict.fromkeys([*(source.detected[MISSING] or "").split(), *texts])
+        source = replace(source, detected=source.detected.setting(MISSING, " ".join(every)))
+    return replace(data, columns=tuple(columns), remarks=(*data.remarks, remark), source=source)
+
+
+def _listed(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+
+
+def _blanked(column: Column, rows: np.ndarray, prefix: str) -> Column:
+    import polars as pl
+
+    values = column.values.copy()
+    codes = prefix + pl.Series(values[rows]).cast(pl.String).str.strip_suffix(".0")
+    values[rows] = np.nan
+    text = pl.Series(dtype=pl.String).clear(len(values)) if column.text is None else column.text.clone()
+    return replace(column, values=values, text=text.scatter(rows, codes))
+
+
+def _worked_out(columns: Mapping[int, Column]) -> dict[int, list[float]]:
+    """A code that is plain in one column needs only to stand apart in the others."""
+    ends = {
+        index: (_suspects(column.values, -1), _suspects(column.values, 1))
+        for index, column in columns.items()
+    }
+    known: set[float] = set()
+    codes: dict[int, list[float]] = {}
+    for _ in range(2):
+        for index, (low, high) in ends.items():
+            if low or high:
+                others = [column.values for other, column in columns.items() if other != index]
+                codes[index] = list(_standing_out(columns[index].values, low, high, known, others))
+        known = {code for found in codes.values() for code in found}
+        if not known:
+            break
+    return codes
+
+
+def _suspects(values: Floats, side: int) -> list[float]:
+    """The values at the low (-1) or high (1) end that are spelled like codes, outermost first."""
+    found: list[float] = []
+    while len(values) and len(found) < _MAX_CODES_AT_ONE_END:
+        end = float((np.fmax if side > 0 else np.fmin).reduce(values))
+        if end * side < 0 or not any(
+            kind.fullmatch(_spelled(end)) for kind in (_RARELY_REAL, _OFTEN_REAL, _ROUND)
+        ):
+            break
+        found.append(end)
+        values = values[values != end]
+    return found
+
+
+def _spelled(value: float) -> str:
+    # Single precision stores -99.99 as -99.98999786.
+    return number_text(value if value.is_integer() and abs(value) < 1e15 else float(f"{value:.7g}"))
+
+
+def _standing_out(
+    values: Floats, low: list[float], high: list[float], known: set[float], others: list[Floats]
+) -> Iterator[float]:
+    for suspects, opposite in ((low, high), (high, low)):
+        for count in range(len(suspects), 0, -1):
+            rest = values[~(np.isin(values, suspects[:count] + opposite) | np.isnan(values))]
+            code = suspects[count - 1]
+            rows = np.flatnonzero(values == code)
+            if _is_code(code, len(rows), rest, code in known) and not _is_matched(code, rows, others):
+                yield from suspects[:count]
+                break
+
+
+def _is_code(code: float, count: int, rest: Floats, is_known: bool) -> bool:
+    rarely_real = bool(_RARELY_REAL.fullmatch(_spelled(code)))
+    if not len(rest):
+        return is_known or (rarely_real and code < 0)
+    # Mirrored, so that the code is above the rest.
+    rest, size = rest * np.sign(code), abs(code)
+    nearest = _highest_distinct(rest)
+    gap, spread = size - nearest[0], nearest[0] - rest.min()
+    other_sign = nearest[0] <= 0
+    if other_sign and (rarely_real or is_known) and code < 0:
+        return True
+    steps = -np.diff(nearest)
+    if len(steps) and gap <= 3 * np.median(steps):
+        return False
+    # Standards at 1, 10, 100 and 999 are evenly spaced in their own way.
+    if len(nearest) > 2 and nearest[2] > 0 and size / nearest[0] <= (nearest[0] / nearest[2]) ** 0.7:
+        return False
+    if is_known:
+        return bool(gap > spread / 10)
+    if rarely_real:
+        return bool(gap > (spread / 4 if count > 1 else spread))
+    if len(nearest) < 3 or (count == 1 and _ROUND.fullmatch(_spelled(code))):
+        return False
+    if (
+        count > 1
+        and code < 0
+        and other_sign
+        and len(nearest) == _NEIGHBOURS
+        and not _ROUND.fullmatch(_spelled(code))
+    ):
+        return True
+    return bool(gap > (1 if count > 1 and size > 100 else 3 if size > 100 or code < 0 else 5) * spread)
+
+
+def _highest_distinct(values: Floats) -> Floats:
+    found = [values.max()]
+    while (
+        len(found) < _NEIGHBOURS
+        and (lower := values.max(where=values < found[-1], initial=-np.inf)) > -np.inf
+    ):
+        found.append(lower)
+    return np.array(found)
+
+
+def _is_matched(code: float, rows: np.ndarray, others: list[Floats]) -> bool:
+    """Whether a lone value is a true extreme: another column is far out in the same row, with no code."""
+    if len(rows) > 1 or (code < 0 and _RARELY_REAL.fullmatch(_spelled(code))):
+        return False
+    for values in others:
+        value, rest = float(values[rows[0]]), np.delete(values, rows[0])
+        rest = rest[~np.isnan(rest)]
+        is_suspect = _RARELY_REAL.fullmatch(_spelled(value)) or _OFTEN_REAL.fullmatch(_spelled(value))
+        if (
+            len(rest) > 2
+            and not is_suspect
+            and max(value - rest.max(), rest.min() - value) > np.ptp(rest) > 0
+        ):
+            return True
+    return False
