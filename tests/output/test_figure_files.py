@@ -21,11 +21,16 @@ SVG = "{http://www.w3.org/2000/svg}"
 FAR = 1e7 + 10 * np.arange(6)
 
 
+def points_in(root):
+    """Unlike ticks, they are clipped to their panel."""
+    return root.findall(f".//{SVG}g[@clip-path]/{SVG}use")
+
+
 def test_far_from_the_origin_points_stay_on_their_ticks_in_svg(tmp_path):
     bothways.fit(FAR, [1, 3, 2, 5, 4, 6], method="y-on-x").plot(tmp_path / "a.svg", main_panel_only=True)
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
     labels = {each.text: float(each.get("x")) for each in root.iter(f"{SVG}text")}
-    dots = [(float(each.get("x")), float(each.get("y"))) for each in root.iter(f"{SVG}use")]
+    dots = [(float(each.get("x")), float(each.get("y"))) for each in points_in(root)]
     assert [x for x, _ in dots] == pytest.approx([labels[f"{x:.0f}"] for x in FAR], abs=0.01)
     (clip,) = root.iter(f"{SVG}rect")
     left, top, width, height = (float(clip.get(key)) for key in ("x", "y", "width", "height"))
@@ -89,7 +94,7 @@ def test_a_zoomed_view_of_many_points_shows_each_one(tmp_path):
     bothways.fit(x, x % 7, method="y-on-x").plot(
         tmp_path / "a.svg", x_min=99.5, x_max=120.5, main_panel_only=True
     )
-    assert len(re.findall("<use ", (tmp_path / "a.svg").read_text(encoding="utf-8"))) == 21
+    assert len(points_in(ElementTree.parse(tmp_path / "a.svg").getroot())) == 21
 
 
 def test_the_users_own_matplotlib_settings_change_nothing(tmp_path):

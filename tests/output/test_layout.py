@@ -3,44 +3,46 @@
 from itertools import combinations
 
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.axis import Axis
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
 
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.output.figures.files import own_settings
+from bothways.output.figures.layout import draw
+from bothways.output.figures.lettering import Lettering
 from bothways.output.figures.ticks import ticks
-from bothways.output.sheet.drawing import draw
-from bothways.output.sheet.layout import lay_out
-from bothways.output.sheet.lettering import Lettering
 from tests.output.gallery import CASES, figures
 
 
 def laid_out(figure, **style):
     with own_settings():
-        return lay_out(figure, Settings(style))
+        canvas = draw(figure, Settings(style))
+        canvas.draw_without_rendering()
+    return canvas
 
 
-def assert_nothing_collides(sheet):
-    with own_settings():
-        canvas = draw(sheet)
-        canvas.set_dpi(72)
-        renderer = FigureCanvasAgg(canvas).get_renderer()
-        # A line's box has some air in it.
-        things = [
-            (each.get_text(), each.get_window_extent(renderer).padded(-0.5))
-            for each in canvas.findobj(Text)
-            if each.get_text()
-        ]
-    boxes = [("panel", frame.box) for frame in sheet.frames] + [("key", box) for _, box in sheet.keys]
-    things += [
-        (name, Bbox.from_bounds(b.left, sheet.height - b.bottom, b.width, b.height)) for name, b in boxes
+def texts(canvas):
+    """Those that are drawn."""
+    spare = {
+        label
+        for axis in canvas.findobj(Axis)
+        for tick in axis.majorTicks[len(axis.get_majorticklocs()) :]
+        for label in (tick.label1, tick.label2)
+    }
+    return [
+        each for each in canvas.findobj(Text) if each.get_text() and each.get_visible() and each not in spare
     ]
+
+
+def assert_nothing_collides(canvas):
+    with own_settings():
+        # A line's box has some air in it.
+        things = [(each.get_text(), each.get_window_extent().padded(-0.5)) for each in texts(canvas)]
+    things += [("panel", axes.bbox) for axes in canvas.axes]
     extents = [(name, *box.extents.tolist()) for name, box in things]
-    assert [
-        name for name, x0, y0, x1, y1 in extents if min(x0, y0) < 0 or x1 > sheet.width or y1 > sheet.height
-    ] == []
+    width, height = canvas.bbox.size
+    assert [name for name, x0, y0, x1, y1 in extents if min(x0, y0) < 0 or x1 > width or y1 > height] == []
     assert [
         (a[0], b[0])
         for a, b in combinations(extents, 2)
@@ -59,42 +61,43 @@ def test_nothing_is_clipped_or_overlaps_and_the_legend_is_off_the_data(name, wid
     "style", [{"width": 84, "height": 80}, {"font_size": 16, "title": "A long title " * 9}]
 )
 def test_the_size_and_style_asked_for(style):
-    sheet = laid_out(figures("fit")[0], **style)
-    assert_nothing_collides(sheet)
-    assert sheet.width == pytest.approx(style.get("width", 174) * 72 / 25.4)
-    assert "height" not in style or sheet.height == pytest.approx(80 * 72 / 25.4)
+    canvas = laid_out(figures("fit")[0], **style)
+    assert_nothing_collides(canvas)
+    assert canvas.bbox.width == pytest.approx(style.get("width", 174) * 72 / 25.4)
+    assert "height" not in style or canvas.bbox.height == pytest.approx(80 * 72 / 25.4)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_every_figure_lists_the_excluded_rows_once(name):
     for figure in figures(name):
-        assert sum(label.text.endswith("rows 4, 9–10") for label in laid_out(figure).labels) == 1
+        assert sum(each.get_text().endswith("rows 4, 9–10") for each in texts(laid_out(figure))) == 1
 
 
 @pytest.mark.parametrize(
     ("name", "page"), [("fit", 0), ("groups", -1), ("agree", 0), ("agree", 1), ("loop", 0), ("batch", 0)]
 )
 def test_excluded_points_are_hollow_and_in_view(name, page):
-    places = [
-        (frame.box, frame.across(x), frame.down(y))
-        for frame in laid_out(figures(name)[page]).frames
-        for mark in frame.panel.marks
-        if getattr(mark, "hollow", False)
-        for x, y in zip(mark.x, mark.y, strict=True)
+    inside = [
+        axes.viewLim.contains(*place)
+        for axes in laid_out(figures(name)[page]).axes
+        for line in axes.lines
+        if line.get_markerfacecolor() == "none"
+        for place in line.get_xydata()
     ]
-    assert [box.left < x < box.right and box.top < y < box.bottom for box, x, y in places] == [True] * 3
+    assert inside == [True] * 3
 
 
 @pytest.mark.parametrize("style", [{}, {"width": 84}, {"height": 70}])
 def test_the_line_of_identity_is_the_diagonal_of_a_square(style):
-    (frame,) = laid_out(figures("agree")[0], **style).frames
-    assert frame.box.width == pytest.approx(frame.box.height) and frame.x == pytest.approx(frame.y)
+    (axes,) = laid_out(figures("agree")[0], **style).axes
+    assert axes.bbox.width == pytest.approx(axes.bbox.height)
+    assert axes.get_xlim() == pytest.approx(axes.get_ylim())
 
 
 def test_limits_are_in_the_columns_own_units_and_reach_every_small_multiple():
-    sheet = laid_out(figures("groups")[-1], x_min=1e-4, x_max=1e-2, x_label="Mass")
-    assert [frame.x for frame in sheet.frames] == [(-4, -2)] * 3
-    assert [label.text for label in sheet.labels].count("Mass") == 1
+    canvas = laid_out(figures("groups")[-1], x_min=1e-4, x_max=1e-2, x_label="Mass")
+    assert [axes.get_xlim() for axes in canvas.axes] == [(-4, -2)] * 3
+    assert [each.get_text() for each in texts(canvas)].count("Mass") == 1
 
 
 @pytest.mark.parametrize(

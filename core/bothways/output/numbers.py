@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
 import math
+import re
 
 MINUS = "−"
 MISSING = "–"
@@ -19,12 +20,18 @@ def rounded(value: float | None, uncertainty: float | None = None, digits: int =
     return _typeset(f"{value:.{digits}g}")
 
 
-def to_place(value: float, place: int) -> str:
-    """With the last digit worth 10 to the power `place`."""
+def to_place(value: float, place: int, *, trim: bool = False, compact: bool = False) -> str:
+    """With the last digit worth 10 to the power `place`.
+
+    `trim` drops zeros after the last decimal, and `compact` takes to powers of ten sooner.
+    """
+    value = round(float(value), -place) + 0.0
     size = math.floor(math.log10(abs(value))) if value else place
-    if (place < -7 and size < -4) or (place > 3 and size > 6):
-        return _typeset(f"{value:.{max(size - place, 0)}e}") if value else "0"
-    return _typeset(f"{round(value, -place) + 0.0:.{max(-place, 0)}f}")
+    if (place < -7 and size < -4) or (place > 3 and size > 6) or (compact and not -4 < size < 6):
+        text = f"{value:.{max(size - place, 0)}e}" if value else "0"
+    else:
+        text = f"{value:.{max(-place, 0)}f}"
+    return _typeset(re.sub(r"\.0*(?=e|$)|(\.\d*?)0+(?=e|$)", r"\1", text) if trim else text)
 
 
 def _typeset(text: str) -> str:

@@ -2,19 +2,17 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPixmapItem
 
 from bothways.arrays import Indices
-from bothways.output.figures.density import MAX_DOTS, density
-from bothways.output.figures.figure import FAINT, INK, Dots, Span
+from bothways.output.figures.density import MAX_DOTS, Picture, picture
+from bothways.output.figures.figure import FAINT, INK, Box, Dots
 from bothways.progress import Progress
 from bothways_gui import theme
 from bothways_gui.plots.frame import Scale
@@ -25,47 +23,6 @@ REACH_PIXELS = 8
 SYMBOLS = ("o", "s", "t1", "d")
 _ONE_AT_A_TIME = threading.Lock()
 """Several panels binning at once would leave the window no core of its own."""
-Box = tuple[Span, Span]
-Rgb = tuple[int, int, int]
-
-
-def some_of(dots: Dots, which: Indices) -> Dots:
-    return replace(
-        dots, x=dots.x[which], y=dots.y[which], rows=None if dots.rows is None else dots.rows[which]
-    )
-
-
-@dataclass(frozen=True, eq=False)
-class _Picture:
-    box: Box
-    single: list[Dots]
-    """Drawn one by one."""
-    image: NDArray[np.uint8] | None = None
-    crowded: tuple[tuple[Dots, Indices], ...] = ()
-    """Those in the image, each with a point of its own for every cell."""
-
-
-def _picture(
-    marks: list[Dots], colours: dict[str, Rgb], box: Box, cells: tuple[int, int], progress: Progress
-) -> _Picture:
-    with _ONE_AT_A_TIME:
-        found = [density(mark, *box, *cells, progress) for mark in marks]
-    few = sum(MAX_DOTS + 1 if each.few is None else len(each.few) for each in found) <= MAX_DOTS
-    single, crowded, image = [], [], None
-    for mark, each in zip(marks, found, strict=True):
-        if each.few is not None and (few or mark.hollow):
-            single.append(some_of(mark, each.few))
-            continue
-        # The densest part stops short of the ink, so that lines show over it.
-        red, green, blue = (
-            (own + ink) // 2 for own, ink in zip(colours[mark.colour], colours[INK], strict=True)
-        )
-        layer = each.image(colours[mark.colour], (red, green, blue))
-        if mark.hollow:
-            layer[..., 3] //= 4
-        image = layer if image is None else np.where(layer[..., 3:] > 0, layer, image)
-        crowded.append((mark, each.owners))
-    return _Picture(box, single, image, tuple(crowded))
 
 
 class _Scatter(pg.ScatterPlotItem):  # type: ignore[misc]
@@ -80,8 +37,8 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
         self._view, self._runner = view, runner
         self._scales = (Scale(), Scale())
         self._source: Callable[[], list[Dots]] | None = None
-        self._whole: _Picture | None = None
-        self._shown: _Picture | None = None
+        self._whole: Picture | None = None
+        self._shown: Picture | None = None
         self._binned_at: object = None
         self._scatters: list[pg.ScatterPlotItem] = []
         self._image = QGraphicsPixmapItem(self)
@@ -93,14 +50,14 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
         self.stop()
         if count <= MAX_DOTS:
             self._scales = scales
-            self._draw(_Picture(self._box(), source()))
+            self._draw(Picture(self._box(), {mark: mark for mark in source()}))
             return
         self._source, self._scales = source, scales
         if self._shown is not None and self.transform().isIdentity():
             self._draw(self._shown)
 
     def clear(self) -> None:
-        self._draw(_Picture(self._box(), []))
+        self._draw(Picture(self._box()))
 
     @property
     def drawn(self) -> bool:
@@ -139,24 +96,21 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
             (self._scales[0].low, self._scales[0].high),
             (self._scales[1].low, self._scales[1].high),
         )
-        ink, faint = (_rgb(name) for name in (INK, FAINT))
+        colours = {name: theme.colour(name).name() for name in (INK, FAINT)}
 
-        def work(progress: Progress) -> tuple[list[Dots], _Picture, _Picture]:
+        def work(progress: Progress) -> tuple[list[Dots], Picture, Picture]:
+            def binned(box: Box) -> Picture:
+                with _ONE_AT_A_TIME:
+                    return picture(marks, box, cells, colours, progress=progress)
+
             marks = source()
-            colours = {
-                mark.colour: _hex_rgb(mark.colour) for mark in marks if mark.colour.startswith("#")
-            } | {INK: ink, FAINT: faint}
-            sharp = _picture(marks, colours, box, cells, progress)
+            sharp = binned(box)
             is_everything = np.allclose(
                 np.subtract(box, everything) / np.ptp(everything, axis=1)[:, None], 0, atol=1e-6
             )
-            return (
-                marks,
-                sharp,
-                whole or (sharp if is_everything else _picture(marks, colours, everything, cells, progress)),
-            )
+            return (marks, sharp, whole or (sharp if is_everything else binned(everything)))
 
-        def done(found: tuple[list[Dots], _Picture, _Picture]) -> None:
+        def done(found: tuple[list[Dots], Picture, Picture]) -> None:
             marks, sharp, self._whole = found
             self._source = lambda: marks
             self._draw(sharp)
@@ -169,10 +123,10 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
             return None
         (x0, x1), (y0, y1) = self._box()
         candidates: list[tuple[Dots, Indices]] = [
-            (mark, np.arange(len(mark.x))) for mark in self._shown.single
+            (mark, np.arange(len(mark.x))) for mark in self._shown.single.values()
         ]
         (left, right), (bottom, top) = self._shown.box
-        for mark, owners in self._shown.crowded:
+        for mark, owners in self._shown.owners.items():
             row, column = (
                 int((y - bottom) / (top - bottom) * owners.shape[0]),
                 int((x - left) / (right - left) * owners.shape[1]),
@@ -194,7 +148,7 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
         x, y = self._view.viewRange()
         return self._scales[0].span(x), self._scales[1].span(y)
 
-    def _draw(self, picture: _Picture) -> None:
+    def _draw(self, picture: Picture) -> None:
         self._shown, (sx, sy) = picture, self._scales
         self.setTransform(QTransform())
         self._image.setVisible(picture.image is not None)
@@ -213,8 +167,8 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
             self._scatters[-1].setParentItem(self)
         while len(self._scatters) > len(picture.single):
             discard(self._scatters.pop())
-        many = sum(len(mark.x) for mark in picture.single) > 600
-        for scatter, mark in zip(self._scatters, picture.single, strict=True):
+        many = sum(len(mark.x) for mark in picture.single.values()) > 600
+        for scatter, mark in zip(self._scatters, picture.single.values(), strict=True):
             finite = np.isfinite(mark.x) & np.isfinite(mark.y)
             scatter.setData(
                 sx.to_view(mark.x[finite]),
@@ -231,12 +185,3 @@ def discard(item: QGraphicsItem) -> None:
     scene = item.scene()
     if scene is not None:
         scene.removeItem(item)
-
-
-def _rgb(name: str) -> Rgb:
-    return _hex_rgb(theme.colour(name).name())
-
-
-def _hex_rgb(text: str) -> Rgb:
-    red, green, blue = bytes.fromhex(text[1:])
-    return red, green, blue

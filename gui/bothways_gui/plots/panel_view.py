@@ -14,7 +14,7 @@ from bothways.output.figures.density import MAX_DOTS
 from bothways.output.figures.figure import Axis, Band, Curve, Dots, Panel, Rule, Span
 from bothways.progress import Progress
 from bothways_gui import theme
-from bothways_gui.plots.dots import DotLayer, some_of
+from bothways_gui.plots.dots import DotLayer
 from bothways_gui.plots.frame import Caption, Ruler, Scale
 from bothways_gui.plots.strokes import MAX_WIDE_LINES, Strokes
 from bothways_gui.runner import Runner
@@ -135,10 +135,9 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
                 tuple(scale.to_view(np.array(span))) for scale, span in zip(self.scales, kept, strict=True)
             )
             self.view.setRange(xRange=x, yRange=y, padding=0)
-        marks = [mark for mark in panel.marks if isinstance(mark, Dots)]
         if not same:
             self.dots.clear()
-        self.dots.display(lambda: marks, panel.dot_count, self.scales)
+        self.dots.display(lambda: panel.dots, panel.dot_count, self.scales)
         self._place_rules()
         self.resting.start()
 
@@ -157,11 +156,11 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self.view.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
 
     def highlight(self, rows: Indices) -> None:
-        linked = [mark for mark in self.panel.marks if isinstance(mark, Dots)] if len(rows) else []
+        linked = self.panel.dots if len(rows) else []
 
         def chosen() -> list[Dots]:
             found = [
-                some_of(mark, np.flatnonzero(np.isin(mark.rows, rows)))
+                mark.take(np.flatnonzero(np.isin(mark.rows, rows)))
                 for mark in linked
                 if mark.rows is not None
             ]
@@ -277,7 +276,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             self.scales[0].span((region.left(), region.right())),
             self.scales[1].span((region.top(), region.bottom())),
         )
-        marks = [mark for mark in self.panel.marks if isinstance(mark, Dots)]
+        marks = self.panel.dots
 
         def inside(progress: Progress) -> Indices:
             rows = [

@@ -1,23 +1,24 @@
 """Many points as an image, in which even a lone point is plain to see."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bothways.arrays import Indices
-from bothways.output.figures.figure import Dots, Span
+from bothways.output.figures.figure import INK, Box, Dots, Span
 from bothways.points.moments import blocks
 from bothways.progress import Progress, unwatched
 
 MAX_DOTS = 5000
 """More points than this in view are drawn as density."""
+FEW, FEW_HOLLOW = 50, 1000
+"""A set of points this small is always drawn singly."""
 
 
 @dataclass(frozen=True, eq=False)
 class Density:
-    x: Span
-    y: Span
     counts: Indices
     """Row 0 is at the bottom."""
     owners: Indices
@@ -25,15 +26,61 @@ class Density:
     few: Indices | None
     """The points in view, if they are few enough to draw singly."""
 
-    def image(self, rgb: tuple[int, int, int], ink: tuple[int, int, int]) -> NDArray[np.uint8]:
-        """RGBA. Crowded cells grow opaque, and then shade towards the ink."""
+    def image(self, colour: str, ink: str) -> NDArray[np.uint8]:
+        """RGBA. Crowded cells grow opaque, then shade towards the ink, short of any line."""
+        start, end = (np.array(list(bytes.fromhex(each[1:]))) for each in (colour, ink))
         most = max(int(self.counts.max()), 2)
         depth = np.log(np.maximum(np.arange(min(most, 65535) + 1), 1)) / np.log(min(most, 65535))
         shades = np.empty((len(depth), 4), np.uint8)
-        shades[:, :3] = np.array(rgb) + 0.75 * depth[:, None] * (np.array(ink) - np.array(rgb))
+        shades[:, :3] = start + 0.4 * depth[:, None] * (end - start)
         shades[:, 3] = 255 * np.minimum(0.75 + depth, 1)
         shades[0, 3] = 0
         return shades.view(np.uint32).ravel().take(self.counts, mode="clip")[..., None].view(np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """How the points of one panel are drawn."""
+
+    box: Box
+    single: dict[Dots, Dots] = field(default_factory=dict)
+    """For each mark that is not in the image, those of its points to draw one by one."""
+    image: NDArray[np.uint8] | None = None
+    owners: dict[Dots, Indices] = field(default_factory=dict)
+    """For each mark in the image, a point of its own for every cell."""
+
+
+def picture(
+    marks: list[Dots],
+    box: Box,
+    cells: tuple[int, int],
+    colours: Mapping[str, str],
+    max_dots: int = MAX_DOTS,
+    progress: Progress = unwatched,
+) -> Picture:
+    """The one rule for screen and paper. `colours` has the renderer's values for INK and FAINT."""
+    if sum(len(mark.x) for mark in marks) <= max_dots:
+        return Picture(box, {mark: mark for mark in marks})
+    coarse = (max(cells[0] // 4, 2), max(cells[1] // 4, 2))
+    binned = {
+        mark: density(mark, *box, *(coarse if mark.hollow else cells), progress)
+        for mark in marks
+        if len(mark.x) > (FEW_HOLLOW if mark.hollow else FEW)
+    }
+    few_in_view = sum(each.counts.sum() for each in binned.values()) <= max_dots
+    single, image, owners = {}, None, {}
+    for mark in marks:
+        if (bins := binned.get(mark)) is None:
+            single[mark] = mark
+        elif few_in_view and bins.few is not None:
+            single[mark] = mark.take(bins.few)
+        elif mark.hollow:
+            single[mark] = mark.take(bins.owners[bins.owners >= 0])
+        else:
+            layer = bins.image(colours.get(mark.colour, mark.colour), colours[INK])
+            image = layer if image is None else np.where(layer[..., 3:] > 0, layer, image)
+            owners[mark] = bins.owners
+    return Picture(box, single, image, owners)
 
 
 def density(dots: Dots, x: Span, y: Span, columns: int, rows: int, progress: Progress = unwatched) -> Density:
@@ -53,8 +100,6 @@ def density(dots: Dots, x: Span, y: Span, columns: int, rows: int, progress: Pro
             few = few if sum(map(len, few)) <= MAX_DOTS else None
     inner = np.s_[1:-1, 1:-1]
     return Density(
-        x,
-        y,
         counts.reshape(inside.shape)[inner].copy(),
         owners.reshape(inside.shape)[inner].copy(),
         None if few is None else np.concatenate([np.empty(0, int), *few]),

@@ -12,6 +12,7 @@ INK, FAINT = "ink", "faint"
 """Colours that the renderer chooses to suit its background."""
 
 Span = tuple[float, float]
+Box = tuple[Span, Span]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Dots:
     hollow: bool = False
     shape: int = 0
     size: float = 1.0
+
+    def take(self, which: Indices) -> "Dots":
+        rows = None if self.rows is None else self.rows[which]
+        return replace(self, x=self.x[which], y=self.y[which], rows=rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,9 +108,22 @@ class Panel:
         counted = [m for m in self.marks if isinstance(m, Dots) or (isinstance(m, Curve) and m.sets_range)]
         return span([mark.x for mark in counted], self.x), span([mark.y for mark in counted], self.y)
 
+    def spans_in(self, width: float, height: float) -> Box:
+        """Widened, if both axes must have one scale, to fill a frame of this shape."""
+        (x0, x1), (y0, y1) = self.spans
+        if not self.equal_aspect:
+            return self.spans
+        unit = max((x1 - x0) / width, (y1 - y0) / height)
+        more_x, more_y = (unit * width - (x1 - x0)) / 2, (unit * height - (y1 - y0)) / 2
+        return (x0 - more_x, x1 + more_x), (y0 - more_y, y1 + more_y)
+
+    @property
+    def dots(self) -> list[Dots]:
+        return [mark for mark in self.marks if isinstance(mark, Dots)]
+
     @property
     def dot_count(self) -> int:
-        return sum(len(mark.x) for mark in self.marks if isinstance(mark, Dots))
+        return sum(len(mark.x) for mark in self.dots)
 
 
 @dataclass(frozen=True)
@@ -126,6 +144,13 @@ class Figure:
     scale: ColourScale | None = None
     footnote: str = ""
     """What a reader of the exported figure must be told, unless the legend tells it."""
+
+    @property
+    def texts(self) -> list[str]:
+        found = [self.title, self.caption, self.footnote, self.scale.label if self.scale else ""]
+        for panel in self.panels:
+            found += [panel.title, panel.x.label, panel.y.label, *panel.x.names, *panel.y.names]
+        return found + [mark.label for mark in self.legend]
 
     @property
     def legend(self) -> list[Mark]:

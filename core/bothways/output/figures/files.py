@@ -19,9 +19,8 @@ from bothways.files import replacing
 from bothways.options import Settings
 from bothways.output.figures.figure import Figure
 from bothways.output.figures.images import encoded
+from bothways.output.figures.layout import draw
 from bothways.output.formats import figure_format
-from bothways.output.sheet.drawing import draw
-from bothways.output.sheet.layout import lay_out
 from bothways.project.appearance import DPI
 
 MAX_PIXELS = 200_000_000
@@ -31,6 +30,31 @@ _ONE_AT_A_TIME = threading.Lock()
 """matplotlib's settings are global."""
 _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 """So that the same figure is the same file."""
+_SETTINGS = {
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "bothways",
+    # Hinted text is wider than it was measured.
+    "text.hinting": "no_hinting",
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.titlesize": "medium",
+    "axes.titlepad": 3,
+    "axes.labelpad": 3,
+    "figure.labelsize": "medium",
+    "legend.frameon": False,
+    "legend.borderpad": 0,
+    "legend.borderaxespad": 0,
+    "legend.labelspacing": 0.3,
+    "legend.handlelength": 2.2,
+    "legend.handletextpad": 0.5,
+    "legend.columnspacing": 1.2,
+} | {
+    f"{axis}tick.{key}": value
+    for axis in "xy"
+    for key, value in {"major.size": 3, "major.width": 0.6, "major.pad": 2, "minor.width": 0.4}.items()
+}
 
 
 def save_figure(figure: Figure, style: Settings, path: str | Path, apart: Caller = call) -> None:
@@ -45,7 +69,7 @@ def render(
 ) -> bytes:
     stream = io.BytesIO()
     with own_settings(outline_text):
-        canvas = draw(lay_out(figure, style))
+        canvas = draw(figure, style)
         if form in _UNDATED:
             canvas.savefig(stream, format=form, metadata=_UNDATED[form])
             return stream.getvalue()
@@ -57,16 +81,11 @@ def render(
 def own_settings(outline_text: bool = False) -> Iterator[None]:
     """matplotlib as it is installed, whatever the user's own plots have made of it."""
     settings: dict[Any, Any] = {k: v for k, v in matplotlib.rcParamsDefault.items() if k != "backend"}
-    settings |= {
-        "pdf.fonttype": 42,
-        "svg.fonttype": "path" if outline_text else "none",
-        "svg.hashsalt": "bothways",
-        # Hinted text is wider than it was measured.
-        "text.hinting": "no_hinting",
-    }
+    settings |= _SETTINGS | {"svg.fonttype": "path" if outline_text else "none"}
     with _ONE_AT_A_TIME, matplotlib.rc_context(settings), warnings.catch_warnings():
         # A letter that no installed font has is drawn as a box.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        warnings.filterwarnings("error", "constrained_layout not applied")
         yield
 
 

@@ -117,4 +117,6 @@ def formula(fit: Fit) -> str:
     if _is_factor(fit):
         return f"y = {a} · " + (f"x^{b}" if log_x else f"10^({b} x)")
     constant = f" {numbers.MINUS} {a[1:]}" if a.startswith(numbers.MINUS) else f" + {a}"
-    return f"{'log₁₀ y' if log_y else 'y'} = {b} {x}{'' if fit.points.through_origin or a == '0' else constant}"
+    return (
+        f"{'log₁₀ y' if log_y else 'y'} = {b} {x}{'' if fit.points.through_origin or a == '0' else constant}"
+    )

@@ -31,7 +31,7 @@ from bothways.output.figures.figure import (
     span,
 )
 from bothways.output.pages import scatter
-from bothways.output.pages.fit.tables import equation
+from bothways.output.pages.fit.equation import equation
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import GROUP
 from bothways.progress import Progress, part
@@ -219,7 +219,7 @@ class FitFigures:
             return ""
         lines = []
         for fit in self.selected:
-            parts = [equation(fit), f"n = {fit.n:,}"]
+            parts = [equation(fit, self.result.observations), f"n = {fit.n:,}"]
             if fit.slope_ci:
                 parts.insert(1, f"slope {numbers.percent(fit.level)} CI {numbers.interval(fit.slope_ci)}")
             parts += [f"MSWD = {numbers.rounded(fit.mswd, digits=3)}"] if "mswd" in fit.details else []

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from matplotlib import font_manager
+from matplotlib import font_manager, rcParams
 from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
 from matplotlib.textpath import text_to_path
@@ -42,14 +42,20 @@ class Lettering:
     def font(self) -> FontProperties:
         return FontProperties(family=list(self.families), size=self.size)
 
+    def use(self) -> None:
+        rcParams.update({"font.family": list(self.families), "font.size": self.size})
+
     @property
     def leading(self) -> float:
         """The height of one line."""
         return 1.3 * self.size
 
-    def width(self, *lines: str) -> float:
-        """That of the widest."""
-        return max((_width(self, line) for line in lines), default=0.0)
+    def width(self, *texts: str) -> float:
+        """That of the widest line."""
+        return max((_width(self, line) for text in texts for line in text.splitlines()), default=0.0)
+
+    def fitted(self, text: str, room: float, most: int = 99) -> str:
+        return "\n".join(self.wrap(text, room, most))
 
     def wrap(self, text: str, room: float, most: int = 99) -> list[str]:
         """Lines no wider than `room`. Past `most` lines the middle goes, as names differ at the end."""

@@ -1,0 +1,231 @@
+"""A figure on matplotlib's Axes, at the size asked for. Lengths are in points."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.figure import Figure as Canvas
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.legend import Legend
+
+from bothways.errors import BothwaysError
+from bothways.options import Settings
+from bothways.output.figures import palette
+from bothways.output.figures.artists import add_marks, artist
+from bothways.output.figures.density import MAX_DOTS
+from bothways.output.figures.figure import Axis, ColourScale, Dots, Figure, Panel
+from bothways.output.figures.lettering import Lettering
+from bothways.output.figures.style import styled
+from bothways.output.figures.ticks import ticks
+from bothways.project import appearance as look
+
+POINTS_PER_MM = 72 / 25.4
+MAX_LINES = 4
+"""Of a title or an axis label."""
+MAX_VECTOR_DOTS = 4 * MAX_DOTS
+"""In a whole figure. With more, even its sparser panels become images, to keep the file small."""
+LARGEST_SQUARE = 270.0
+TOO_SMALL = "The figure is too small for its text. Make it larger, or the font smaller."
+
+
+def draw(figure: Figure, style: Settings) -> Canvas:
+    """It sets matplotlib's fonts, so call it and save the result within `files.own_settings`."""
+    return _Layout(styled(figure, style), style).finish()
+
+
+def _alike(axes: list[Axis]) -> bool:
+    return len(axes) > 1 and None not in axes[0].limits and len(set(axes)) == 1
+
+
+class _Layout:
+    """Constrained layout places the panels, between the text above them and the legend below."""
+
+    def __init__(self, figure: Figure, style: Settings) -> None:
+        self.figure, self.panels, self.style = figure, figure.panels, style
+        self.lettering = Lettering.able_to_write("".join(figure.texts), style[look.FONT_SIZE])
+        self.lettering.use()
+        self.em, self.width = self.lettering.size, style[look.WIDTH] * POINTS_PER_MM
+        self.pad = 0.4 * self.em
+        self.room = self.width - 2 * self.pad
+        self.shares_x = figure.share_x or _alike([panel.x for panel in self.panels])
+        self.shares_y = _alike([panel.y for panel in self.panels])
+        long_titles = self.lettering.width(*(panel.title for panel in self.panels)) > 16 * self.em
+        narrowest = (18 if not self.shares_y else 12 if long_titles else 9) * self.em
+        names = min(self.lettering.width(*self.panels[0].y.names), 0.35 * self.room)
+        self.columns = max(1, min(figure.columns, int((self.room - names) / narrowest)))
+        self.rows = math.ceil(len(self.panels) / self.columns)
+        between = 1.5 * self.em if self.shares_y else 5 * self.em + names
+        self.panel_width = (self.room - 5 * self.em - names + between) / self.columns - between
+        if self.panel_width < 3 * self.em:
+            raise BothwaysError(TOO_SMALL)
+        self.heights = [
+            max(map(self._natural_height, self.panels[start : start + self.columns]))
+            for start in range(0, len(self.panels), self.columns)
+        ]
+        self.canvas = Canvas((self.width / 72, 1), dpi=72)
+        FigureCanvasAgg(self.canvas)
+        grid = self.canvas.add_gridspec(self.rows, self.columns, height_ratios=self.heights)
+        self.axes = [self.canvas.add_subplot(grid[index]) for index in range(len(self.panels))]
+        self.top = self.bottom = 0.0
+
+    def finish(self) -> Canvas:
+        figure, first = self.figure, self.panels[0]
+        legend = [] if self.style[look.NO_LEGEND] else figure.legend
+        if all(mark.label != figure.footnote for mark in legend):
+            self._add_below(self._paragraph(figure.footnote))
+        self._add_below(self._legend() if legend else None)
+        if self.shares_x and self.columns > 1:
+            self._add_below(self._paragraph(first.x.label, MAX_LINES))
+        head = self._paragraph(f"{figure.title}\n{figure.caption}".strip())
+        self.top = head.get_window_extent().height + self.pad if head else 0.0
+        if figure.scale:
+            self._add_scale(figure.scale)
+        height = self._fit_panels()
+        if head:
+            head.set(y=(height - self.top) / 72)
+        crowded = sum(panel.dot_count for panel in self.panels) > MAX_VECTOR_DOTS
+        for axes, panel in zip(self.axes, self.panels, strict=True):
+            self._set_limits(axes, panel, *axes.bbox.size)
+            add_marks(axes, panel, axes.bbox.size, MAX_DOTS // len(self.panels) if crowded else MAX_DOTS)
+        return self.canvas
+
+    def _natural_height(self, panel: Panel) -> float:
+        width = self.panel_width
+        if panel.square:
+            return min(width, LARGEST_SQUARE)
+        lines = max([2, *(len(self.lettering.wrap(name, 0.35 * self.room)) for name in panel.y.names)])
+        least = max(5.5 * self.em, (lines + 0.8) * self.lettering.leading * len(panel.y.names))
+        stacked = self.columns == 1 and self.rows > 2
+        return max(least, panel.height * min((0.45 if stacked else 0.85) * width, 70 + 0.34 * width))
+
+    def _fit_panels(self) -> float:
+        """Ticks and wrapping depend on a panel's size, and its size on them. Returns the figure's height."""
+        given = self.style[look.HEIGHT]
+        margins = self.top + self.bottom + 12 * self.em * self.rows
+        height = given * POINTS_PER_MM if given else sum(self.heights) + margins
+        sizes = np.array([(self.panel_width, self.heights[i // self.columns]) for i in range(len(self.axes))])
+        for _ in range(4):
+            for index, size in enumerate(sizes):
+                self._label(index, *size)
+            if self.shares_y:
+                self._label_all_rows(height)
+            height = self._constrain(height)
+            sizes, before = np.array([axes.bbox.size for axes in self.axes]), sizes
+            if sizes.min() < 1.5 * self.em:
+                raise BothwaysError(TOO_SMALL)
+            if (sizes > 0.98 * before).all() and (sizes < 1.25 * before).all():
+                break
+        return height
+
+    def _constrain(self, height: float) -> float:
+        """Without a height from the user, the figure then takes that which gives its panels theirs."""
+        free = height - self.top - self.bottom
+        self.canvas.set_size_inches(self.width / 72, height / 72)
+        if free < 4 * self.em:
+            raise BothwaysError(TOO_SMALL)
+        rect, pad = (0, self.bottom / height, 1, free / height), self.pad / 72
+        for axes in self.axes:
+            axes.set_box_aspect(None)
+        try:
+            ConstrainedLayoutEngine(h_pad=pad, w_pad=pad, hspace=0, wspace=0, rect=rect).execute(self.canvas)
+        except UserWarning:
+            raise BothwaysError(TOO_SMALL) from None
+        if self.style[look.HEIGHT] is None:
+            places = np.array([axes.bbox.intervaly for axes in self.axes[:: self.columns]])[::-1]
+            growth = np.cumsum(np.array(self.heights[::-1]) - np.diff(places).ravel())
+            moved = places + np.column_stack([np.append(0, growth[:-1]), growth])
+            boxes = [(axes, axes.bbox.frozen()) for axes in self.canvas.axes]
+            height += growth[-1]
+            self.canvas.set_size_inches(self.width / 72, height / 72)
+            for axes, box in boxes:
+                low, high = np.interp(box.intervaly, places.ravel(), moved.ravel()) / height
+                axes.set_position((box.x0 / self.width, low, box.width / self.width, high - low))
+                axes.set_in_layout(True)
+        for axes, panel in zip(self.axes, self.panels, strict=True):
+            axes.set_box_aspect(1 if panel.square else None)
+            axes.apply_aspect()
+        return height
+
+    def _set_limits(self, axes: Axes, panel: Panel, width: float, height: float) -> None:
+        x, y = panel.spans_in(width, height)
+        axes.set_xlim(self.panels[0].spans_in(*self.axes[0].bbox.size)[0] if self.figure.share_x else x)
+        axes.set_ylim(y)
+
+    def _label(self, index: int, width: float, height: float) -> None:
+        axes, panel, lettering = self.axes[index], self.panels[index], self.lettering
+        self._set_limits(axes, panel, width, height)
+        lowest = not self.shares_x or index + self.columns >= len(self.panels)
+        leftmost = not self.shares_y or index % self.columns == 0
+        axes.tick_params(labelbottom=lowest, labelleft=leftmost)
+        axes.set_title(lettering.fitted(panel.title, width, MAX_LINES), y=1)
+        if lowest and not (self.shares_x and self.columns > 1):
+            axes.set_xlabel(lettering.fitted(panel.x.label, width, MAX_LINES))
+        if not self.shares_y:
+            axes.set_ylabel(lettering.fitted(panel.y.label, height + self.pad, MAX_LINES))
+        for drawn, axis, length in ((axes.xaxis, panel.x, width), (axes.yaxis, panel.y, height)):
+            upright, room = drawn is axes.yaxis, 0.35 * self.room
+            if axis.names and not upright:
+                each = length / len(axis.names) - self.pad
+                turned = lettering.width(*" ".join(axis.names).split()) > each
+                drawn.set_tick_params(labelrotation=90 if turned else 0)
+                room = math.inf if turned else each
+            low, high = drawn.get_view_interval()
+            found = ticks(low, high, axis.log, length / lettering.width("0"), upright)
+            stride = math.ceil(len(axis.names) * lettering.leading / length)
+            if axis.names:
+                found = [(at, name) for at, name in enumerate(axis.names) if at % stride == 0]
+            drawn.set_ticks([at for at, _ in found], [lettering.fitted(text, room) for _, text in found])
+
+    def _label_all_rows(self, height: float) -> None:
+        text = self.lettering.fitted(self.panels[0].y.label, sum(self.heights), MAX_LINES)
+        middle = self.bottom + 2 * self.em + (sum(self.heights) + 2 * self.em * (self.rows - 1)) / 2
+        self.canvas.supylabel(text, y=min(middle / height, 0.5))
+
+    def _paragraph(self, text: str, most: int = 99) -> Any:
+        """Centred if it is one line."""
+        text = self.lettering.fitted(text, self.room, most)
+        x, align = (self.pad, "left") if "\n" in text else (self.width / 2, "center")
+        inches = self.canvas.dpi_scale_trans
+        return self.canvas.text(x / 72, 0, text, ha=align, va="bottom", transform=inches) if text else None
+
+    def _add_below(self, item: Any) -> None:
+        """Above those added before."""
+        if item is None:
+            return
+        y = (self.bottom + self.pad) / 72
+        if isinstance(item, Legend):
+            item.set_bbox_to_anchor((self.width / 144, y), self.canvas.dpi_scale_trans)
+        else:
+            item.set_y(y)
+        self.bottom += item.get_window_extent().height + self.pad
+
+    def _legend(self) -> Legend:
+        """In the number of columns that takes the fewest lines."""
+        marks, key = self.figure.legend, 4 * self.em
+
+        def labels(columns: int) -> list[str]:
+            # The list of excluded rows is never cut.
+            most = [99 if isinstance(mark, Dots) and mark.hollow else 3 for mark in marks]
+            room = self.room / columns - key
+            return [self.lettering.fitted(mark.label, room, n) for mark, n in zip(marks, most, strict=True)]
+
+        texts = labels(1)
+        widths = np.array([self.lettering.width(text) + key for text in texts])
+        counts = range(1, min(len(marks), 6) + 1)
+        fitting = [n for n in counts if sum(map(np.max, np.array_split(widths, n))) <= self.room] or [1]
+        columns = min(fitting, key=lambda n: math.ceil(len(marks) / n))
+        if columns == 1 and len(marks) > 8 and self.room > 50 * self.em:
+            columns, texts = 2, labels(2)
+        return self.canvas.legend([artist(mark) for mark in marks], texts, loc="lower center", ncols=columns)
+
+    def _add_scale(self, scale: ColourScale) -> None:
+        low, high = (math.log10(end) if scale.log else end for end in (scale.low, scale.high))
+        colours = ScalarMappable(Normalize(low, high), LinearSegmentedColormap.from_list("", palette.SCALE))
+        label = self.lettering.fitted(scale.label, sum(self.heights), MAX_LINES)
+        bar = self.canvas.colorbar(colours, ax=self.axes, aspect=30, pad=0.02, label=label)
+        found = ticks(low, high, scale.log, sum(self.heights) / self.lettering.width("0"), upright=True)
+        bar.set_ticks([at for at, _ in found], labels=[text for _, text in found])

@@ -1,1 +1,0 @@
-"""A figure on paper: laid out in points from measured text, and then drawn."""
