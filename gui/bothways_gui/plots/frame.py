@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from bothways.arrays import Value
 from bothways.output.figures.figure import FAINT, INK, Axis, Span
-from bothways.output.figures.ticks import ticks
+from bothways.output.figures.ticks import axis_ticks
 from bothways_gui import theme
 
 MAX_OVERHANG = 14
@@ -39,6 +39,10 @@ class Scale:
 
 def metrics() -> QFontMetrics:
     return QFontMetrics(QApplication.font())
+
+
+def text_width(text: str) -> int:
+    return max(map(metrics().horizontalAdvance, text.split("\n")))
 
 
 class Caption(pg.GraphicsWidget):  # type: ignore[misc]
@@ -91,7 +95,7 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
         self.setPen(theme.colour(FAINT))
         self.setTextPen(theme.colour(INK))
         if self.orientation == "bottom":
-            self.setHeight(metrics().height() + 7 if labelled else 5)
+            self.setHeight(metrics().height() * (2 if axis.time else 1) + 7 if labelled else 5)
 
     def marks(self, low: float, high: float, pixels: float) -> dict[float, str]:
         if self.axis.names:
@@ -104,7 +108,7 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
             found = self._ticks(low, high, pixels)
             if found and self.orientation == "bottom":
                 # pyqtgraph drops a label that overhangs the end, which can leave too few to read a scale by.
-                overhang = metrics().horizontalAdvance(found[-1][1]) / 2 - MAX_OVERHANG
+                overhang = text_width(found[-1][1]) / 2 - MAX_OVERHANG
                 end = high - (high - low) * overhang / max(pixels, 1)
                 if self.data_scale.to_view(found[-1][0]) > end:
                     found = self._ticks(low, end, pixels)
@@ -113,12 +117,12 @@ class Ruler(pg.AxisItem):  # type: ignore[misc]
     def _ticks(self, low: float, high: float, pixels: float) -> list[tuple[float, str]]:
         digits = pixels / metrics().horizontalAdvance("0")
         span = self.data_scale.span((low, high))
-        return ticks(*span, self.axis.log, digits, upright=self.orientation == "left")
+        return axis_ticks(self.axis, *span, digits, upright=self.orientation == "left")
 
     def width_needed(self, pixels: float) -> int:
         return (
             max(
-                map(metrics().horizontalAdvance, self.marks(self.range[0], self.range[1], pixels).values()),
+                map(text_width, self.marks(self.range[0], self.range[1], pixels).values()),
                 default=0,
             )
             + 11

@@ -112,7 +112,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
     ) -> None:
         """A zoom is kept for as long as the axes show the same things."""
         same = all(
-            (new.label, new.log) == (old.label, old.log)
+            (new.label, new.log, new.time) == (old.label, old.log, old.time)
             for new, old in ((panel.x, self.panel.x), (panel.y, self.panel.y))
         )
         kept = self.box() if self.zoomed and same else None

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from bothways.arrays import Floats, Indices
+from bothways.data.times import TimeScale
 from bothways.fitting.line import Line
 
 INK, FAINT = "ink", "faint"
@@ -89,6 +90,8 @@ class Axis:
     limits: tuple[float | None, float | None] = (None, None)
     names: tuple[str, ...] = ()
     """For an axis of categories, which stand at 0, 1, 2…"""
+    time: TimeScale | None = None
+    """For an axis of dates: what its positions count."""
 
 
 @dataclass(frozen=True, eq=False)

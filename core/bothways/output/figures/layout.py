@@ -20,7 +20,7 @@ from bothways.output.figures.density import MAX_DOTS
 from bothways.output.figures.figure import Axis, ColourScale, Dots, Figure, Panel
 from bothways.output.figures.lettering import Lettering
 from bothways.output.figures.style import styled
-from bothways.output.figures.ticks import ticks
+from bothways.output.figures.ticks import axis_ticks, ticks
 from bothways.project import appearance as look
 
 POINTS_PER_MM = 72 / 25.4
@@ -174,7 +174,7 @@ class _Layout:
                 drawn.set_tick_params(labelrotation=90 if turned else 0)
                 room = math.inf if turned else each
             low, high = drawn.get_view_interval()
-            found = ticks(low, high, axis.log, length / lettering.width("0"), upright)
+            found = axis_ticks(axis, low, high, length / lettering.width("0"), upright)
             stride = math.ceil(len(axis.names) * lettering.leading / length)
             if axis.names:
                 found = [(at, name) for at, name in enumerate(axis.names) if at % stride == 0]

@@ -1,11 +1,29 @@
 """Where an axis has its ticks, and what they say. Both renderers use these."""
 
 import math
+from datetime import datetime
 from itertools import pairwise
 
+from bothways.data.times import DAY, EPOCH, TimeScale, as_datetime
+from bothways.output.figures.figure import Axis
 from bothways.output.numbers import rounded, to_place
 
 _IN_A_DECADE = ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))
+_MONTH = 365.25 * DAY / 12
+_TIME_STEPS = (
+    *(count * unit for unit in (1, 60) for count in (1, 2, 5, 10, 15, 30)),
+    *(count * 3600 for count in (1, 2, 3, 6, 12, 24, 48, 96, 168, 336)),
+    *(count * _MONTH for count in (1, 2, 3, 6)),
+    *(count * 12 * _MONTH * 10**power for power in range(4) for count in (1, 2, 5)),
+)
+_MONTH_NAMES = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_FIRST_TIME, _LAST_TIME = ((datetime(*day) - EPOCH).total_seconds() for day in ((1, 2, 1), (9999, 12, 1)))
+
+
+def axis_ticks(axis: Axis, low: float, high: float, room: float, upright: bool) -> list[tuple[float, str]]:
+    if axis.time is not None:
+        return _dates(axis.time, low, high, int(min(room / (6 if upright else 9), 9)))
+    return ticks(low, high, axis.log, room, upright)
 
 
 def ticks(low: float, high: float, log: bool, room: float, upright: bool = False) -> list[tuple[float, str]]:
@@ -45,3 +63,39 @@ def _logarithmic(low: float, high: float, most: int) -> list[tuple[float, str]]:
     decades = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
     values = [multiple * 10.0**decade for decade in decades for multiple in multiples]
     return [(math.log10(value), rounded(value)) for value in values if low <= math.log10(value) <= high]
+
+
+def _dates(scale: TimeScale, low: float, high: float, most: int) -> list[tuple[float, str]]:
+    """On round times. A second line gives the day or the year, wherever that changes."""
+    start, end = max(scale.seconds(low), _FIRST_TIME), min(scale.seconds(high), _LAST_TIME)
+    if not end - start > 1e-4:
+        return []
+    most = max(most, 3)
+    step = next((each for each in _TIME_STEPS if (end - start) / each <= most), _TIME_STEPS[-1])
+    if end - start < 2:
+        whole = math.floor(start)
+        moments = [as_datetime(whole + at) for at, _ in _linear(start - whole, end - whole, most)]
+    elif step < _MONTH:
+        moments = [as_datetime(step * n) for n in range(math.ceil(start / step), math.floor(end / step) + 1)]
+    else:
+        first, last = (12 * as_datetime(each).year + as_datetime(each).month - 1 for each in (start, end))
+        months = round(step / _MONTH)
+        counts = range((first // months + 1) * months, last + 1, months)
+        moments = [datetime(count // 12, count % 12 + 1, 1) for count in counts]
+    found, last_context = [], ""
+    for moment in moments:
+        text, context = _date_label(moment, step)
+        at = scale.elapsed((moment - EPOCH).total_seconds())
+        found.append((at, text if context == last_context else f"{text}\n{context}"))
+        last_context = context
+    return found
+
+
+def _date_label(moment: datetime, step: float) -> tuple[str, str]:
+    month, year = _MONTH_NAMES[moment.month - 1], str(moment.year)
+    if step >= 12 * _MONTH:
+        return year, ""
+    if step >= DAY:
+        return month if step >= _MONTH else f"{moment.day} {month}", year
+    clock = f"{moment:%H:%M:%S.%f}".rstrip("0").rstrip(".") if step < 60 else f"{moment:%H:%M}"
+    return clock, f"{moment.day} {month} {year}"

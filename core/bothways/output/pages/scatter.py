@@ -7,6 +7,7 @@ import numpy as np
 
 from bothways.arrays import Floats
 from bothways.data.dataset import Column
+from bothways.data.times import TimeScale
 from bothways.fitting.line import Line
 from bothways.options import Settings
 from bothways.output.figures import palette
@@ -38,7 +39,14 @@ def as_fitted(observations: Observations) -> list[Column]:
 
 def data_axes(observations: Observations) -> tuple[Axis, Axis]:
     x, y = as_fitted(observations)
-    return Axis(x.title, observations.settings[X.log]), Axis(y.title, observations.settings[Y.log])
+    return (
+        _axis(x, observations.settings[X.log], getattr(observations, "x_time", None)),
+        _axis(y, observations.settings[Y.log], getattr(observations, "y_time", None)),
+    )
+
+
+def _axis(column: Column, log: bool, time: TimeScale | None) -> Axis:
+    return Axis(column.name, time=time) if time and not log else Axis(column.title, log)
 
 
 def thinned(count: int) -> slice:

@@ -102,7 +102,11 @@ def equation(fit: Fit, observations: Observations | None = None) -> str:
 
 
 def time_clauses(observations: Observations | None) -> list[str]:
-    scales = {"x": observations.x_time, "y": observations.y_time} if observations else {}
+    scales = (
+        {"x": getattr(observations, "x_time", None), "y": getattr(observations, "y_time", None)}
+        if observations
+        else {}
+    )
     return [f"{letter} in {scale}" for letter, scale in scales.items() if scale]
 
 
