@@ -60,6 +60,12 @@ TRUE_LINE = Option(
 SMALL_MULTIPLES = Option(
     "small_multiples", Kind.SWITCH, False, "One panel per group", "Draw each group in its own panel."
 )
+PARALLEL_LINES = Option(
+    "parallel_lines", Kind.SWITCH, False, "Parallel lines", "Draw the groups' lines with their common slope."
+)
+STANDARD_ERRORS = Option(
+    "standard_errors", Kind.SWITCH, False, "Show ± SE", "Give standard errors in place of intervals."
+)
 LOOP_RESULT = Option(
     "loop_result",
     Kind.CHOICE,
@@ -86,6 +92,8 @@ DISPLAY_OPTIONS = (
     EQUATION,
     TRUE_LINE,
     SMALL_MULTIPLES,
+    PARALLEL_LINES,
+    STANDARD_ERRORS,
     LOOP_RESULT,
     STEP,
 )
