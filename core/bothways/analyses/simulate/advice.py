@@ -1,7 +1,7 @@
 """From a simulation's scores to a few plain sentences."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bothways.analyses.simulate.trials import Score
 from bothways.analyses.simulate.truth import PLACES
@@ -22,21 +22,75 @@ PURPOSE = Option(
 )
 
 
+COVERAGE_SHORTFALL = 0.035
+"""A line is recommended only if its interval falls no further below its level, beside Monte Carlo error."""
+
+_EXAMPLES = {
+    "y": "as when X was set, or is the cause of Y",
+    "x": "as when Y was set, or is the cause of X",
+    "shared": "in proportion to the spreads of X and Y",
+}
+
+
 @dataclass(frozen=True)
 class Advice:
     best: list[Method]
-    """The best method, then those tied with it. Empty if the data cannot tell."""
+    """The best method, then those tied with it. Empty if none can be recommended."""
     sentences: list[str]
+    answers: dict[str, str] = field(default_factory=dict)
+    """If the user must say where the scatter lies: what each choice of `scatter_in` implies."""
 
 
 @dataclass(frozen=True)
 class _Standing:
+    """How a method does in the scenario that suits it least."""
+
     method: Method
     title: str
     error: float
     error_se: float
-    score: Score
-    """In the method's worst scenario, as is the error."""
+    bias: float
+    coverage: float
+    covers: bool
+
+
+def _covers(score: Score, level: float) -> bool:
+    if math.isnan(score.coverage):
+        # With no intervals, this much bias is what would cost a 95% interval the same shortfall.
+        return abs(score.median_bias) <= 0.7 * score.median_absolute_error + score.median_bias_se
+    return score.coverage + score.coverage_se >= level - COVERAGE_SHORTFALL
+
+
+def _standing(method: Method, scores: list[Score], units: list[float], settings: Settings) -> _Standing:
+    predicting = settings[PURPOSE] == "predict"
+    error, error_se = max(
+        (score.prediction_error, score.prediction_error_se)
+        if predicting
+        else (score.median_absolute_error / unit, score.median_absolute_error_se / unit)
+        for score, unit in zip(scores, units, strict=True)
+    )
+    return _Standing(
+        method,
+        method.title(settings),
+        error,
+        error_se,
+        bias=max(abs(score.median_bias) for score in scores),
+        coverage=min(score.coverage for score in scores),
+        covers=predicting or all(_covers(score, settings[LEVEL]) for score in scores),
+    )
+
+
+def _leaders(standings: list[_Standing], predicting: bool) -> list[_Standing]:
+    """The first of these, which are in order of error, and those within Monte Carlo error of it."""
+    first = standings[0]
+    tied = [
+        each
+        for each in standings
+        if each.error - first.error <= 2 * math.hypot(each.error_se, first.error_se) + 1e-12
+    ]
+    # Chance orders those that are tied, and it shrinks with more data. Bias does not; and for predicting,
+    # Y on X is what the others tend to lose to.
+    return sorted(tied, key=lambda each: each.method is not Y_ON_X if predicting else each.bias)
 
 
 def advise(
@@ -46,56 +100,50 @@ def advise(
     settings: Settings,
     slope_range: tuple[float, float] | None,
 ) -> Advice:
-    predicting = settings[PURPOSE] == "predict"
-    if slope_range is not None and not predicting and len(populations) > 1:
-        return Advice([], _only_bounded(populations, slope_range, settings))
+    """`slope_range` is given if the errors are not known, so that the data only bound the slope."""
+    predicting, level = settings[PURPOSE] == "predict", f"{100 * settings[LEVEL]:g}%"
     relative = not predicting and all(truth.slope != 0 for truth in populations.values())
-    standings = []
-    for index, method in enumerate(methods):
-        cases = []
-        for place, truth in populations.items():
-            score, unit = scores[place][index], abs(truth.slope) if relative else 1.0
-            error = (score.median_absolute_error, score.median_absolute_error_se)
-            error = (score.prediction_error, score.prediction_error_se) if predicting else error
-            cases.append(_Standing(method, method.title(settings), error[0] / unit, error[1] / unit, score))
-        standings.append(max(cases, key=lambda case: case.error))
+    units = [abs(truth.slope) if relative else 1.0 for truth in populations.values()]
+    standings = [
+        _standing(method, [each[index] for each in scores.values()], units, settings)
+        for index, method in enumerate(methods)
+    ]
     standings = sorted((each for each in standings if math.isfinite(each.error)), key=lambda each: each.error)
+    sound = [each for each in standings if each.covers]
+    undecided = len(populations) > 1 and not predicting
+    if undecided and (slope_range is not None or (standings and not sound)):
+        return _question(populations, slope_range, settings)
     if not standings:
         return Advice([], ["None of these methods gave a line in most of the simulated data sets."])
-    first = standings[0]
-    tied = [
-        each
-        for each in standings
-        if each.error - first.error <= 2 * math.hypot(each.error_se, first.error_se) + 1e-12
-    ]
-    # Chance orders those that are tied, and it shrinks with more data. Bias does not; and for predicting,
-    # Y on X is what the others tend to lose to.
-    tied.sort(key=lambda each: each.method is not Y_ON_X if predicting else abs(each.score.median_bias))
-    first = tied[0]
 
     def size(each: _Standing) -> str:
         return f"{float(f'{100 * each.error:.2g}'):g}%" if relative else f"{each.error:.3g}"
 
-    aim = "To predict Y from a measured X" if predicting else "To estimate the underlying relation"
-    measure = "its typical prediction error is" if predicting else "its slope is typically off by"
-    worst = (
-        " in the worst case, wherever the real scatter lies"
-        if len(populations) > 1 and not predicting
-        else ""
-    )
-    sentences = [f"{aim}, {first.title} does best here: {measure} {size(first)}{worst}."]
-    if len(tied) > 1:
-        others = listed([each.title for each in tied[1:]], 20)
-        sentences.append(
-            f"{others} {'is' if len(tied) == 2 else 'are'} tied with it, within Monte Carlo error."
-        )
-    if behind := [f"{each.title} ({size(each)})" for each in standings if each not in tied]:
+    def coverage(each: _Standing) -> str:
+        return "biased" if math.isnan(each.coverage) else f"{each.coverage:.0%}"
+
+    tied = _leaders(sound, predicting) if sound else []
+    if not tied:
+        sentences = ["None of these lines can be recommended."]
+    elif predicting:
+        sentences = [
+            f"To predict Y from a measured X, {tied[0].title} does best here: its typical prediction error "
+            f"is {size(tied[0])}."
+        ]
+    else:
+        held = f", and its {level} interval holds the truth {coverage(tied[0])} of the time"
+        sentences = [
+            f"To estimate the underlying relation, {tied[0].title} does best here"
+            f"{', wherever the real scatter lies. At worst,' if undecided else ':'} its slope is typically "
+            f"off by {size(tied[0])}{'' if math.isnan(tied[0].coverage) else held}."
+        ]
+    if others := [each.title for each in tied[1:]]:
+        verb = "is" if len(others) == 1 else "are"
+        sentences.append(f"{listed(others, 20)} {verb} tied with it, within Monte Carlo error.")
+    if behind := [f"{each.title} ({size(each)})" for each in sound if each not in tied]:
         sentences.append(f"Further off: {listed(behind, 20)}.")
-    if not predicting and first.score.coverage < settings[LEVEL] - 0.05:
-        sentences.append(
-            f"Even so, its {settings[LEVEL]:.0%} interval holds the true slope only "
-            f"{first.score.coverage:.0%} of the time{worst and ' in that case'}."
-        )
+    if unsound := [f"{each.title} ({coverage(each)})" for each in standings if not each.covers]:
+        sentences.append(f"The interval holds the truth too seldom for {listed(unsound, 20)}.")
     if not predicting and len(populations) == 1 and (assumed := PLACES.get(next(iter(populations)))):
         sentences.append(f"This follows from assuming that the scatter is {assumed}, not from the data.")
         sentences += [] if slope_range is None else [_range(slope_range, settings)]
@@ -120,17 +168,20 @@ def _range(slope_range: tuple[float, float], settings: Settings) -> str:
     )
 
 
-def _only_bounded(
-    populations: dict[str, Population], slope_range: tuple[float, float], settings: Settings
-) -> list[str]:
-    implied = listed(
-        [
-            f"{_in_range(truth.slope, slope_range)} if it is {PLACES[place]}"
-            for place, truth in populations.items()
+def _question(
+    populations: dict[str, Population], slope_range: tuple[float, float] | None, settings: Settings
+) -> Advice:
+    slopes = [truth.slope for truth in populations.values()]
+    if slope_range is None:
+        sentences = ["The errors do not explain all the scatter, and no line suits every place where it may lie."]
+    else:
+        sentences = [
+            "Without the errors in both X and Y, no line can be called best.",
+            _range(slope_range, settings),
         ]
-    )
-    return [
-        "Without the errors in both X and Y, no line can be called best: each wins under its own assumption.",
-        _range(slope_range, settings),
-        f"Where the scatter lies decides the slope: {implied}.",
-    ]
+    ends = slope_range or (min(slopes), max(slopes))
+    answers = {
+        place: f"If it is {PLACES[place]}, {_EXAMPLES[place]}, the slope is about {_in_range(truth.slope, ends)}."
+        for place, truth in populations.items()
+    }
+    return Advice([], [*sentences, "Where does the scatter lie?"], answers)

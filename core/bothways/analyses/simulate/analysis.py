@@ -15,6 +15,8 @@ from bothways.analyses.result import Action, AnalysisKind, Note, Result
 from bothways.analyses.simulate.advice import PURPOSE, Advice, advise
 from bothways.analyses.simulate.trials import Score, run_trials
 from bothways.analyses.simulate.truth import (
+    PLACES,
+    SCATTER_IN,
     TRUE_SLOPE,
     TRUTH_OPTIONS,
     errors_too_large,
@@ -29,6 +31,7 @@ from bothways.fitting.method import Method
 from bothways.inference.fit import fit_line
 from bothways.inference.intervals import INTERVAL
 from bothways.methods import registry
+from bothways.methods.bces import VARIANT
 from bothways.options import Kind, Option, Settings
 from bothways.points.declared_errors import ERROR_OPTIONS, X, Y, known_errors
 from bothways.points.generator import GENERATOR_OPTIONS, Population, population
@@ -55,6 +58,9 @@ TRUTH = Option(
     choices={"auto": "The generator, if any", "data": "The data"},
 )
 OPTIONS = (*LINE_OPTIONS, GROUP, PURPOSE, REPLICATES, TRUTH, *TRUTH_OPTIONS, *GENERATOR_OPTIONS)
+
+VARIANT_FOR_SCATTER = {"x": "x-on-y", "shared": "bisector"}
+"""The form of BCES that suits scatter which is not in Y."""
 
 SHARES = np.linspace(0, 1, 11)
 SWEEP_REPLICATES = 300
@@ -145,6 +151,10 @@ class SimulationResult(Result):
             action = Action("Declare the errors", page="errors")
         scope = [] if self.group is None else [f"This is for the largest group, {self.group}, alone."]
         notes = [Note(" ".join(scope + self.advice.sentences), action)]
+        notes += [
+            Note(text, Action(f"It is {PLACES[place]}", {SCATTER_IN.key: place}))
+            for place, text in self.advice.answers.items()
+        ]
         exact = next(iter(self.populations.values())).exact
         for method in self.definitions:
             if obstacle := method.obstacle(exact.known, exact.through_origin):
@@ -225,7 +235,8 @@ def default_methods(observations: Observations) -> list[Method]:
     usual = usual_methods(observations)
     if Known.BOTH not in known_errors(observations.settings):
         return usual
-    return [*usual, method_for_errors(observations.points), registry.FOR_CORRECTED_MOMENTS]
+    for_errors = method_for_errors(observations.points), registry.FOR_POINT_ERRORS
+    return list(dict.fromkeys([*usual, *for_errors, registry.FOR_CORRECTED_MOMENTS]))
 
 
 def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> SimulationResult:
@@ -245,6 +256,8 @@ def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
     if not methods:
         raise BothwaysError("Choose at least one method.")
     settings = _with_replicates(observations.settings, len(next(iter(populations.values())).exact))
+    if VARIANT not in settings and not from_generator and settings[SCATTER_IN] in VARIANT_FOR_SCATTER:
+        settings = settings.setting(VARIANT, VARIANT_FOR_SCATTER[settings[SCATTER_IN]])
     scores = {
         place: run_trials(
             truth, methods, settings, settings[REPLICATES], part(progress, index, len(populations))

@@ -64,9 +64,6 @@ def median_with_error(values: Floats) -> tuple[float, float]:
 def run_trials(
     population: Population, methods: list[Method], settings: Settings, replicates: int, progress: Progress
 ) -> list[Score]:
-    # Until it has seen a larger block freed, glibc hands each batch's memory back to the system, and
-    # fetching it again takes as long as the fits.
-    np.empty(40 * POINTS_AT_ONCE)
     rng = np.random.default_rng(settings[SEED])
     found = np.full((len(methods), 4, replicates), np.nan)
     batches = list(blocks(replicates, max(1, POINTS_AT_ONCE // len(population.exact))))

@@ -1,14 +1,13 @@
 """What might be true, given a user's data and the errors that they declared."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from bothways.errors import BothwaysError, NoAnswerError
 from bothways.fitting.distributions import chi2_tail
+from bothways.fitting.findings import GoodnessOfFit
 from bothways.fitting.line import Line
 from bothways.fitting.roots import root_between
 from bothways.inference.fit import fit_line
@@ -28,7 +27,7 @@ SCATTER_IN = Option(
     "unknown",
     "Real scatter lies",
     "Where the scatter lies that the declared errors do not explain. The data cannot tell. "
-    "If you do not know, all three are simulated and the methods are ranked by their worst case.",
+    "If you do not know, all three are simulated, and a line is named only if it suits them all.",
     choices={"unknown": "I do not know", "y": "In Y", "x": "In X", "shared": "In both"},
 )
 _FROM_DATA = "from the data"
@@ -127,7 +126,7 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
     if min(xx, yy) <= 0 or xy == 0:
         raise BothwaysError(
             "The declared errors are as large as the whole spread of the points, so no line is left to "
-            "assume." + " A CV of 7% is written 7% or 0.07." * (Known.CVS in points.known)
+            "assume." + (" A CV of 7% is written 7% or 0.07." if Known.CVS in points.known else "")
         )
     if (weighed := _scatter_by_weights(points)) is not None:
         yy = xy * xy / xx + (weighed / points.units[1]) ** 2
@@ -140,22 +139,23 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
         b, (ux, uy) = slopes[place], points.units
         scatter = math.sqrt(max(yy - 2 * b * xy + b * b * xx, 0.0)) * uy
         line, x_sd = Line(m.x, m.y, b * uy / ux), math.sqrt(xy / b) * ux
-        found[place] = _population(pattern, settings, place, line, x_sd, scatter * (scatter > 1e-7 * uy))
+        found[place] = _population(pattern, settings, place, line, x_sd, scatter if scatter > 1e-7 * uy else 0.0)
     first = next(iter(found.values()))
     return found if first.x_scatter or first.y_scatter else {"none": first}
 
 
 def errors_too_small(points: Points) -> bool:
     """Whether the points scatter significantly more than their errors explain."""
-    return Known.BOTH in points.known and _about_york(_at_most(points)).get("p_value", 1.0) < 0.005
+    found = _york_goodness(_at_most(points)) if Known.BOTH in points.known else None
+    return found is not None and found.p_value < 0.005
 
 
 def _at_most(points: Points) -> Points:
     return _resized(points, min(len(points), MAX_POINTS))
 
 
-def _about_york(points: Points) -> Mapping[str, Any]:
-    return fit_line(FOR_POINT_ERRORS, points, Settings().setting(INTERVAL, "none")).details
+def _york_goodness(points: Points) -> GoodnessOfFit | None:
+    return fit_line(FOR_POINT_ERRORS, points, Settings().setting(INTERVAL, "none")).goodness_of_fit
 
 
 def _scatter_by_weights(points: Points) -> float | None:
@@ -171,10 +171,10 @@ def _scatter_by_weights(points: Points) -> float | None:
         sd = np.hypot(some.y_error.sd, scatter)
         rho = np.nan_to_num(some.correlation * some.y_error.sd / sd)
         widened = replace(some, y_error=Error(sd), correlation=rho)
-        mswd = _about_york(widened).get("mswd")
-        if mswd is None or not math.isfinite(mswd):
+        found = _york_goodness(widened)
+        if found is None or not math.isfinite(found.mswd):
             raise NoAnswerError("There is no MSWD.")
-        return float(mswd - 1)
+        return float(found.mswd - 1)
 
     try:
         return 0.0 if excess(0.0) <= 0 else root_between(excess, 0.0, 3 * unit, 1e-9 * unit)

@@ -212,7 +212,7 @@ class SimulationPresentation(Presentation[SimulationResult]):
         )
         settings = result.settings
         scatter += "".join(f" {v.letter.upper()} was on a log₁₀ scale." for v in (X, Y) if settings[v.log])
-        scatter += " The lines passed through the origin." * settings[THROUGH_ORIGIN]
+        scatter += " The lines passed through the origin." if settings[THROUGH_ORIGIN] else ""
         if result.group is not None:
             source += f" of the largest group, {result.group}"
         lines = list(map(prose.line_name, result.definitions, self.titles))
