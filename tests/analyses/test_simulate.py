@@ -9,6 +9,9 @@ from scipy import stats
 import bothways
 from bothways.analyses.simulate.trials import median_with_error
 from bothways.analyses.simulate.truth import Spread, errors_too_large
+from bothways.inference.fit import fit_line
+from bothways.methods.registry import METHODS
+from bothways.options import Settings
 
 
 def measured(n, seed=0, scatter=0.7, error=0.3):
@@ -133,10 +136,48 @@ def test_a_declared_cv_follows_the_true_values_and_is_known_only_at_the_measured
     )
 
 
-def test_not_knowing_where_the_scatter_lies_ranks_by_the_worst_case():
-    found = bothways.simulate(*measured(300), x_sd=0.3, y_sd=0.3, replicates=300)
-    assert not {"y-on-x", "x-on-y", "bces"} & {method.id for method in found.advice.best}
-    assert "worst case" in found.notes[0]
+@pytest.mark.parametrize("x_sd", [0, 0.3])
+def test_it_asks_where_the_scatter_lies_when_the_answer_hangs_on_that(x_sd):
+    x, y = measured(300, error=x_sd)
+    found = bothways.simulate(x, y, x_sd=x_sd, y_sd=0.3, replicates=200)
+    assert found.advice.best == [] and "Where does the scatter lie?" in found.notes[0]
+    assert "york" in [score.method for score in found.methods]
+    (xx, xy), (_, yy) = np.cov(x, y) - np.diag([x_sd**2, 0.3**2])
+    implied = {"y": xy / xx, "x": yy / xy, "shared": np.sqrt(yy / xx)}
+    for note, (place, slope) in zip(found.result.notes[1:4], implied.items(), strict=True):
+        assert float(note.text.split()[-1].rstrip(".")) == approx(slope, rel=1e-3)
+        assert note.action.changes == {"scatter_in": place}
+        assert bothways.simulate(x, y, x_sd=x_sd, y_sd=0.3, replicates=400, **note.action.changes).advice.best
+
+
+def test_a_little_real_scatter_needs_no_question():
+    found = bothways.simulate(*measured(30, 1, scatter=0.1, error=0.05), x_sd=0.05, y_sd=0.05, replicates=400)
+    assert len(found.populations) == 3 and "wherever the real scatter lies" in found.notes[0]
+
+
+def test_no_line_is_named_if_none_holds_the_truth():
+    found = bothways.simulate(method=["y-on-x", "x-on-y"], x_noise=20, y_noise=40, replicates=200)
+    assert found.advice.best == [] and "too seldom" in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    "method", ["y-on-x", "x-on-y", "geometric-mean", "bisector", "deming", "bces", "york"]
+)
+@pytest.mark.parametrize("relative", [0, 0.02, 0.1])
+def test_coverage_is_that_of_the_intervals_that_a_fit_gives(method, relative):
+    noise = {"x_noise": 1, "y_noise": 1, "y_relative_noise": relative, "n_max": 19, "seed": 3}
+    found = bothways.simulate(method=method, replicates=150, **noise)
+    samples = found.populations["none"].draw(np.random.default_rng(3), 150)
+    fits = [fit_line(METHODS[method], samples.sample(index), Settings()) for index in range(150)]
+    assert found.methods[0].coverage == np.mean([fit.slope_ci[0] <= 2 <= fit.slope_ci[1] for fit in fits])
+
+
+def test_a_slow_method_gets_fewer_data_sets_unless_the_number_is_set(monkeypatch):
+    monkeypatch.setattr("bothways.analyses.simulate.analysis.USUAL_SINGLY", 20)
+    for given, counts in (({}, [2000, 20]), ({"replicates": 30}, [30, 30])):
+        found = bothways.simulate(method=["deming", "york"], **given)
+        assert [len(score.slopes) for score in found.methods] == counts
+        assert found.methods[1].slopes == approx(found.methods[0].slopes[: counts[1]])
 
 
 @pytest.mark.parametrize("declared", [{}, {"y_sd": 0.3}])

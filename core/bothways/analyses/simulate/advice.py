@@ -50,6 +50,7 @@ class _Standing:
     error: float
     error_se: float
     bias: float
+    """What is left of it beyond Monte Carlo error."""
     coverage: float
     covers: bool
 
@@ -74,13 +75,13 @@ def _standing(method: Method, scores: list[Score], units: list[float], settings:
         method.title(settings),
         error,
         error_se,
-        bias=max(abs(score.median_bias) for score in scores),
+        bias=max(max(abs(score.median_bias) - 2 * score.median_bias_se, 0.0) for score in scores),
         coverage=min(score.coverage for score in scores),
         covers=predicting or all(_covers(score, settings[LEVEL]) for score in scores),
     )
 
 
-def _leaders(standings: list[_Standing], predicting: bool) -> list[_Standing]:
+def _leaders(standings: list[_Standing], methods: list[Method], predicting: bool) -> list[_Standing]:
     """The first of these, which are in order of error, and those within Monte Carlo error of it."""
     first = standings[0]
     tied = [
@@ -90,6 +91,7 @@ def _leaders(standings: list[_Standing], predicting: bool) -> list[_Standing]:
     ]
     # Chance orders those that are tied, and it shrinks with more data. Bias does not; and for predicting,
     # Y on X is what the others tend to lose to.
+    tied.sort(key=lambda each: methods.index(each.method))
     return sorted(tied, key=lambda each: each.method is not Y_ON_X if predicting else each.bias)
 
 
@@ -122,7 +124,7 @@ def advise(
     def coverage(each: _Standing) -> str:
         return "biased" if math.isnan(each.coverage) else f"{each.coverage:.0%}"
 
-    tied = _leaders(sound, predicting) if sound else []
+    tied = _leaders(sound, methods, predicting) if sound else []
     if not tied:
         sentences = ["None of these lines can be recommended."]
     elif predicting:
@@ -173,7 +175,9 @@ def _question(
 ) -> Advice:
     slopes = [truth.slope for truth in populations.values()]
     if slope_range is None:
-        sentences = ["The errors do not explain all the scatter, and no line suits every place where it may lie."]
+        sentences = [
+            "The errors do not explain all the scatter, and no line suits every place where it may lie."
+        ]
     else:
         sentences = [
             "Without the errors in both X and Y, no line can be called best.",

@@ -44,11 +44,13 @@ REPLICATES = Option(
     Kind.INTEGER,
     2000,
     "Data sets",
-    "How many data sets to draw and fit. Unless you set it, fewer are drawn when they are large.",
+    "How many data sets to draw and fit. Unless you set it, fewer are used when they are large or a method is slow.",
     10,
     1_000_000,
 )
 USUAL_POINTS_DRAWN, FEWEST_REPLICATES = 4_000_000, 200
+USUAL_SINGLY = 500
+"""Unless the user sets the number: the data sets for a method that fits them one at a time."""
 TRUTH = Option(
     "truth",
     Kind.CHOICE,
@@ -170,6 +172,9 @@ class SimulationResult(Result):
                 notes.append(self._about_real_scatter())
             if len(exact) != len(self.observations.points):
                 notes.append(_about_the_size(len(exact), len(self.observations.points)))
+            points = self.observations.points
+            if points.clusters is not None:
+                notes.append(Note("The simulated rows are independent, although yours share subjects."))
             notes += remarks_on_errors(self.observations, self.definitions) + data_notes(self.observations)
         elif any(option in self.settings for option in ERROR_OPTIONS):
             notes.append(
@@ -255,12 +260,18 @@ def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
     methods = chosen_methods(settings, default_methods(observations))
     if not methods:
         raise BothwaysError("Choose at least one method.")
+    max_singly = None if REPLICATES in settings else USUAL_SINGLY
     settings = _with_replicates(observations.settings, len(next(iter(populations.values())).exact))
     if VARIANT not in settings and not from_generator and settings[SCATTER_IN] in VARIANT_FOR_SCATTER:
         settings = settings.setting(VARIANT, VARIANT_FOR_SCATTER[settings[SCATTER_IN]])
     scores = {
         place: run_trials(
-            truth, methods, settings, settings[REPLICATES], part(progress, index, len(populations))
+            truth,
+            methods,
+            settings,
+            settings[REPLICATES],
+            part(progress, index, len(populations)),
+            max_singly,
         )
         for index, (place, truth) in enumerate(populations.items())
     }

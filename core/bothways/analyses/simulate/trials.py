@@ -1,6 +1,7 @@
 """Fit many samples from a known population, and score each method against the truth."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,7 +46,9 @@ class Score:
     prediction_error_se: float
 
     def as_json(self) -> dict[str, object]:
-        return {key: value for key, value in vars(self).items() if key != "slopes"}
+        return {key: value for key, value in vars(self).items() if key != "slopes"} | {
+            "replicates": len(self.slopes)
+        }
 
 
 def median_with_error(values: Floats) -> tuple[float, float]:
@@ -62,43 +65,52 @@ def median_with_error(values: Floats) -> tuple[float, float]:
 
 
 def run_trials(
-    population: Population, methods: list[Method], settings: Settings, replicates: int, progress: Progress
+    population: Population,
+    methods: list[Method],
+    settings: Settings,
+    replicates: int,
+    progress: Progress,
+    max_singly: int | None = None,
 ) -> list[Score]:
-    rng = np.random.default_rng(settings[SEED])
-    found = np.full((len(methods), 4, replicates), np.nan)
-    batches = list(blocks(replicates, max(1, POINTS_AT_ONCE // len(population.exact))))
+    """A method that has to fit each sample by itself gets only the first `max_singly` of them."""
+    rng, centre = np.random.default_rng(settings[SEED]), population.exact.moments.x
+    used = [method.under(settings) for method in methods]
+    counts = [
+        replicates if _fits_many(method, settings) else min(replicates, max_singly or replicates)
+        for method in used
+    ]
+    found = [np.full((4, count), np.nan) for count in counts]
+    batches = list(blocks(max(counts), max(1, POINTS_AT_ONCE // len(population.exact))))
     for number, batch in enumerate(batches):
         samples = population.draw(rng, batch.stop - batch.start)
-        for index, method in enumerate(methods):
+        for index, (method, values) in enumerate(zip(used, found, strict=True)):
             step = part(progress, number * len(methods) + index, len(batches) * len(methods))
             if not method.obstacle(samples.known, samples.through_origin):
-                found[index, :, batch] = _fit_all(
-                    method.under(settings), samples, settings, population.exact.moments.x, step
-                )
+                _fit_samples(method, samples, settings, centre, step, values[:, batch])
     return [_score(method, population, *values) for method, values in zip(methods, found, strict=True)]
 
 
+def _fits_many(method: Method, settings: Settings) -> bool:
+    return method.estimator.broadcasts and interval_kind(method, settings) not in RESAMPLED
+
+
 @np.errstate(all="ignore")
-def _fit_all(
-    method: Method, samples: Points, settings: Settings, centre: float, progress: Progress
-) -> Floats:
-    """Each sample's slope, its height at the centre, and the slope's limits."""
-    count, kind = samples.x.shape[1], interval_kind(method, settings)
-    found = np.full((4, count), np.nan)
-    if method.estimator.broadcasts and kind not in RESAMPLED:
+def _fit_samples(
+    method: Method, samples: Points, settings: Settings, centre: float, progress: Progress, found: Floats
+) -> None:
+    """Fill each column of `found` with a sample's slope, its height at the centre, and the slope's limits."""
+    if _fits_many(method, settings):
         problem = Problem(samples, settings, settings[LEVEL], progress)
-        try:
+        with suppress(NoAnswerError):
             lines = method.estimator.line(problem)
             found[0], found[1] = lines.slope, lines.y_at(centre)
-            if kind != "none":
+            if interval_kind(method, settings) != "none":
                 found[2], found[3] = uncertainty_of(method, problem, lines).slope_ci
-        except NoAnswerError:
-            pass
-        return found
+        return
+    count = found.shape[1]
     for index in range(count):
         fit = fit_line(method, samples.sample(index), settings, part(progress, index, count))
         found[:, index] = fit.line.slope, fit.line.y_at(centre), *(fit.slope_ci or (np.nan, np.nan))
-    return found
 
 
 @np.errstate(all="ignore")

@@ -116,6 +116,7 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
     """One population for each place where real scatter may lie; or a single one, if there is none."""
     if len(points) < 4 or points.moments.r == 0:
         raise BothwaysError("A simulation from data needs at least four points, with X and Y correlated.")
+    points = replace(points, subjects=None, times=None)
     m, df = points.moments, points.df + 1
     if not all(1e-100 < size < 1e100 for size in (*points.units, m.ratio)):
         raise BothwaysError("These values are too large or small to simulate. Change the units.")
@@ -139,7 +140,9 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
         b, (ux, uy) = slopes[place], points.units
         scatter = math.sqrt(max(yy - 2 * b * xy + b * b * xx, 0.0)) * uy
         line, x_sd = Line(m.x, m.y, b * uy / ux), math.sqrt(xy / b) * ux
-        found[place] = _population(pattern, settings, place, line, x_sd, scatter if scatter > 1e-7 * uy else 0.0)
+        found[place] = _population(
+            pattern, settings, place, line, x_sd, scatter if scatter > 1e-7 * uy else 0.0
+        )
     first = next(iter(found.values()))
     return found if first.x_scatter or first.y_scatter else {"none": first}
 

@@ -50,7 +50,7 @@ class SimulationPresentation(Presentation[SimulationResult]):
     @property
     def status(self) -> str:
         size = len(next(iter(self.result.populations.values())).exact)
-        return f"{self.result.settings[REPLICATES]:,} simulated data sets of {size:,} points"
+        return f"{self.drawn:,} simulated data sets of {size:,} points"
 
     def summary(self) -> list[Table]:
         result = self.result
@@ -84,11 +84,21 @@ class SimulationPresentation(Presentation[SimulationResult]):
         ]
         footnote = (
             "Each ± is one Monte Carlo standard error. Coverage is of the slope's "
-            f"{numbers.percent(result.settings[LEVEL])} interval."
+            f"{numbers.percent(result.settings[LEVEL])} interval.{self._fewer()}"
         )
         return [
             Table("Simulation", fields, footnote, pens=[palette.method_pen(score.method) for score in scores])
         ]
+
+    def _fewer(self) -> str:
+        """Which methods were fitted to only some of the data sets."""
+        counts = [len(score.slopes) for score in self.result.methods]
+        slow = [title for title, count in zip(self.titles, counts, strict=True) if count < self.drawn]
+        return f" Only the first {min(counts):,} data sets were used for {listed(slow, 20)}." if slow else ""
+
+    @property
+    def drawn(self) -> int:
+        return max(len(score.slopes) for score in self.result.methods)
 
     def own_pages(self) -> list[Page]:
         return [
@@ -218,7 +228,7 @@ class SimulationPresentation(Presentation[SimulationResult]):
         lines = list(map(prose.line_name, result.definitions, self.titles))
         return (
             f"We drew {self.status} from {source} (seed {result.settings[SEED]}).{scatter} To each we "
-            f"fitted {listed(lines, 20)}. "
+            f"fitted {listed(lines, 20)}.{self._fewer()} "
             "Methods were compared by the median bias and median absolute error of the slope, the "
             "coverage of its "
             f"{numbers.percent(result.settings[LEVEL])} interval, and the error in predicting Y. "
