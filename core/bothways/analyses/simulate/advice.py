@@ -26,8 +26,8 @@ COVERAGE_SHORTFALL = 0.035
 """A line is recommended only if its interval falls no further below its level, beside Monte Carlo error."""
 
 _EXAMPLES = {
-    "y": "as when X was set, or is the cause of Y",
-    "x": "as when Y was set, or is the cause of X",
+    "y": "as when X was set, or causes Y",
+    "x": "as when Y was set, or causes X",
     "shared": "in proportion to the spreads of X and Y",
 }
 
@@ -185,7 +185,8 @@ def _question(
         ]
     ends = slope_range or (min(slopes), max(slopes))
     answers = {
-        place: f"If it is {PLACES[place]}, {_EXAMPLES[place]}, the slope is about {_in_range(truth.slope, ends)}."
+        place: f"If it is {PLACES[place]} ({_EXAMPLES[place]}), "
+        f"the slope is about {_in_range(truth.slope, ends)}."
         for place, truth in populations.items()
     }
     return Advice([], [*sentences, "Where does the scatter lie?"], answers)

@@ -44,7 +44,7 @@ REPLICATES = Option(
     Kind.INTEGER,
     2000,
     "Data sets",
-    "How many data sets to draw and fit. Unless you set it, fewer are used when they are large or a method is slow.",
+    "How many data sets to draw and fit. Unless you set it, large data and slow methods get fewer.",
     10,
     1_000_000,
 )
