@@ -7,4 +7,8 @@ from bothways_gui.launch import main
 
 if __name__ == "__main__":
     multiprocessing.freeze_support()
+    if sys.argv[1:2] == ["--decode-parquet"]:
+        from bothways.data.readers.formats import parquet_decoder
+
+        sys.exit(parquet_decoder.main(*map(int, sys.argv[2:])))
     sys.exit(main())

@@ -7,6 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from bothways.data.dataset import Column, Dataset
+from bothways.data.readers.formats.appearance import RECALCULATE, UNCALCULATED
 from bothways.errors import BothwaysError
 from bothways.points.column_roles import replicate_sets
 from bothways.points.error_columns import ErrorColumns, sample, spaced, whole_word
@@ -38,7 +39,8 @@ _IDENTIFIER = _pattern(
     rf"(?:^|\W)id$|^id\W|(?-i:[a-z]ID)$|^(?:obj|sub|subj|pat|spec|row|rec|source|sample|[psu]|uu)id$"
     rf"|\b(?:{_THING}|lab|lfd|accession|station|site)\W*(?:{_NUMBER}|code|index)$"
     rf"|^(?:{_NUMBER})\W+(?:de )?(?:{_THING})$"
-    r"|^(?:#|№|idx|recno|row ?names?|barcode|accession|mrn|identifier|unnamed: \d+|编号|序号|番号)$"
+    r"|^(?:#|№|idx|recno|row ?names?|barcode|accession|mrn|identifier)$"
+    r"|^(?:unnamed: \d+|index level \d|编号|序号|番号)$"
 )
 # `NO` is also a gas, `Sample` a reading and `Index` a result.
 _PERHAPS_IDENTIFIER = _pattern(rf"{_THING}|{_NUMBER}|index|counter|rep(?:l|licate|eat)?|s\W?no?\.?")
@@ -90,6 +92,15 @@ def guess_columns(
 ) -> tuple[Column, Column]:
     """The columns named, with the likeliest of the others in place of any that is not."""
     given_x, given_y = (None if name is None else dataset.column(name) for name in (x, y))
+    pair = _completed(dataset, given_x, given_y, spoken_for)
+    for column in filter(_is_uncalculated, pair):
+        raise BothwaysError(f"“{column.name}” holds formulas that have never been calculated. {RECALCULATE}")
+    return pair
+
+
+def _completed(
+    dataset: Dataset, given_x: Column | None, given_y: Column | None, spoken_for: set[str]
+) -> tuple[Column, Column]:
     if given_x and given_y:
         return given_x, given_y
     given = given_x or given_y
@@ -126,7 +137,10 @@ def identifier(dataset: Dataset) -> Column | None:
 
 def _roles(dataset: Dataset, errors: ErrorColumns) -> dict[Column, _Role]:
     """Of each column of numbers. Both columns of a table that has only two count, even while empty."""
-    numeric = [column for column in dataset.columns if column.is_numeric or len(dataset.columns) == 2]
+    is_pair = len(dataset.columns) == 2
+    numeric = [
+        column for column in dataset.columns if column.is_numeric or is_pair or _is_uncalculated(column)
+    ]
     repeats = {column for columns in replicate_sets(dataset) for column in columns[1:]}
     has_year = any(_YEAR.fullmatch(column.name) for column in numeric)
     roles = {}
@@ -145,6 +159,8 @@ def _roles(dataset: Dataset, errors: ErrorColumns) -> dict[Column, _Role]:
 def _own_role(column: Column) -> _Role:
     name, values = spaced(column.name), sample(column)
     distinct, steps = len(np.unique(values)), np.diff(column.values[:1000])
+    if _is_uncalculated(column):
+        return _Role.MEASUREMENT
     if distinct < 2 < len(column.values):
         return _Role.CIRCUMSTANCE
     is_clock = len(steps) > 100 and _CLOCK.search(name) and np.all(steps >= 0)
@@ -160,6 +176,10 @@ def _own_role(column: Column) -> _Role:
     is_counter = len(steps) > 1 and np.mean(steps == 1) > 0.8
     is_few = len(values) >= 10 and distinct <= np.clip(len(values) / 25, 2, 12)
     return _Role.LEVELS if is_counter or is_few else _Role.MEASUREMENT
+
+
+def _is_uncalculated(column: Column) -> bool:
+    return not column.is_numeric and column.text is not None and UNCALCULATED in column.text
 
 
 def _is_identifier(column: Column) -> bool:

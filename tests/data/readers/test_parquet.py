@@ -1,4 +1,5 @@
 import datetime
+import io
 import math
 from decimal import Decimal
 
@@ -42,3 +43,34 @@ def test_no_numbers(tmp_path, frame):
     pl.DataFrame(frame).write_parquet(tmp_path / "t.parquet")
     with pytest.raises(BothwaysError, match="No column holds numbers"):
         read(tmp_path / "t.parquet")
+
+
+def test_float32_gives_the_decimals_that_were_meant(tmp_path):
+    pl.DataFrame({"x": pl.Series([3.8, 0.1, 1e-7, None], dtype=pl.Float32)}).write_parquet(tmp_path / "t")
+    assert read(tmp_path / "t")[0]["x"][:3].tolist() == [3.8, 0.1, 1e-7]
+
+
+@pytest.mark.parametrize(
+    ("zone", "months", "minutes", "hours"),
+    [
+        (None, (1, 7), None, ["12:00", "12:00"]),
+        ("Asia/Kolkata", (1, 7), 330, ["12:00", "12:00"]),
+        ("Europe/Berlin", (6, 7), 120, ["12:00", "12:00"]),
+        ("Europe/Berlin", (1, 7), 60, ["12:00", "11:00"]),
+    ],
+)
+def test_times_keep_their_clock(tmp_path, zone, months, minutes, hours):
+    times = pl.Series([datetime.datetime(2024, month, 1, 12) for month in months]).dt.replace_time_zone(zone)
+    pl.DataFrame({"when": times, "y": [1, 2]}).write_parquet(tmp_path / "t")
+    column = read(tmp_path / "t")[0].column("when")
+    assert (column.is_time, column.zone, [column.cell(row)[-5:] for row in (0, 1)]) == (True, minutes, hours)
+
+
+def test_a_file_that_makes_polars_panic(load, capfd):
+    stream = io.BytesIO()
+    pl.DataFrame({"x": [1.5, None, 2.5] * 20}).write_parquet(stream, compression="uncompressed")
+    sound = stream.getvalue()
+    # The page's type, the first field of its header, becomes one that does not exist.
+    with pytest.raises(BothwaysError, match="damaged Parquet"):
+        load(sound[:5] + b"\x7e" + sound[6:])
+    assert capfd.readouterr() == ("", "")

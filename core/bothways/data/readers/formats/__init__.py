@@ -1,1 +1,1 @@
-"""One file for each format that is not plain text."""
+"""One file for each format, and the registry."""

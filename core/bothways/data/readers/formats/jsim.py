@@ -46,7 +46,7 @@ class _SkippedError(BothwaysError):
     """Why a curve cannot be a column."""
 
 
-def read_jsim(stream: BinaryIO, stem: str, settings: Settings, progress: Progress) -> list[Dataset]:
+def read(stream: BinaryIO, stem: str, settings: Settings, progress: Progress) -> list[Dataset]:
     with damage_reported():
         root = _parse(stream, lambda share: progress(share / 2))
     tables: list[Dataset] = []
@@ -72,7 +72,9 @@ def _parse(stream: BinaryIO, progress: Progress) -> Element:
 
     def start_root(tag: str, attributes: dict[str, str]) -> None:
         if tag not in ("JSim", "JSMLDataSet"):
-            raise BothwaysError("It is XML or a web page, not a JSim file. Save the table as CSV or xlsx.")
+            raise BothwaysError(
+                "It is XML or a web page, not a JSim file or a VOTable. Save the table as CSV or xlsx."
+            )
         parser.StartElementHandler = builder.start
         builder.start(tag, attributes)
 

@@ -1,0 +1,34 @@
+"""The tables of a FITS file. Its images are passed over."""
+
+from typing import BinaryIO
+
+from astropy.io import fits
+from astropy.table import Table
+
+from bothways.data.dataset import Dataset
+from bothways.data.readers import limits
+from bothways.data.readers.formats.astronomy import read_tables
+from bothways.errors import BothwaysError
+from bothways.options import Settings
+from bothways.progress import Progress
+
+
+def read(stream: BinaryIO, stem: str, settings: Settings, progress: Progress) -> list[Dataset]:
+    return read_tables(lambda: _tables(stream), stem, settings, progress)
+
+
+def _tables(stream: BinaryIO) -> list[tuple[str, Table]]:
+    size = stream.seek(0, 2)
+    stream.seek(0)
+    tables, total = [], 0
+    with fits.open(stream, memmap=False) as units:
+        for unit in units:
+            if unit.size < 0:
+                raise BothwaysError("It is damaged: a header gives a negative size.")
+            if isinstance(unit, fits.BinTableHDU | fits.TableHDU):
+                limits.check_shape(unit.header["NAXIS2"], unit.header["TFIELDS"])
+                limits.check(total := total + unit.size, limits.MAX_UNPACKED_BYTES, "bytes")
+                if unit.fileinfo()["datLoc"] + unit.size > size:
+                    raise BothwaysError("It is damaged: a table is cut short.")
+                tables.append((unit.name, Table.read(unit, unit_parse_strict="silent")))
+    return tables
