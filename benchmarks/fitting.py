@@ -86,7 +86,7 @@ JOBS = {
     ),
     "theil-sen-ci": Job(
         "Theil-Sen",
-        {"method": "theil-sen"},
+        {"method": "theil-sen", "interval": "analytic"},
         [Peer("theil-sen-ci/scipy", QUADRATIC, 1000), Peer("theil-sen-ci/mcr", SORTING)],
         agreement=RANKS,
     ),
@@ -98,13 +98,13 @@ JOBS = {
     ),
     "equivariant-ci": Job(
         "Equivariant Passing-Bablok",
-        {"method": "passing-bablok-equivariant"},
+        {"method": "passing-bablok-equivariant", "interval": "analytic"},
         [Peer("passing-bablok-equivariant-ci/mcr", SORTING)],
         agreement=RANKS,
     ),
     "passing-bablok": Job(
         "Passing-Bablok",
-        {"method": "passing-bablok"},
+        {"method": "passing-bablok", "interval": "analytic"},
         [Peer("passing-bablok-ci/mcr", QUADRATIC, 20_000)],
         {10_000: 50},
         agreement=RANKS,

@@ -31,7 +31,11 @@ def test_a_note_fires_and_its_action_ends_it(words, y, options):
 
 
 def test_ties_that_pin_the_intercepts_limit_offer_the_bootstrap():
-    x, y, options = (X / 8).round(), ((X + 8 * NOISE) / 8).round(), {"method": "passing-bablok"}
+    x, y, options = (
+        (X / 8).round(),
+        ((X + 8 * NOISE) / 8).round(),
+        {"method": "passing-bablok", "interval": "analytic"},
+    )
     note = note_about("intercept's interval", x, y, **options)
     assert note.warning and note_about("intercept's interval", x, y, **options | note.action.changes) is None
     assert note_about("intercept's interval", X, X + 8 * NOISE, **options) is None

@@ -96,4 +96,4 @@ def test_bca_by_groups_of_many_points_stays_close_to_scipys():
 
 def test_an_interval_that_is_not_valid_gives_way_and_says_so():
     found = bothways.fit(*noisy_line(), method="theil-sen", interval="jackknife")
-    assert found.interval == "analytic" and "not valid" in found.notes[0]
+    assert found.interval == "sandwich" and "not valid" in found.notes[0]

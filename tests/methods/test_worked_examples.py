@@ -79,5 +79,5 @@ def test_theil_sens_intercept_is_the_median_residual():
 @pytest.mark.parametrize("seed", range(5))
 def test_passing_bablok_takes_ties_from_the_decimals(seed):
     x, y = np.round(np.array(noisy_line(30, seed, noise=8)) / 3)
-    whole, decimal = (fit_by("passing-bablok", x / k, y / k) for k in (1, 10))
+    whole, decimal = (fit_by("passing-bablok", x / k, y / k, interval="analytic") for k in (1, 10))
     assert (decimal.slope, decimal.slope_ci) == (whole.slope, whole.slope_ci)

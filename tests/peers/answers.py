@@ -22,5 +22,8 @@ def gaps(found, expected):
 
 def our_answer(case):
     analysis = getattr(bothways, case["command"])
-    found = analysis("x", "y", data=HERE / "data" / f"{case['data']}.csv", **case["options"]).as_json()
+    options = case["options"]
+    if "theil-sen" in options["method"] or "passing-bablok" in options["method"]:
+        options = {"interval": "analytic"} | options
+    found = analysis("x", "y", data=HERE / "data" / f"{case['data']}.csv", **options).as_json()
     return found["fits"][0] | found

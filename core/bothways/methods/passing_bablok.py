@@ -22,6 +22,8 @@ def analytic(problem: Problem, line: Line, level: float) -> Normal:
     )
 
 
+ESTIMATOR = ranks.FromRanks.by(PASSING_BABLOK)
+
 METHOD = Method(
     id="passing-bablok",
     name="Passing-Bablok",
@@ -31,9 +33,10 @@ METHOD = Method(
     reference="Passing H, Bablok W (1983). A new biometrical procedure for testing the equality of "
     "measurements from two different analytical methods. Journal of Clinical Chemistry and Clinical "
     "Biochemistry 21, 709–720.",
-    estimator=ranks.FromRanks.by(PASSING_BABLOK),
+    estimator=ESTIMATOR,
     direction=ranks.along_reflection,
     analytic=analytic,
+    formulas={"sandwich": ESTIMATOR.sandwich},
     intervals=ranks.INTERVALS,
     invariance=Invariance.SHIFT,
     through_origin=False,

@@ -12,9 +12,10 @@ from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Direction
 from bothways.fitting.problem import Problem
 from bothways.fitting.ranks import RankFit, SlopeRule
+from bothways.fitting.ranks.sandwich import sandwich
 from bothways.fitting.uncertainty import Limits, Normal, ordered
 
-INTERVALS = ("analytic", *RESAMPLED)
+INTERVALS = ("sandwich", "analytic", *RESAMPLED)
 """The jackknife is not consistent for a median."""
 
 
@@ -72,10 +73,15 @@ class FromRanks(FromPoints):
     def by(cls, rule: SlopeRule) -> "FromRanks":
         def fit(problem: Problem) -> Line:
             x, y = problem.points.x, problem.points.y
-            found = rule.fit(x, y, problem.level, problem.progress)
+            # The textbook's limits share the search for the median.
+            level = problem.level if problem.settings.given.get("interval") == "analytic" else None
+            found = rule.fit(x, y, level, problem.progress)
             return RankLine(*_through_medians(x, y, np.asarray(found.slope)), found)
 
         return cls(fit, rule)
+
+    def sandwich(self, problem: Problem, line: Line, level: float) -> Normal:
+        return sandwich(self.rule, problem, line, level)
 
     def resampler(self, problem: Problem) -> Resampler:
         x, y = problem.points.x, problem.points.y

@@ -95,7 +95,8 @@ class SampleSlopes:
 
     def partners_by_row(self) -> Indices:
         """How many rows differ from each."""
-        return self.points.n - repeated(self.points.repeats, self.points.repeats)
+        partners: Indices = self.points.n - repeated(self.points.repeats, self.points.repeats)
+        return partners
 
     def vertical_by_row(self) -> Indices:
         sharing_x = lengths_of(self.points.x_bounds)

@@ -1,0 +1,129 @@
+"""The rank methods' default intervals, which allow uneven scatter, rounded values and repeated subjects.
+
+The slope b is where U(b) = Σ sign(pairwise slope − b) is 0, and the line's height where S = Σ sign(residual)
+is. The textbook takes the variance of U from n alone. Here the variances of U and S, and their correlation,
+come from each point's own part in them (Hoeffding 1948), added up within each subject.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bothways.arrays import Floats, Value
+from bothways.errors import NoAnswerError
+from bothways.fitting.distributions import critical_value
+from bothways.fitting.line import Line
+from bothways.fitting.problem import Problem
+from bothways.fitting.ranks.grid import rounding_step
+from bothways.fitting.ranks.rules import SlopeRule, score_variance
+from bothways.fitting.ranks.slopes import SampleSlopes
+from bothways.fitting.ranks.sorted_points import CheckCancelled, SortedPoints, cancellation_check
+from bothways.fitting.uncertainty import Limits, Normal, ordered
+
+_EVEN_SEQUENCE = np.array([[0.5698402909980532], [0.7548776662466927]])
+"""The fractional parts of its multiples fill the unit square evenly: 1/g² and 1/g, where g³ = g + 1."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sandwich(Normal):
+    """Limits about the line of the points with their ties broken, stretched to hold the `reported` line."""
+
+    reported: Line
+
+    def limits_at(self, x: Value, scatter: Value = 0.0) -> Limits:
+        return _holding(super().limits_at(x, scatter), self.reported.y_at(x))
+
+    def x_limits_at(self, y: Value, scatter: Value = 0.0) -> Limits:
+        return _holding(super().x_limits_at(y, scatter), self.reported.x_at(y))
+
+
+def _holding(limits: Limits, estimate: Value) -> Limits:
+    return np.minimum(limits[0], estimate), np.maximum(limits[1], estimate)
+
+
+def sandwich(rule: SlopeRule, problem: Problem, line: Line, level: float) -> Sandwich:
+    """With τ and s the parts of G subjects in U and S, and N slopes:
+
+        var U = (Στ² − N/2)·G/(G − 1)     the slope's limits have ranks (N + 1 ± t√var U)/2
+        var S = Σs²·G/(G − 1)             those of the median residual have ranks (n + 1 ± t√var S)/2
+
+    t has G − 2 degrees of freedom. The second limits hold at the x about which the line turns as its slope
+    goes from one limit to the other. Στ² counts each pair's own variance twice, and so is too large by N, but
+    is taken at the fitted slope, which makes it too small; N/2 gives the best coverage in small samples.
+    """
+    points, check_cancelled = problem.points, cancellation_check(problem.progress)
+    n, subjects = len(points), points.clusters
+    G = n if subjects is None else int(subjects.max()) + 1
+    if G < 3:
+        raise NoAnswerError("An interval needs at least three subjects.")
+    t, unit = critical_value(level, G - 2), "points" if subjects is None else "subjects"
+    description = f"from ranks, with a sandwich variance over {G:,} {unit}"
+    x, y = _unrounded(rule, problem, line.slope, check_cancelled)
+
+    slopes = SampleSlopes(SortedPoints.of(x, y, check_cancelled), rule.absolute)
+    ranking = rule.ranking(slopes)
+    b, N = float(ranking.median()), int(ranking.count)
+    unbounded = Sandwich(
+        line, level, description, math.nan, math.nan, G - 2, 0, (-math.inf, math.inf), reported=line
+    )
+    if not math.isfinite(b):
+        return unbounded
+    below, above = slopes.exact.at(ranking.places.tolist())
+    tau: Value = np.empty(n)
+    tau[slopes.points.source] = rule.scores(slopes, ranking, (below + above) / 2)
+    x0, y0 = x.min(), y.min()
+    x, y = x - x0, y - y0
+    residuals = y - b * x
+    rising = np.sort(residuals)
+    middle = (rising[(n - 1) // 2] + rising[n // 2]) / 2
+    # The pair that has the median slope ties but for rounding.
+    s = np.sign(residuals - middle) * (np.abs(residuals - middle) > 1e-12 * points.units[1])
+    if subjects is not None:
+        tau, s = np.bincount(subjects, tau), np.bincount(subjects, s)
+
+    # A handful of parts can cancel by chance, so each variance has a floor.
+    C = t * math.sqrt(max(tau @ tau - N / 2, score_variance(G) / 2) * G / (G - 1))
+    rank = round((N + 1 - C) / 2)
+    low, high = np.sort(ranking.at(np.array([rank, N + 1 - rank])) * (ranking.sign or 1))
+    if not math.isfinite(low + high):
+        return unbounded
+    reach = t * math.sqrt(max(s @ s, n / 2) * G / (G - 1))
+    ends = np.interp([(n - 1 - reach) / 2, (n - 1 + reach) / 2], np.arange(n), rising)
+    check_cancelled()
+    pivot = (np.median(y - low * x) - np.median(y - high * x)) / (high - low) if low < high else x.mean()
+    pivot = min(max(pivot, 0.0), x.max())
+    return Sandwich(
+        Line(x0 + pivot, y0 + middle + b * pivot, b),
+        level,
+        description,
+        (high - low) / (2 * t),
+        (ends[1] - ends[0]) / (2 * t),
+        G - 2,
+        tau @ s / (math.sqrt((tau @ tau) * (s @ s)) or math.inf),
+        ordered(*_holding((low, high), line.slope)),
+        reported=line,
+    )
+
+
+def _unrounded(
+    rule: SlopeRule, problem: Problem, slope: float, check_cancelled: CheckCancelled
+) -> tuple[Floats, Floats]:
+    """Rounded values, spread evenly over their rounding step.
+
+    Otherwise many pairs share one slope, usually 1, and the limits stick to it wherever the truth lies.
+    Unless x is exact, it is spread too, in the ratio of the slope so as not to tilt the line.
+    """
+    x, y = problem.points.x, problem.points.y
+    step = rounding_step(y) if problem.points.moments.unexplained > 1e-24 else 0.0
+    spreads_x = not rule.exact_x and slope != 0
+    if step and spreads_x:
+        step = min(step, abs(slope) * rounding_step(x))
+    if not step:
+        return x, y
+    side, shifts = math.copysign(1, slope), np.empty((2, len(x)))
+    order = SortedPoints.of(x, side * y, check_cancelled).source
+    # The sequence alone is so regular that it would make new ties.
+    blur = np.random.default_rng(0).random(shifts.shape) / 20
+    shifts[:, order] = step * ((_EVEN_SEQUENCE * np.arange(len(x)) + blur + 0.5) % 1 - 0.5)
+    return x + shifts[0] / abs(slope) if spreads_x else x, y + side * shifts[1]
