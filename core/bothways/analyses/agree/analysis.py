@@ -1,42 +1,36 @@
 """Compare two methods of measurement."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from bothways.analyses.agree import agreement
-from bothways.analyses.agree.agreement import (
-    AGREEMENT_OPTIONS,
-    DIFFERENCES,
-    LEVELS,
-    BlandAltman,
-    Cusum,
-    LevelBias,
-)
-from bothways.analyses.choice import chosen_methods
-from bothways.analyses.fit.analysis import FIT_OPTIONS, FitResult, fit_groups
-from bothways.analyses.result import Action, AnalysisKind, Note
+import numpy as np
+
+from bothways.analyses.agree.agreement import Agreement, compare_methods
+from bothways.analyses.agree.bias import LevelBias
+from bothways.analyses.agree.differences import BlandAltman, lacks_percent
+from bothways.analyses.agree.linearity import Cusum, Linearity
+from bothways.analyses.agree.notes import comparison_notes
+from bothways.analyses.agree.options import AGREEMENT_OPTIONS, DIFFERENCES
+from bothways.analyses.fit.analysis import FIT_OPTIONS, FitResult
+from bothways.analyses.result import AnalysisKind, Note
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
-from bothways.inference.fit import Fit, fit_line
-from bothways.inference.intervals import INTERVAL
+from bothways.fitting.problem import onward
+from bothways.inference.derived import formulas
 from bothways.methods.registry import FOR_AGREEMENT, FOR_ONE_CV, FOR_ONE_SD, Y_ON_X
 from bothways.options import Settings
-from bothways.points.declared_errors import X, Y
-from bothways.points.observations import Observations, observe
+from bothways.points.declared_errors import REPLICATE_ERROR, X, Y
+from bothways.points.observations import observe
 from bothways.progress import Progress, part, unwatched
-from bothways.wording import listed
 
 OPTIONS = (*FIT_OPTIONS, *AGREEMENT_OPTIONS)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AgreeResult(FitResult):
-    bland_altman: BlandAltman | None
-    """Over all the rows used, whatever their group."""
-    levels: list[LevelBias]
-    median_lines: list[Fit]
-    """Each group's Passing-Bablok line. About other lines, the CUSUM test rejects far too often."""
+    """Groups are never pooled: with groups, the figures of the differences are None here."""
+
+    groups: list[Agreement]
 
     may_bend: ClassVar[bool] = False
 
@@ -44,100 +38,90 @@ class AgreeResult(FitResult):
     def replicated(self) -> bool:
         return bool(self.settings[X.replicates] or self.settings[Y.replicates])
 
-    @cached_property
-    def cusums(self) -> dict[str | None, Cusum | None]:
-        return {fit.group: agreement.cusum(fit) for fit in self.median_lines}
+    @property
+    def whole(self) -> Agreement | None:
+        return self.groups[0] if self.groups[0].group is None else None
+
+    @property
+    def levels(self) -> list[LevelBias]:
+        return [level for each in self.groups for level in each.found.levels]
+
+    @property
+    def bland_altman(self) -> BlandAltman | None:
+        return None if self.whole is None else self.whole.found.bland_altman
+
+    @property
+    def rmse(self) -> float | None:
+        return None if self.whole is None else self.whole.found.rmse
+
+    @property
+    def linearity(self) -> Linearity | None:
+        return None if self.whole is None else self.whole.linearity
 
     @property
     def cusum(self) -> Cusum | None:
-        """None with groups, which each have their own."""
-        return self.cusums.get(None)
+        return None if self.whole is None else self.whole.cusum
+
+    @property
+    def outliers(self) -> list[int]:
+        """Their rows, counted as in the file."""
+        return sorted(number for each in self.groups for number in self._outlier_numbers(each))
+
+    def _outlier_numbers(self, agreement: Agreement) -> list[int]:
+        return list(self.observations.dataset.row_numbers(agreement.rows[agreement.outliers]).tolist())
+
+    def _values_of(self, agreement: Agreement) -> dict[str, Any]:
+        return {
+            "why_this_line": agreement.why_this_line or None,
+            "bland_altman": agreement.found.bland_altman,
+            "rmse": agreement.found.rmse,
+            "linearity": agreement.linearity,
+            "cusum": agreement.cusum,
+            "outliers": self._outlier_numbers(agreement),
+            "without_outliers": agreement.without_outliers,
+        }
 
     def values(self) -> dict[str, Any]:
-        values = super().values()
+        values, own = super().values(), {each.group: self._values_of(each) for each in self.groups}
         for entry in values["fits"]:
-            entry["cusum"] = self.cusums[entry["group"]]
-        return values | {"bland_altman": self.bland_altman, "cusum": self.cusum, "levels": self.levels}
+            entry["cusum"] = own[entry["group"]]["cusum"]
+        if self.whole:
+            return values | own[None] | {"levels": self.levels}
+        groups = [{"group": name} | found for name, found in own.items()]
+        pooled = dict.fromkeys(own[self.groups[0].group])
+        return values | pooled | {"outliers": self.outliers, "levels": self.levels, "groups": groups}
+
+    def as_json(self) -> Any:
+        found, observations = super().as_json(), self.observations
+        rows = np.concatenate([each.rows[lacks_percent(each.points, each.settings)] for each in self.groups])
+        if len(rows):
+            reason = "its mean is 0, so it is left out of the differences in percent (but not of the line)"
+            found["left_out"].append(
+                {"reason": reason, "rows": observations.dataset.row_numbers(np.sort(rows)).tolist()}
+            )
+        return found
 
     def find_notes(self) -> list[Note]:
-        notes, observations = [], self.observations
-        if bent := [group for group, cusum in self.cusums.items() if cusum and not cusum.linear]:
-            where = "" if bent == [None] else f" in {listed(list(map(str, bent)))}"
-            text = (
-                f"The CUSUM test rejects linearity{where}, so the biases from a straight line are doubtful."
-            )
-            notes.append(Note(text, Action("Show the differences", page="differences"), warning=True))
-        if outside := [f"{each.level:g}" for each in self.levels if each.extrapolated]:
-            notes.append(
-                Note(
-                    f"Outside the range of the data, so extrapolated: level {listed(outside)}.", warning=True
-                )
-            )
-        if tied := [f"{each.level:g}" for each in self.levels if each.bias_ci is None]:
-            notes.append(
-                Note(f"There is no interval, and so no verdict, at level {listed(tied)}.", warning=True)
-            )
-        if (
-            observations.x.unit
-            and observations.y.unit
-            and observations.x.unit.casefold() != observations.y.unit.casefold()
-        ):
-            text = (
-                f"X is in {observations.x.unit} and Y in {observations.y.unit}. Differences mean "
-                "something only in the same unit."
-            )
-            notes.append(Note(text, warning=True))
-        if self.settings[X.log]:
-            notes.append(
-                Note("On log axes the line is a power law, and the biases are read from that curve.")
-            )
-        if agreement.suits_percent(observations.points, self.settings):
-            text = "The differences grow with the level, so limits of agreement in units suit neither end."
-            notes.append(Note(text, Action("Give them in percent", {DIFFERENCES.key: "percent"}), True))
-        if not self.settings[LEVELS]:
-            notes.append(Note("For a verdict, give decision levels and an allowable bias."))
-        elif all(each.allowable is None for each in self.levels):
-            notes.append(Note("For a verdict at each level, give an allowable bias."))
-        return sorted(notes + super().find_notes(), key=lambda note: not note.warning)
+        notes = comparison_notes(self.observations, self.groups) + super().find_notes()
+        return sorted(notes, key=lambda note: not note.warning)
 
 
 def agree(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> AgreeResult:
     if settings[X.log] != settings[Y.log]:
         raise BothwaysError("To compare two methods, put both on a log scale or neither.")
-    observations = observe(dataset, settings)
-    fits = fit_groups(
-        observations, observations.settings, chosen_methods(settings, [FOR_AGREEMENT]), part(progress, 0, 3)
-    )
-    levels = [
-        bias
-        for index, fit in enumerate(fits)
-        for bias in agreement.level_biases(fit, part(progress, len(fits) + index, 3 * len(fits)))
+    if settings[X.log] and settings[DIFFERENCES] == "percent":
+        raise BothwaysError("Differences in percent need linear axes. On log axes they are given as ratios.")
+    formulas(settings)
+    observations, progress = observe(dataset, settings), onward(progress)
+    # Each group chooses for itself how to pool its replicates.
+    shared = observations.settings.setting(REPLICATE_ERROR, settings[REPLICATE_ERROR])
+    names = observations.points_by_group
+    groups = [
+        compare_methods(observations, name, shared, part(progress, index, len(names)))
+        for index, name in enumerate(names)
     ]
-    limits = agreement.bland_altman(observations.points, settings)
-    return AgreeResult(
-        observations,
-        observations.settings,
-        fits,
-        limits,
-        levels,
-        _median_lines(observations, fits, part(progress, 2, 3)),
-    )
-
-
-def _median_lines(observations: Observations, fits: list[Fit], progress: Progress) -> list[Fit]:
-    if fitted := [fit for fit in fits if fit.definition is FOR_AGREEMENT and not fit.points.through_origin]:
-        return fitted
-    groups, bare = observations.points_by_group, Settings().setting(INTERVAL, "none")
-    return [
-        fit_line(
-            FOR_AGREEMENT,
-            replace(points, through_origin=False),
-            bare,
-            part(progress, index, len(groups)),
-            group=name,
-        )
-        for index, (name, (_, points)) in enumerate(groups.items())
-    ]
+    fits = [fit for each in groups for fit in each.found.fits]
+    return AgreeResult(observations, observations.settings, fits, groups)
 
 
 KIND = AnalysisKind(

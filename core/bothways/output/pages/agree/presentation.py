@@ -1,26 +1,24 @@
 """How a method comparison is shown."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from bothways.analyses.agree import agreement
-from bothways.analyses.agree.agreement import (
-    ALLOWABLE_BIAS,
-    ALLOWABLE_PERCENT,
-    DIFFERENCES,
-    LEVELS,
-    LevelBias,
-)
 from bothways.analyses.agree.analysis import AgreeResult
+from bothways.analyses.agree.bias import LevelBias, allowable_at
+from bothways.analyses.agree.options import LEVELS
 from bothways.data.dataset import number_text
 from bothways.fitting.line import Line
+from bothways.inference.fit import Fit
 from bothways.inference.intervals import LEVEL
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Curve, Figure, Mark, Pen, Rule, segments
 from bothways.output.pages.agree.differences import Differences
 from bothways.output.pages.agree.linearity import Linearity
-from bothways.output.pages.fit import prose
+from bothways.output.pages.agree.outliers import outlier_marks, outlier_tables
+from bothways.output.pages.agree.prose import comparison_sentences
+from bothways.output.pages.fit.figures import FitFigures
 from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.output.pages.fit.tables import naming
 from bothways.output.pages.page import Page
@@ -28,19 +26,29 @@ from bothways.output.tables.table import Table, estimates, figures, words
 from bothways.points.declared_errors import X
 from bothways.progress import Progress
 from bothways.project import appearance as look
-from bothways.wording import listed
-
-BLAND_ALTMAN = (
-    "Bland JM, Altman DG (1999). Measuring agreement in method comparison studies. "
-    "Statistical Methods in Medical Research 8, 135–160."
-)
 
 
 def _verdict(found: LevelBias) -> str:
-    return (found.verdict or "no verdict") + ", extrapolated" * found.extrapolated
+    verdict = found.verdict or "no verdict"
+    return f"{verdict}, extrapolated" if found.extrapolated else verdict
+
+
+class AgreeFigures(FitFigures):
+    @cached_property
+    def selected(self) -> list[Fit]:
+        """Each group's line by the selected method, or else its first: groups can differ in their default."""
+        by_group: dict[str | None, Fit] = {}
+        for fit in self.result.fits:
+            if not fit.error and (fit.group not in by_group or fit.method == self.display[look.SELECTED]):
+                by_group[fit.group] = fit
+        return list(by_group.values())
 
 
 class AgreePresentation(FitPresentation[AgreeResult]):
+    @cached_property
+    def figures(self) -> FitFigures:
+        return AgreeFigures(self.result, self.display)
+
     @property
     def status(self) -> str:
         """Without r, which is no evidence of agreement."""
@@ -74,7 +82,8 @@ class AgreePresentation(FitPresentation[AgreeResult]):
     def results(self) -> Table:
         table, settings = super().results(), self.result.settings
         by_line = {(each.method, each.group, each.level): each for each in self.result.levels}
-        fields = list(table.fields)
+        rmse = {each.group: each.found.rmse for each in self.result.groups}
+        fields = [*table.fields, figures("RMSE", [rmse[fit.group] for fit in self.fits])]
         for at in dict.fromkeys(settings[LEVELS]):
             found = [by_line.get((fit.method, fit.group, at)) for fit in self.fits]
             biases, cis = (
@@ -123,23 +132,23 @@ class AgreePresentation(FitPresentation[AgreeResult]):
 
     def own_pages(self) -> list[Page]:
         plot, *rest = super().own_pages()
-        if self.result.bland_altman is None:
+        differences, linearity = Differences(self.result), Linearity(self.result, self.figures)
+        if not differences.groups:
             return [plot, *rest]
-        differences, linearity = Differences(self.result, self.figures), Linearity(self.result, self.figures)
         return [
             plot,
             Page(
                 "differences",
                 "Differences",
                 differences.figure,
-                lambda progress: [differences.table()],
+                lambda progress: [differences.table(), *outlier_tables(self.result)],
                 in_terminal=True,
             ),
             Page(
                 "linearity",
                 "Linearity",
                 linearity.figure,
-                lambda progress: [linearity.table()],
+                lambda progress: linearity.tables(),
                 in_terminal=True,
             ),
             *(replace(page, in_report=False) if page.key == "diagnostics" else page for page in rest),
@@ -150,11 +159,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             self.result.settings,
             list[Mark]([Rule(Line(0.0, 0.0, 1.0), palette.REFERENCE, "Identity, y = x")]),
         )
-        levels = [
-            (at, limit)
-            for at in settings[LEVELS]
-            if (limit := agreement.allowable_at(at, settings)) is not None
-        ]
+        levels = [(at, limit) for at in settings[LEVELS] if (limit := allowable_at(at, settings)) is not None]
         if levels:
             at, limit = np.array(levels).T
             with np.errstate(all="ignore"):
@@ -169,6 +174,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                     sets_range=False,
                 )
             )
+        marks += [dots for each in self.result.groups for dots in outlier_marks(each)]
         panel = self.figures.main_panel(progress, marks)
         both = (min(map(min, panel.spans)), max(map(max, panel.spans)))
         panel = replace(
@@ -182,38 +188,5 @@ class AgreePresentation(FitPresentation[AgreeResult]):
 
     def sentences(self) -> tuple[list[str], list[str]]:
         said, references = super().sentences()
-        settings = self.result.settings
-        said.append(
-            f"The limits of agreement{prose.cited(BLAND_ALTMAN)} are the mean ± 1.96 SD of the "
-            f"differences, {'log₁₀ Y − log₁₀ X' if settings[X.log] else 'Y − X'}"
-            f"{', in percent of their mean' * (settings[DIFFERENCES] == 'percent')}."
-        )
-        if self.result.replicated:
-            said.append(
-                "That SD is for single measurements: the variance within samples that averaging the "
-                "replicates removes was added back."
-            )
-        said.append("Linearity was checked by the CUSUM test, about the Passing-Bablok line.")
-        if settings[LEVELS]:
-            how = "".join(
-                f", for {title} with intervals from the {way}" for title, way in self._bootstrapped().items()
-            )
-            said.append(
-                "Bias was estimated from the line at X = "
-                f"{listed([f'{each:g}' for each in settings[LEVELS]], 20)}{how}."
-            )
-            limits = [
-                f"{settings[option]:g}{unit}"
-                for option, unit in (
-                    (ALLOWABLE_BIAS, f" {self.result.observations.y.unit or 'units'}"),
-                    (ALLOWABLE_PERCENT, "%"),
-                )
-                if option in settings
-            ]
-            if limits:
-                said.append(
-                    f"It was judged acceptable where its interval lay wholly within ±{' or ±'.join(limits)}"
-                    f"{', whichever is greater' * (len(limits) > 1)}; not acceptable where wholly outside; "
-                    "and otherwise inconclusive."
-                )
-        return said, [*references, BLAND_ALTMAN]
+        own, cited = comparison_sentences(self.result, self._bootstrapped())
+        return said + own, references + cited
