@@ -44,7 +44,12 @@ def test_on_log_axes_the_bias_is_in_the_columns_units():
 def test_an_interval_that_ties_have_collapsed_gives_no_verdict():
     x = np.repeat(np.arange(1.0, 9), 20)
     found = bothways.agree(
-        x, x + (np.arange(160) % 10 == 0), levels=4, allowable_bias=0.1, method="passing-bablok", interval="analytic"
+        x,
+        x + (np.arange(160) % 10 == 0),
+        levels=4,
+        allowable_bias=0.1,
+        method="passing-bablok",
+        interval="analytic",
     )
     assert found.collapsed and found.levels[0].verdict is None
     assert any("Deming" in note for note in found.notes)
