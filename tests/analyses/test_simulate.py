@@ -157,7 +157,7 @@ def test_a_little_real_scatter_needs_no_question():
 
 def test_no_line_is_named_if_none_holds_the_truth():
     found = bothways.simulate(method=["y-on-x", "x-on-y"], x_noise=20, y_noise=40, replicates=200)
-    assert found.advice.best == [] and "too seldom" in found.notes[0]
+    assert found.advice.best == [] and "misses too often" in found.notes[0]
 
 
 @pytest.mark.parametrize(

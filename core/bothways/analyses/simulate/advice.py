@@ -24,6 +24,8 @@ PURPOSE = Option(
 
 COVERAGE_SHORTFALL = 0.035
 """A line is recommended only if its interval falls no further below its level, beside Monte Carlo error."""
+MAX_BIAS = 0.5
+"""As a share of the typical error. More would cost a 95% interval over a point of coverage."""
 
 _EXAMPLES = {
     "y": "as when X was set, or causes Y",
@@ -56,10 +58,10 @@ class _Standing:
 
 
 def _covers(score: Score, level: float) -> bool:
-    if math.isnan(score.coverage):
-        # With no intervals, this much bias is what would cost a 95% interval the same shortfall.
-        return abs(score.median_bias) <= 0.7 * score.median_absolute_error + score.median_bias_se
-    return score.coverage + score.coverage_se >= level - COVERAGE_SHORTFALL
+    """The assumed truth is itself an estimate, so a line that only just covers it, with a bias, is not safe."""
+    if abs(score.median_bias) - score.median_bias_se > MAX_BIAS * score.median_absolute_error + 1e-12:
+        return False
+    return math.isnan(score.coverage) or score.coverage + score.coverage_se >= level - COVERAGE_SHORTFALL
 
 
 def _standing(method: Method, scores: list[Score], units: list[float], settings: Settings) -> _Standing:
@@ -90,8 +92,8 @@ def _leaders(standings: list[_Standing], methods: list[Method], predicting: bool
         if each.error - first.error <= 2 * math.hypot(each.error_se, first.error_se) + 1e-12
     ]
     # Chance orders those that are tied, and it shrinks with more data. Bias does not; and for predicting,
-    # Y on X is what the others tend to lose to.
-    tied.sort(key=lambda each: methods.index(each.method))
+    # Y on X is what the others tend to lose to. Failing those, a line with a model of the errors leads.
+    tied.sort(key=lambda each: (not (each.method.needs or each.method.one_sided), methods.index(each.method)))
     return sorted(tied, key=lambda each: each.method is not Y_ON_X if predicting else each.bias)
 
 
@@ -121,9 +123,6 @@ def advise(
     def size(each: _Standing) -> str:
         return f"{float(f'{100 * each.error:.2g}'):g}%" if relative else f"{each.error:.3g}"
 
-    def coverage(each: _Standing) -> str:
-        return "biased" if math.isnan(each.coverage) else f"{each.coverage:.0%}"
-
     tied = _leaders(sound, methods, predicting) if sound else []
     if not tied:
         sentences = ["None of these lines can be recommended."]
@@ -133,7 +132,7 @@ def advise(
             f"is {size(tied[0])}."
         ]
     else:
-        held = f", and its {level} interval holds the truth {coverage(tied[0])} of the time"
+        held = f", and its {level} interval holds the truth {tied[0].coverage:.0%} of the time"
         sentences = [
             f"To estimate the underlying relation, {tied[0].title} does best here"
             f"{', wherever the real scatter lies. At worst,' if undecided else ':'} its slope is typically "
@@ -144,8 +143,8 @@ def advise(
         sentences.append(f"{listed(others, 20)} {verb} tied with it, within Monte Carlo error.")
     if behind := [f"{each.title} ({size(each)})" for each in sound if each not in tied]:
         sentences.append(f"Further off: {listed(behind, 20)}.")
-    if unsound := [f"{each.title} ({coverage(each)})" for each in standings if not each.covers]:
-        sentences.append(f"The interval holds the truth too seldom for {listed(unsound, 20)}.")
+    if unsound := [each.title for each in standings if not each.covers]:
+        sentences.append(f"Biased, or with an interval that misses too often: {listed(unsound, 20)}.")
     if not predicting and len(populations) == 1 and (assumed := PLACES.get(next(iter(populations)))):
         sentences.append(f"This follows from assuming that the scatter is {assumed}, not from the data.")
         sentences += [] if slope_range is None else [_range(slope_range, settings)]
