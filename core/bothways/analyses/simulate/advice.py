@@ -58,7 +58,7 @@ class _Standing:
 
 
 def _covers(score: Score, level: float) -> bool:
-    """The assumed truth is itself an estimate, so a line that only just covers it, with a bias, is not safe."""
+    """The assumed truth is itself an estimate, so a biased line that just covers it is not safe."""
     if abs(score.median_bias) - score.median_bias_se > MAX_BIAS * score.median_absolute_error + 1e-12:
         return False
     return math.isnan(score.coverage) or score.coverage + score.coverage_se >= level - COVERAGE_SHORTFALL
