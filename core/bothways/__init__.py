@@ -5,16 +5,25 @@
 10.0
 """
 
+from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from bothways.errors import BothwaysError
+from bothways.errors import AmbiguousFileError, BothwaysError
 from bothways.version import __version__
 
 if TYPE_CHECKING:
+    from bothways.api.answer import Answer
     from bothways.api.functions import agree, fit, generate, loop, optimise, read, run, simulate
+    from bothways.data.dataset import Dataset
+    from bothways.inference.fit import Fit
 
 __all__ = [
+    "AmbiguousFileError",
+    "Answer",
     "BothwaysError",
+    "Dataset",
+    "Fit",
     "__version__",
     "agree",
     "fit",
@@ -27,13 +36,22 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    """The functions load on first use, so that importing any one module stays quick."""
-    if name not in __all__:
-        raise AttributeError(f"module 'bothways' has no attribute {name!r}")
-    from bothways.api import functions
+_TYPES = {"Answer": "api.answer", "Dataset": "data.dataset", "Fit": "inference.fit"}
 
-    return globals().setdefault(name, getattr(functions, name))
+
+def __getattr__(name: str) -> Any:
+    """Everything loads on first use, so that importing any one module stays quick."""
+    if name in _TYPES:
+        return getattr(import_module(f"bothways.{_TYPES[name]}"), name)
+    # `from bothways import points` asks here before it looks for a module.
+    if name.startswith("_") or find_spec(f"bothways.{name}"):
+        raise AttributeError(f"module 'bothways' has no attribute {name!r}")
+    from bothways.analyses.registry import KINDS
+    from bothways.api.functions import function_for
+
+    if name not in (*__all__, *KINDS):
+        raise AttributeError(f"module 'bothways' has no attribute {name!r}")
+    return globals().setdefault(name, function_for(name))
 
 
 def __dir__() -> list[str]:

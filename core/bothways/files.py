@@ -3,9 +3,9 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from bothways.errors import BothwaysError
@@ -60,3 +60,22 @@ def _check(target: Path) -> None:
 
 def _refusal(path: str | Path, error: OSError) -> BothwaysError:
     return BothwaysError(f"Cannot write {path}. {error.strerror or error}.")
+
+
+def portable_paths(path: Path, folder: Path) -> list[str]:
+    """Ways to find a file from a project's folder. None names the home folder, as projects are shared."""
+    home = Path.home().resolve()
+    ways = [f"~/{path.relative_to(home).as_posix()}"] if path.is_relative_to(home) else []
+    if path.anchor == folder.anchor and (folder.is_relative_to(home) or not ways):
+        ways.insert(0, "./" + Path(os.path.relpath(path, folder)).as_posix())
+    return ways or [path.as_posix()]
+
+
+def found_from(ways: Sequence[str], folder: Path) -> Path:
+    """The first of `portable_paths` that leads to a file, or else a file of that name in the folder."""
+    home = Path.home().resolve()
+    paths = [Path(os.path.normpath(home / way[2:] if way[:2] == "~/" else folder / way)) for way in ways]
+    beside = folder / PureWindowsPath(ways[0]).name
+    # Merely looking for a file on a network share would call the host that a stranger's project names.
+    local = [path for path in (*paths, beside) if path.anchor == folder.anchor or len(path.drive) < 3]
+    return next(filter(os.path.isfile, local), paths[0])

@@ -23,6 +23,8 @@ class Kind(Enum):
     CHOICE = auto()
     COLUMN = auto()
     TEXT = auto()
+    FORMULA = auto()
+    """Text that names columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +93,7 @@ class Option(Generic[T]):
             number = math.nan
         whole = self.kind is Kind.INTEGER
         if not math.isfinite(number) or (whole and not number.is_integer()):
-            raise BothwaysError(f"{self.key} must be a {'whole ' * whole}number, not {given!r}.")
+            raise BothwaysError(f"{self.key} must be a {'whole ' if whole else ''}number, not {given!r}.")
         if not self.low <= number <= self.high:
             span = f"from {self.low:.10g} to {self.high:.10g}"
             if self.high == math.inf:
@@ -144,8 +146,19 @@ class Settings:
     def __hash__(self) -> int:
         return hash(frozenset(self.given.items()))
 
+    def __str__(self) -> str:
+        return ", ".join(f"{key} = {spelled(value)}" for key, value in self.given.items())
+
     def __repr__(self) -> str:
         return f"Settings({self.given})"
+
+
+def spelled(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(spelled, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 SEED = Option("seed", Kind.INTEGER, 1, "Seed", "The same seed gives the same random draws.", 0, 2**32 - 1)

@@ -1,14 +1,13 @@
 """The commands as Qt actions, enabled while they can be used."""
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit
 
 from bothways.errors import BothwaysError
 from bothways_gui import theme
-from bothways_gui.commands.catalogue import Command
+from bothways_gui.commands.base import Command
 from bothways_gui.dialogs.prompts import Prompts
 from bothways_gui.results import Results
-from bothways_gui.widgets.basics import menu_text, tip
+from bothways_gui.widgets.basics import finish_typing, menu_text, tip
 
 
 class Actions(dict[str, QAction]):
@@ -23,7 +22,7 @@ class Actions(dict[str, QAction]):
             ]
             action.setShortcuts(list({each.toString(): each for each in keys}.values()))
             shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            action.setToolTip(tip(command.help + f" ({shortcut})" * bool(shortcut)))
+            action.setToolTip(tip(f"{command.help} ({shortcut})" if shortcut else command.help))
             action.setWhatsThis(command.help)
             action.setIconText(command.short or command.text.replace("&", "").rstrip("…"))
             action.triggered.connect(lambda _=False, command=command: self._run(command))
@@ -50,9 +49,7 @@ class Actions(dict[str, QAction]):
             self[key].setText(f"{self._commands[key].text} {menu_text((name or '')[:60])}".strip())
 
     def _run(self, command: Command) -> None:
-        # What is being typed counts, though a menu or a toolbar button takes no focus from it.
-        if isinstance(field := QApplication.focusWidget(), QLineEdit) and field.isModified():
-            field.clearFocus()
+        finish_typing()
         try:
             if command.when():
                 command.run()

@@ -49,7 +49,7 @@ def prepare(outcome: Result | str, display: Settings, key: str, progress: Progre
     dial = pages["dial"].figure(progress) if "dial" in pages and pages["dial"].figure else None
     tabs = [each for each in pages.values() if each.in_tabs]
     first = next(iter(outcome.results.values())) if isinstance(outcome, BatchResult) else outcome
-    observations = first.observations
+    observations = outcome.observations
     return Content(
         presentation,
         "",

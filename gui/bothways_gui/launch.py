@@ -3,14 +3,14 @@
 import os
 import sys
 
-SUBCOMMANDS = ("fit", "agree", "loop", "optimise", "simulate", "generate", "run")
-
 
 def main() -> int:
     # The matrices here are small, and a BLAS thread that waits for work takes a whole core from the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:]
-    if words and (words[0] in SUBCOMMANDS or words[0].startswith("-")):
+    from bothways.cli.flags import subcommands
+
+    if words and (words[0] in subcommands() or words[0].startswith("-")):
         from bothways.cli import commands
 
         return commands.main(words)

@@ -27,7 +27,8 @@ MENUS = {
     ),
     "&Edit": ("undo", "redo", GAP, "copy", "paste", GAP, "rename", "duplicate", "delete"),
     "&Data": (
-        "type", "generate", "load", "reload", GAP, "exclude", "exclude_why", "restore", GAP,
+        "type", "generate", "load", "reload", "reading_options", GAP,
+        "exclude", "exclude_why", "restore", GAP,
         "insert_rows", "delete_rows", GAP, "add_column", "edit_column", "delete_column",
     ),
     "&Analysis": (*NEW_ANALYSES, GAP, "which", GAP, "run", "live", "cancel"),

@@ -45,6 +45,9 @@ class Results(QObject):
         session.changed.connect(self.refresh)
         self.runner.cancelled.connect(self._stop)
 
+    def known(self) -> dict[Job, Result]:
+        return {job: outcome for job, outcome in self._outcomes.values() if isinstance(outcome, Result)}
+
     def set_live(self, live: bool) -> None:
         self.live = live
         self.refresh()
@@ -61,11 +64,7 @@ class Results(QObject):
         key, analysis, project = self.session.current, self.session.analysis, self.session.project
         if self.session.place != self._shown_for:
             self._leave(self.session.place)
-        self._outcomes = {
-            each: kept
-            for each, kept in self._outcomes.items()
-            if each in project.analyses and kept[0].kind == project.analyses[each].kind
-        }
+        self._outcomes = {each: kept for each, kept in self._outcomes.items() if each in project.analyses}
         if key is None or analysis is None:
             self._set_state(State.NOTHING)
             return

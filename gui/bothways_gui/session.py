@@ -61,9 +61,9 @@ class Session(QObject):
         return self.project.datasets.get(self.dataset_id or 0)
 
     @property
-    def place(self) -> tuple[Store, int | None, str | None]:
+    def place(self) -> tuple[Store, int | None]:
         """Differs whenever the user is looking at another thing, in this project or another."""
-        return self.store, self.current, self.analysis.kind if self.analysis else None
+        return self.store, self.current
 
     @property
     def editing(self) -> bool:
@@ -115,17 +115,20 @@ class Session(QObject):
         then: Callable[[Project], Project] = lambda project: project,
         key: int | None = None,
     ) -> None:
-        """Edits are applied in the order asked.
+        """`then` makes any change to the analyses that goes with this one."""
 
-        `then` makes any change to the analyses that goes with one.
-        """
-        key = key or self.dataset_id
-        if key is not None:
-            self._edits.append(
-                (name, key, lambda project: then(project.with_dataset(key, change(project.datasets[key]))))
-            )
-            if len(self._edits) == 1:
-                self._apply_next_edit()
+        def apply(project: Project) -> Project:
+            assert key is not None
+            return then(project.with_guesses_fixed(key).with_dataset(key, change(project.datasets[key])))
+
+        if key := key or self.dataset_id:
+            self.change_project(name, key, apply)
+
+    def change_project(self, name: str, dataset: int, change: Callable[[Project], Project]) -> None:
+        """A change that takes longer with the size of this data set. Changes apply in the order asked."""
+        self._edits.append((name, dataset, change))
+        if len(self._edits) == 1:
+            self._apply_next_edit()
 
     def select(self, rows: Indices) -> None:
         self.selection = rows

@@ -10,11 +10,11 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
+from bothways.analyses.result import Action
 from bothways.progress import Progress
 from bothways_gui import theme
 from bothways_gui.actions import Actions
 from bothways_gui.commands.analysing import Analysing
-from bothways_gui.commands.catalogue import commands
 from bothways_gui.commands.editing_data import EditingData
 from bothways_gui.commands.exporting import Exporting
 from bothways_gui.commands.importing import ImportCommands
@@ -51,9 +51,13 @@ class MainWindow(QMainWindow):
             EditingData(self.results, self.prompts),
             Exporting(self.results, self.prompts),
         )
-        self.viewing = Viewing(self.importing, self.exporting, lambda: self.workspace)
+        self.viewing = Viewing(self.importing, self.editing, self.exporting, lambda: self.workspace)
         groups = self.files, self.importing, self.analysing, self.editing, self.exporting, self.viewing
-        self.commands = Actions(commands(*groups), self.results, self.prompts)
+        self.commands = Actions(
+            {key: each for group in groups for key, each in group.commands().items()},
+            self.results,
+            self.prompts,
+        )
         build_menus(self, self.commands, self.importing, self.preferences, self.set_theme)
         self.status = StatusBar(self.results, self.commands["cancel"])
         self.setStatusBar(self.status)
@@ -86,7 +90,7 @@ class MainWindow(QMainWindow):
         """Built when first needed, so that the window paints before pyqtgraph has loaded."""
         from bothways_gui.panels.workspace import Workspace
 
-        made = Workspace(self.results, self.commands, self.analysing.act)
+        made = Workspace(self.results, self.commands, self._act)
         for stack in (made.tables, made.answer.tables):
             stack.copy_requested.connect(lambda table: self.exporting.copy_table(lambda progress: table))
             stack.export_requested.connect(
@@ -139,6 +143,11 @@ class MainWindow(QMainWindow):
             self._remember_layout()
             self.runner.close()
             self.files.close()
+
+    def _act(self, action: Action) -> None:
+        self.analysing.act(action)
+        if action.command:
+            self.commands[action.command].trigger()
 
     def _allow_closing(self) -> None:
         self._may_close = True

@@ -15,7 +15,7 @@ def decimal_mark() -> str:
 
 def cell_text(column: Column, row: int, in_full: bool = False) -> str:
     text, value = column.cell(row), column.values[row]
-    if value != value:
+    if value != value or column.is_time:
         return text
     long = len(text) > 14 and "." in text
     return (f"{value:.10g}" if long and not in_full else text).replace(".", decimal_mark())

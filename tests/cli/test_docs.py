@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from bothways_gui.launch import SUBCOMMANDS
+from bothways.cli.flags import subcommands
 
 ROOT = Path(__file__).parents[2]
-_COMMAND = re.compile(rf"^bothways (?:{'|'.join(SUBCOMMANDS)})\b.*", re.MULTILINE)
+_COMMAND = re.compile(rf"^bothways (?:{'|'.join(subcommands())})\b.*", re.MULTILINE)
 
 
 def steps(page):

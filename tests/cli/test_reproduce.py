@@ -1,13 +1,13 @@
 """What “Copy as command” and “Copy as Python” give has the same result as the analysis on screen."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from bothways.analyses.registry import KINDS
 from bothways.data import editing
+from bothways.data.origin import Origin
 from bothways.data.readers import read
 from bothways.errors import BothwaysError
 from bothways.options import Settings
@@ -58,11 +58,15 @@ def test_the_selected_line_is_the_one_that_predicts(shell, awkward, capsys):
 
 def test_reading_options_formulas_filter_and_exclusions(assert_reproduced, awkward):
     data = editing.add_column(awkward, "k=1 (dry)", "kg", '[a "b"] / 1000')
-    data = editing.set_excluded(
-        editing.set_filter(data, "site = 'A' or [-Größe] > 4"), np.array([1, 5]), True
-    )
+    data = editing.set_excluded(data, np.array([1, 5]), True)
     found = assert_reproduced(
-        data, x="-Größe", y="k=1 (dry)", test_slope=-1e-3, predict_y=[-1, 2], log_x=False
+        data,
+        x="-Größe",
+        y="k=1 (dry)",
+        test_slope=-1e-3,
+        predict_y=[-1, 2],
+        log_x=False,
+        filter="site = 'A' or [-Größe] > 4",
     )
     assert found["rows"] == {"read": 12, "used": 8}
     assert len(found["fits"]) == 3, "the formula's unit differs from that of X"
@@ -88,7 +92,7 @@ def test_data_that_their_file_does_not_hold_come_from_the_project(assert_reprodu
     data = {
         "cell": editing.set_cells(awkward, np.array([0]), 0, [["7"]]),
         "column": editing.delete_column(awkward, "site"),
-        "pasted": replace(awkward, source=None),
+        "pasted": awkward.with_origin(Origin()),
     }.get(change, awkward)
     if change == "file":
         (folder / "it's $HOME.csv").write_text("a;b\n1;2\n")

@@ -5,6 +5,7 @@ import pytest
 
 from bothways.data import editing
 from bothways.data.readers import read_text
+from bothways.data.refreshing import refreshed
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.points.generator import generate
@@ -63,11 +64,9 @@ def test_rows_keep_their_numbers_and_exclusions(data):
     assert editing.set_excluded(found, rows(3), False).exclusions is None
 
 
-def test_formulas_and_the_filter_follow_a_new_name(data):
-    data = editing.set_filter(data, "A > 1 and site != 'a'")
+def test_formulas_follow_a_new_name(data):
     found = editing.redefine_column(data, "a", "Mass [dry]", "g", "")
     assert found.column("sum").formula == "[Mass [dry]]] + b"
-    assert found.row_filter == "[Mass [dry]]] > 1 and site != 'a'"
     assert cells(editing.set_cells(found, rows(0), 0, [["5"]]), "sum") == ["15", "", "33"]
 
 
@@ -75,15 +74,10 @@ def test_formulas_and_the_filter_follow_a_new_name(data):
     ("edit", "reason"),
     [
         (lambda data: editing.delete_column(data, "a"), "“a” is used by “sum”"),
-        (
-            lambda data: editing.delete_column(editing.set_filter(data, "site = 'N'"), "site"),
-            "the row filter",
-        ),
         (lambda data: editing.add_column(data, " a "), "already a column called “a”"),
         (lambda data: editing.add_column(data, " "), "needs a name"),
         (lambda data: editing.add_column(data, "c", formula="c + 1"), "depend on each other"),
         (lambda data: editing.redefine_column(data, "a", "a", "", "sum"), "depend on each other"),
-        (lambda data: editing.set_filter(data, "depth > 1"), "no column called “depth”"),
         (lambda data: editing.insert_rows(data, 0, 10**9), "at most 50,000,000 rows"),
     ],
 )
@@ -105,7 +99,7 @@ def test_data_stay_generated_until_their_own_cells_or_columns_change():
 
 
 def test_reloading_keeps_exclusions_on_the_same_samples(data):
-    old = editing.set_excluded(editing.set_filter(data, "a < 9"), rows(0, 2), True, "spilt")
-    found = editing.refreshed(old, read_text("a,b,site\n0,0,E\n3,30,N\n1,11,N\n", "Other"))
-    assert (found.name, found.row_filter, cells(found, "sum")) == ("Data", "a < 9", ["0", "33", "12"])
+    old = editing.set_excluded(data, rows(0, 2), True, "spilt")
+    found = refreshed(old, read_text("a,b,site\n0,0,E\n3,30,N\n1,11,N\n", "Other"))
+    assert (found.name, cells(found, "sum")) == ("Data", ["0", "33", "12"])
     assert found.excluded.tolist() == [False, True, False] and found.exclusions.cell(1) == "spilt"

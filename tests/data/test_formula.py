@@ -99,7 +99,7 @@ def test_any_jumble_gives_a_column_or_a_message():
 
 def test_preparation_is_spelled_so_that_it_gives_the_same_again():
     formulas = ["[a=b (1)] (mg/(kg d)) = later + 1", "ln(a) = ln(a)", "later (g) = a = 2"]
-    settings = Settings.parse(PREPARATION_OPTIONS, {"formula": formulas, "filter": "a > 0", "exclude": "3-4"})
+    settings = Settings.parse(PREPARATION_OPTIONS, {"formula": formulas, "exclude": "3-4"})
     for found in (prepared(DATA, settings), prepared(DATA, preparation_of(prepared(DATA, settings)))):
         assert [(each.name, each.unit) for each in found.columns[4:]] == [
             ("a=b (1)", "mg/(kg d)"),
@@ -107,4 +107,4 @@ def test_preparation_is_spelled_so_that_it_gives_the_same_again():
             ("later", "g"),
         ]
         assert found["a=b (1)"].tolist() == [1, 2, 1]
-        assert (found.row_filter, found.excluded.tolist()) == ("a > 0", [False, True, True])
+        assert found.excluded.tolist() == [False, True, True]

@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bothways.analyses.registry import KINDS
-from bothways.data.dataset import Column, Dataset, Source
+from bothways.data.dataset import Column, Dataset
+from bothways.data.origin import Generated, Origin, Source
 from bothways.data.readers import READING_OPTIONS
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Settings
@@ -51,7 +52,15 @@ def datasets(draw):
 
     def column(name, values, unit="", formula=""):
         text = pl.Series(each_row(st.none() | texts), dtype=pl.String) if draw(st.booleans()) else None
-        return Column(name, np.array(each_row(values), float), unit, text, formula)
+        return Column(
+            name,
+            np.array(each_row(values), float),
+            unit,
+            text,
+            formula,
+            hidden=draw(st.booleans()),
+            heading=draw(texts),
+        )
 
     reading, first = settings_of(READING_OPTIONS), draw(st.integers(1, 99))
     return Dataset(
@@ -66,10 +75,15 @@ def datasets(draw):
         ),
         tuple(draw(st.lists(st.tuples(st.integers(1, 99), texts), max_size=2))),
         tuple(draw(st.lists(texts, max_size=2))),
-        draw(st.none() | st.builds(Source, texts, texts, texts, reading, reading, st.booleans())),
-        draw(st.none() | settings_of(GENERATOR_OPTIONS)),
-        column("excluded", st.sampled_from([1.0, np.nan])) if draw(st.booleans()) else None,
-        draw(texts),
+        exclusions=column("excluded", st.sampled_from([1.0, np.nan])) if draw(st.booleans()) else None,
+    ).with_origin(
+        draw(
+            st.just(Origin())
+            | st.builds(
+                Source, st.just(str(Path("a b.csv").resolve())), texts, texts, reading, reading, st.booleans()
+            )
+            | st.builds(Generated, settings_of(GENERATOR_OPTIONS))
+        )
     )
 
 
@@ -99,9 +113,9 @@ def test_each_example_comes_back_as_it_was(tmp_path, title):
     assert contents(open_project(tmp_path / "a.bothways")) == contents(example(title))
 
 
-def test_every_format_version_has_a_fixture():
+def test_every_released_format_version_has_a_fixture():
     assert {path.stem for path in FIXTURES.glob("*.bothways")} == {
-        f"version-{n + 1}" for n in range(FORMAT_VERSION)
+        f"version-{n + 1}" for n in range(FORMAT_VERSION - 1)
     }
 
 
@@ -115,13 +129,13 @@ def test_version_1_keeps_its_data():
         ["2", "4", "6", "8", "10", "12", "14", "1800"],
     ]
     assert [column.title for column in assay.columns] == ["Sample", "Größe (µm)", "y", "Site", "twice (µm)"]
-    assert (assay.columns[4].formula, assay.row_filter) == ("2 * Größe", "twice < 100")
+    assert assay.columns[4].formula == "2 * Größe"
     assert assay.row_numbers(np.arange(8)).tolist() == [3, 4, 5, 6, 7, 8, 9, 11]
     assert (assay.skipped, assay.remarks) == (((1, "title"),), ("A remark.",))
     assert np.flatnonzero(assay.excluded).tolist() == [6] and assay.exclusions.cell(6) == "clotted"
     source = assay.source
     assert (source.path, source.sha256, source.table, source.edited) == (
-        "data/assay.csv",
+        str(FIXTURES / "data" / "assay.csv"),
         "ab" * 32,
         "May",
         True,
@@ -139,6 +153,13 @@ def test_version_1_keeps_every_setting():
     with zipfile.ZipFile(VERSION_1) as archive:
         written = json.loads(archive.read("project.json"))["analyses"]
     assert len(written) == 11
+    for entry in written[:4]:
+        entry["settings"]["filter"] = "twice < 100"
+    written[4]["settings"] |= {"x": "xn", "y": "yn"}
+    written[5]["settings"]["for_dataset"] = [
+        *("Assay: filter = twice < 100", "Assay: x = Größe", "Assay: y = y"),
+        *("Noisy: x = xn", "Noisy: y = yn", "Empty: x = x", "Empty: y = y"),
+    ]
     assert written == [
         {"id": key, **vars(each), "settings": as_written(each.settings), "display": as_written(each.display)}
         | {"styles": {page: as_written(style) for page, style in each.styles.items()}}

@@ -15,7 +15,8 @@ def _column(column):
     if column is None:
         return None
     text = None if column.text is None else column.text.to_list()
-    return column.name, column.unit, column.formula, [repr(each) for each in column.values.tolist()], text
+    fields = {name: getattr(column, name) for name in column.__dataclass_fields__}
+    return fields | {"values": [repr(each) for each in column.values.tolist()], "text": text}
 
 
 def contents(project):

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bothways.analyses.result import AnalysisKind, Note, Result, plain
+from bothways.analyses.result import AnalysisKind, Headline, Note, Result, plain
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
+from bothways.points.observations import Observations
 from bothways.progress import Progress, part
 from bothways.wording import listed
 
@@ -18,6 +19,32 @@ EVERY_DATASET = Option(
     "Every data set",
     "Apply this analysis to every data set or sheet, for one summary table and one report.",
 )
+FOR_DATASET: Option[tuple[str, ...]] = Option(
+    "for_dataset",
+    Kind.TEXT,
+    (),
+    "For one data set",
+    "With every data set: a setting for just one of them, as in `Glucose: filter = Old > 2`.",
+    many=True,
+)
+BATCH_OPTIONS = (EVERY_DATASET, FOR_DATASET)
+
+
+def own_settings(kind: AnalysisKind, settings: Settings, name: str) -> Settings:
+    """Those of one data set in a batch."""
+    prefix = f"{name}: "
+    entries = (
+        each.removeprefix(prefix).partition("=") for each in settings[FOR_DATASET] if each.startswith(prefix)
+    )
+    return settings.updated(
+        kind.options, {key.strip().replace("-", "_"): value.strip() for key, _, value in entries}
+    )
+
+
+def with_own_settings(settings: Settings, name: str, own: Settings) -> Settings:
+    """The batch's settings, with these added for one data set."""
+    entries = [f"{name}: {key} = {value}" for key, value in own.given.items()]
+    return settings.setting(FOR_DATASET, [*settings[FOR_DATASET], *entries] or None)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +53,15 @@ class BatchResult(Result):
     results: dict[str, Result]
     failures: dict[str, str]
     """Why each other data set gave nothing."""
+
+    @property
+    def observations(self) -> Observations:  # type: ignore[override]
+        """Those of the first data set."""
+        return next(iter(self.results.values())).observations
+
+    def headline(self) -> Headline:
+        each = ((name, result.headline()) for name, result in self.results.items())
+        return {f"{name}, {key}": value for name, found in each for key, value in found.items()}
 
     @property
     def rows(self) -> dict[str, int]:
@@ -52,7 +88,9 @@ def batch(
     results, failures = {}, {}
     for index, dataset in enumerate(datasets):
         try:
-            result = kind.run(dataset, settings, part(progress, index, len(datasets)))
+            result = kind.run(
+                dataset, own_settings(kind, settings, dataset.name), part(progress, index, len(datasets))
+            )
             result.require_answer()
             results[dataset.name] = result
         except BothwaysError as error:

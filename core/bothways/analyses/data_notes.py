@@ -7,7 +7,9 @@ from bothways.wording import listed
 
 
 def data_notes(observations: Observations) -> list[Note]:
-    notes = [Note(remark) for remark in observations.dataset.remarks]
+    dataset = observations.dataset
+    change = Action("Change…", command="reading_options") if dataset.source else None
+    notes = [Note(remark, change) for remark in dataset.remarks]
     if observations.omissions:
         notes.append(
             Note(

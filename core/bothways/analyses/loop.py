@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,9 +10,9 @@ from bothways.analyses.choice import chosen_methods, method_for_errors, usual_me
 from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import LINE_OPTIONS, QUESTIONS, fit_groups, require_a_line
 from bothways.analyses.fit.notes import line_notes
-from bothways.analyses.result import AnalysisKind, Note, Result
+from bothways.analyses.result import AnalysisKind, Headline, Note, Result, headline_of_lines
 from bothways.data.dataset import Dataset
-from bothways.data.editing import refreshed
+from bothways.data.refreshing import refreshed
 from bothways.errors import BothwaysError
 from bothways.fitting.method import Method
 from bothways.inference.fit import Fit
@@ -23,6 +23,7 @@ from bothways.points.observations import DATA_OPTIONS, GROUP, Observations, obse
 from bothways.progress import Progress, part, unwatched
 from bothways.wording import listed
 
+Spacing = Literal["list", "even", "geometric"]
 MAX_RUNS = 10_000
 MAX_POINTS_KEPT = 30_000_000
 """A run that changes the data keeps its own points."""
@@ -46,6 +47,29 @@ class Loop:
     geometric: bool = False
 
 
+@dataclass(frozen=True)
+class LoopText:
+    """One entry of `over`, taken apart but not yet checked."""
+
+    key: str
+    words: tuple[str, ...]
+    """The values; or, for steps, the first, the last and the count."""
+    spacing: Spacing = "list"
+
+    @classmethod
+    def split(cls, text: str) -> "LoopText":
+        key, _, values = (piece.strip() for piece in text.partition("="))
+        key = key.replace("-", "_")
+        if ":" not in values:
+            return cls(key, tuple(values.replace(",", " ").split()))
+        steps = tuple(values.removesuffix(":log").split(":"))
+        return cls(key, steps, "geometric" if values.endswith(":log") else "even")
+
+    def __str__(self) -> str:
+        values = ("," if self.spacing == "list" else ":").join(self.words)
+        return f"{self.key}={values}{':log' if self.spacing == 'geometric' else ''}"
+
+
 def variables(dataset: Dataset) -> dict[str, Option[Any]]:
     """What a loop on this data set can vary."""
     options = (*OPTIONS, *(GENERATOR_OPTIONS if dataset.generator is not None else ()))
@@ -57,25 +81,21 @@ def variables(dataset: Dataset) -> dict[str, Option[Any]]:
 
 
 def parse_loop(text: str, dataset: Dataset) -> Loop:
-    key, _, values = (piece.strip() for piece in text.partition("="))
-    offered = variables(dataset)
-    option = offered.get(key.replace("-", "_"))
+    written, offered = LoopText.split(text), variables(dataset)
+    key, steps, geometric = written.key, written.words, written.spacing == "geometric"
+    option = offered.get(key)
     if option is None:
-        generated = any(key.replace("-", "_") == each.key for each in GENERATOR_OPTIONS)
+        generated = any(key == each.key for each in GENERATOR_OPTIONS)
         hint = "That needs a generated data set." if generated else f"It can vary: {', '.join(offered)}."
         raise BothwaysError(f"A loop cannot vary “{key}”. {hint}")
-    if ":" not in values:
-        items = values.replace(",", " ").split()
-        if not items:
+    if written.spacing == "list":
+        if not written.words:
             raise BothwaysError(f"The loop over {key} has no values. Write {key}=first,second,…")
-        return Loop(
-            option, tuple(option.parse(item)[0] if option.many else option.parse(item) for item in items)
-        )
-    steps = values.split(":")
-    geometric = steps[3:] == ["log"]
-    if not option.is_numeric or len(steps) != 3 + geometric:
+        values = map(option.parse, written.words)
+        return Loop(option, tuple(value[0] if option.many else value for value in values))
+    if not option.is_numeric or len(steps) != 3:
         raise BothwaysError(
-            f"Write steps of a number as first:last:count or first:last:count:log, not “{values}”."
+            f"Write steps of a number as first:last:count or first:last:count:log, not “{text}”."
         )
     first, last = option.parse(steps[0]), option.parse(steps[1])
     count = Option("The count of steps", Kind.INTEGER, 0, "", "", 1, MAX_RUNS).parse(steps[2])
@@ -95,6 +115,9 @@ class LoopResult(Result):
 
     def values(self) -> dict[str, Any]:
         return {"fits": self.fits}
+
+    def headline(self) -> Headline:
+        return headline_of_lines(self.fits[-1:])
 
     def find_notes(self) -> list[Note]:
         notes = data_notes(self.observations)
@@ -164,5 +187,14 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
 
 
 KIND = AnalysisKind(
-    "loop", "Loop", "Repeat a fit while one or two settings vary.", OPTIONS, loop, {"Loops": (OVER,)}
+    "loop",
+    "Loop",
+    "Repeat a fit while one or two settings vary.",
+    OPTIONS,
+    loop,
+    {"Loops": (OVER,)},
+    result=LoopResult,
+    pages="bothways.output.pages.loop:LoopPresentation",
+    icon="loop",
+    examples=("data.csv --over yfe=0,0.25,0.5,0.75,1 --plot figure.pdf",),
 )

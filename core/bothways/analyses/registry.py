@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bothways.analyses import loop
 from bothways.analyses.agree import analysis as agree
-from bothways.analyses.batch import EVERY_DATASET, batch
+from bothways.analyses.batch import BATCH_OPTIONS, EVERY_DATASET, batch
 from bothways.analyses.fit import analysis as fit
 from bothways.analyses.optimise import analysis as optimise
 from bothways.analyses.result import AnalysisKind, Result
@@ -14,10 +14,39 @@ from bothways.data.dataset import Dataset
 from bothways.options import Settings
 from bothways.progress import Progress, unwatched
 
-KINDS: dict[str, AnalysisKind] = {
-    kind.id: replace(kind, options=(*kind.options, EVERY_DATASET))
-    for kind in (fit.KIND, agree.KIND, loop.KIND, optimise.KIND, simulate.KIND)
-}
+KINDS: dict[str, AnalysisKind] = {}
+
+
+def register(kind: AnalysisKind) -> None:
+    KINDS[kind.id] = replace(kind, options=(*kind.options, *BATCH_OPTIONS))
+
+
+register(fit.KIND)
+register(agree.KIND)
+register(loop.KIND)
+register(optimise.KIND)
+register(simulate.KIND)
+
+FIRST = KINDS[fit.KIND.id]
+"""What new data get."""
+
+# Until their own records say so.
+for _id, _result, _pages in (
+    ("fit", fit.FitResult, "fit.presentation:FitPresentation"),
+    ("agree", agree.AgreeResult, "agree.presentation:AgreePresentation"),
+    ("simulate", simulate.SimulationResult, "simulate:SimulationPresentation"),
+):
+    if not KINDS[_id].pages:
+        KINDS[_id] = replace(
+            KINDS[_id],
+            result=_result,
+            pages=f"bothways.output.pages.{_pages}",
+            icon=_id,
+            has_dial=_id == "fit",
+            advises=_id == "simulate",
+            needs_data=_id != "simulate",
+        )
+FIRST = KINDS["fit"]
 
 
 def run(kind: str, datasets: Sequence[Dataset], settings: Settings, progress: Progress = unwatched) -> Result:

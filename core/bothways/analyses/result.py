@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from typing import Any
@@ -11,10 +11,13 @@ import numpy as np
 
 from bothways.data.dataset import Dataset
 from bothways.fitting.method import Method
+from bothways.inference.fit import Fit
 from bothways.methods.registry import DIAL, USUAL
 from bothways.options import Option, Settings
 from bothways.points.observations import Observations
 from bothways.progress import Progress
+
+Headline = dict[str, float | str | None]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Action:
     """Rows of the data set."""
     page: str = ""
     """The page to show."""
+    command: str = ""
+    """One of the window's commands."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,10 @@ class Result(ABC):
 
     def require_answer(self) -> None:  # noqa: B027
         """Raise, with the reason, if nothing at all was found."""
+
+    def headline(self) -> Headline:
+        """The main results by plain names. A project records them, so that any later change is noticed."""
+        return {}
 
     @cached_property
     def notes(self) -> list[Note]:
@@ -79,19 +88,52 @@ class Result(ABC):
 
 @dataclass(frozen=True)
 class AnalysisKind:
+    """Declares an analysis. Its subcommand, Python function, menu entry and settings panel follow."""
+
     id: str
     title: str
     summary: str
     options: tuple[Option[Any], ...]
     run: Callable[[Dataset, Settings, Progress], Result]
-    sections: Mapping[str, tuple[Option[Any], ...]]
+    sections: Mapping[str, tuple[Option[Any], ...]] = field(default_factory=dict)
     """Its own options, under the headings by which they are shown."""
     usual_methods: tuple[Method, ...] = (*USUAL, DIAL)
     """Those that are always on view."""
+    result: type = Result
+    pages: str = ""
+    """The `Presentation` that shows its result, as `module:class`. It loads when first needed."""
+    icon: str = "fit"
+    examples: tuple[str, ...] = ("data.csv",)
+    """Arguments for its subcommand, which the help shows."""
+    without_errors: tuple[Method, ...] = ()
+    """The methods that it fits with equal errors when none are declared."""
     single_method: bool = False
+    has_dial: bool = False
+    """Whether the window shows the dial and its line from the start."""
+    advises: bool = False
+    """Whether it tries the methods of the analysis that it was started from, and advises that one."""
+    needs_data: bool = True
     follows_changes: bool = True
     """Whether it is quick enough to run again on every change."""
     presets: Callable[[Dataset], list[Action]] = field(default=lambda dataset: [])
+    unused: Callable[[Dataset, Settings], Collection[Option[Any]]] = field(
+        default=lambda dataset, settings: ()
+    )
+    """Its options that have no effect here, and so are not shown."""
+
+
+def headline_of_lines(fits: Iterable[Fit]) -> Headline:
+    found: Headline = {}
+    for fit in fits:
+        line = ", ".join([fit.title, *([] if fit.group is None else [fit.group])])
+        for name, value, ci in (
+            ("slope", fit.slope, fit.slope_ci),
+            ("intercept", fit.intercept, fit.intercept_ci),
+        ):
+            low, high = ci or (None, None)
+            about = f"{line}: {name}"
+            found |= {about: value, f"{about}'s lower limit": low, f"{about}'s upper limit": high}
+    return found
 
 
 def plain(value: Any) -> Any:

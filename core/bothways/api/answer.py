@@ -9,9 +9,9 @@ from bothways.analyses.batch import BatchResult
 from bothways.analyses.result import Result
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError, did_you_mean
+from bothways.inference.fit import Fit
 from bothways.options import Settings
 from bothways.output.formats import ending
-from bothways.points.declared_errors import X, Y
 from bothways.progress import unwatched
 from bothways.project.appearance import DISPLAY_OPTIONS, DPI, SELECTED, STYLE_OPTIONS
 from bothways.project.file import SUFFIX, save_project
@@ -35,10 +35,30 @@ class Picture:
 
 
 class Answer:
-    """Its attributes have the names of the command line's JSON.
+    """What an analysis found. `print` shows it; `plot`, `table`, `report` and `save` write it to files.
 
-    With one line, those of its fit are here too.
+    Its attributes have the names of the command line's JSON: `fits`, `rows`, `left_out`, `notes` and those
+    particular to the analysis. `result["deming"]` picks one of `fits`. With just one line, its attributes are
+    the result's too: `slope`, `slope_se`, `slope_ci`, `intercept`, `intercept_se`, `intercept_ci`, `n`, `r`,
+    `r_squared`, `residual_sd`, `method`, `interval` and `level`. `dir(result)` lists them all.
     """
+
+    fits: list[Fit]
+    rows: dict[str, int]
+    left_out: list[dict[str, Any]]
+    slope: float
+    slope_se: float | None
+    slope_ci: tuple[float, float] | None
+    intercept: float | None
+    intercept_se: float | None
+    intercept_ci: tuple[float, float] | None
+    n: int
+    r: float | None
+    r_squared: float | None
+    residual_sd: float | None
+    method: str
+    interval: str | None
+    level: float
 
     def __init__(self, analysis: Analysis, datasets: Sequence[Dataset], result: Result) -> None:
         self.analysis, self._datasets, self.result = analysis, datasets, result
@@ -68,10 +88,10 @@ class Answer:
         of_the_line = found["fits"][0] if len(found.get("fits", [])) == 1 else {}
         return [*super().__dir__(), *found, *of_the_line]
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: int | str | tuple[str, str]) -> Any:
         """A fit by its position, method, group, or (method, group); or a data set's result by its name."""
         if isinstance(self.result, BatchResult):
-            member = self.result.results[list(self.result.results)[key] if isinstance(key, int) else key]
+            member = self.result.results[list(self.result.results)[key] if isinstance(key, int) else str(key)]
             return Answer(self.analysis, [member.observations.dataset], member)
         if isinstance(key, int):
             return self.fits[key]
@@ -134,10 +154,9 @@ class Answer:
         project = Project()
         for dataset in self._datasets:
             project = project.adding_dataset(dataset)
-        # With the columns that were guessed, so that no later release can guess otherwise.
-        settings = self.analysis.settings | self.result.settings.only([X.column, Y.column])
-        analysis = replace(self.analysis, dataset=min(project.datasets), settings=settings)
-        save_project(project.adding_analysis(analysis), path)
+        analysis = replace(self.analysis, dataset=min(project.datasets))
+        project = project.adding_analysis(analysis)
+        save_project(project.recording({project.job(analysis): self.result}), path)
 
     def _presentation(self) -> "Presentation[Result]":
         from bothways.output.pages.presentations import present

@@ -1,7 +1,12 @@
 """The functions of `bothways`. Each takes the command line's options as keywords."""
 
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from inspect import cleandoc
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.registry import KINDS
@@ -9,17 +14,23 @@ from bothways.analyses.simulate.truth import TRUTH_OPTIONS
 from bothways.api.answer import Answer
 from bothways.api.inputs import gather, is_many, is_whole_table
 from bothways.data.dataset import Dataset
+from bothways.data.editing import delete_rows
+from bothways.data.formula import passes_filter
 from bothways.errors import BothwaysError
-from bothways.options import SEED, Settings
+from bothways.options import SEED, Settings, spelled
 from bothways.points import generator
+from bothways.points.observations import FILTER
 from bothways.project.file import open_project
 from bothways.project.project import Analysis, Job
 from bothways.project.sources import SOURCE_OPTIONS, load_datasets, ready_for_analysis
 
+Values = Iterable[Any]
+F = TypeVar("F", bound=Callable[..., Answer])
 _SOURCE_KEYS = {option.key for option in SOURCE_OPTIONS}
 
 
-def analyse(kind: str, x: Any, y: Any, data: Any, options: dict[str, Any]) -> Answer:
+def analyse(kind: str, x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
+    """Run any registered analysis."""
     if data is None and y is None and is_whole_table(x):
         data, x = x, None
     reading = Settings.parse(SOURCE_OPTIONS, {key: options.pop(key) for key in _SOURCE_KEYS & options.keys()})
@@ -34,20 +45,68 @@ def analyse(kind: str, x: Any, y: Any, data: Any, options: dict[str, Any]) -> An
     return Answer(Analysis(KINDS[kind].title, kind, 0, settings), datasets, result)
 
 
-def fit(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
+def documented(kind: str, function: F) -> F:
+    """With every keyword of this analysis in its help."""
+    options = (*KINDS[kind].options, *SOURCE_OPTIONS)
+    lines = (
+        f"    {o.key}: {o.help}{f' One of: {spelled(tuple(o.choices))}.' if o.choices else ''}"
+        for o in options
+    )
+    function.__doc__ = "\n".join([cleandoc(function.__doc__ or KINDS[kind].summary), "", "Keywords:", *lines])
+    return function
+
+
+def fit(
+    x: Values | str | Path | None = None,
+    y: Values | str | None = None,
+    *,
+    data: Any = None,
+    method: str | Sequence[str] | None = None,
+    x_sd: float | Values | None = None,
+    y_sd: float | Values | None = None,
+    x_cv: float | str | None = None,
+    y_cv: float | str | None = None,
+    group: str | Values | None = None,
+    log_x: bool | None = None,
+    log_y: bool | None = None,
+    through_origin: bool | None = None,
+    interval: str | None = None,
+    level: float | str | None = None,
+    **options: Any,
+) -> Answer:
     """Fit straight lines: by `method`, or by the usual five.
+
+    >>> fit([1, 2, 3, 4, 5], [20, 10, 40, 30, 50], method="geometric-mean").slope
+    10.0
 
     `x` and `y` are lists, arrays or data-frame columns; or the names of columns in `data`, which is a path, a
     data frame or a mapping. `x_sd` and `y_sd` are one number each, or one for each point.
     """
-    return analyse("fit", x, y, data, options)
+    return analyse("fit", **_spread(locals()))
 
 
-def agree(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
+def agree(
+    x: Values | str | Path | None = None,
+    y: Values | str | None = None,
+    *,
+    data: Any = None,
+    levels: float | Values | None = None,
+    allowable_bias: float | Values | None = None,
+    allowable_percent: float | Values | None = None,
+    method: str | Sequence[str] | None = None,
+    differences: str | None = None,
+    group: str | Values | None = None,
+    **options: Any,
+) -> Answer:
     """Judge a new method of measurement, `y`, against `x`: at `levels`, against `allowable_bias` or
-    `allowable_percent`.
+    `allowable_percent`. The result has `fits`, `levels` and `bland_altman`.
     """
-    return analyse("agree", x, y, data, options)
+    return analyse("agree", **_spread(locals()))
+
+
+def _spread(arguments: dict[str, Any]) -> dict[str, Any]:
+    options: dict[str, Any] = arguments["options"]
+    return {key: value for key, value in arguments.items() if key != "options"} | options
 
 
 def loop(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
@@ -57,12 +116,12 @@ def loop(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> A
             f"{key}={','.join(map(str, values)) if is_many(values) else values}"
             for key, values in options["over"].items()
         ]
-    return analyse("loop", x, y, data, options)
+    return analyse("loop", x, y, data=data, **options)
 
 
 def optimise(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
     """Find a line by iteration. The result has `converged`, `trace` and `closed_form`."""
-    return analyse("optimise", x, y, data, options)
+    return analyse("optimise", x, y, data=data, **options)
 
 
 def simulate(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) -> Answer:
@@ -70,7 +129,7 @@ def simulate(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) 
     if x is None and data is None:
         keys = {option.key for option in (*generator.GENERATOR_OPTIONS, SEED)}
         data = generate(**{key: value for key, value in options.items() if key in keys})
-    answer = analyse("simulate", x, y, data, options)
+    answer = analyse("simulate", x, y, data=data, **options)
     generated = getattr(answer.result, "from_generator", None)
     for option in () if generated is None else TRUTH_OPTIONS if generated else generator.GENERATOR_OPTIONS:
         if option in answer.result.settings:
@@ -88,9 +147,15 @@ def generate(**options: Any) -> Dataset:
 
 
 def read(path: str | Path, **options: Any) -> Dataset:
-    """A file's first data set, or the one that `dataset` names. `result["mass"]` is a column's numbers."""
-    settings = Settings.parse(SOURCE_OPTIONS, options)
-    return ready_for_analysis(load_datasets(path, settings), settings, every=False)[0]
+    """A file's first data set, or the one that `dataset` names. `result["mass"]` is a column's numbers.
+
+    With `filter`, it holds just the rows that pass.
+    """
+    settings = Settings.parse((*SOURCE_OPTIONS, FILTER), options)
+    dataset = ready_for_analysis(load_datasets(path, settings), settings, every=False)[0]
+    if condition := settings[FILTER]:
+        dataset = delete_rows(dataset, np.flatnonzero(~passes_filter(dataset, condition)))
+    return dataset
 
 
 def run(path: str | Path) -> list[Answer]:
@@ -100,3 +165,15 @@ def run(path: str | Path) -> list[Answer]:
         job = project.job(analysis)
         answers.append(Answer(analysis, job.datasets, job.run()))
     return answers
+
+
+def function_for(name: str) -> Callable[..., Any]:
+    """An analysis that has no function of its own gets a plain one."""
+    function = globals().get(name) or partial(analyse, name)
+    if isinstance(function, partial):
+        function.__doc__ = None
+    return (
+        documented(name, function)
+        if name in KINDS and "Keywords:" not in (function.__doc__ or "")
+        else function
+    )

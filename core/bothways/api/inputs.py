@@ -4,17 +4,20 @@ import os
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from bothways.data.dataset import Column, Dataset, unused_name
-from bothways.data.readers import parse_cells
+from bothways.data.readers import parse_cells, time_column
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.points.declared_errors import CORRELATION_COLUMN, X, Y
 from bothways.points.observations import GROUP
 from bothways.project.sources import load_datasets
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _ARRAY_KEYWORDS = {
     X.column.key: X.column.key,
@@ -66,17 +69,32 @@ def _as_dataset(table: Any) -> Dataset:
     return Dataset("data", tuple(columns))
 
 
+def _as_times(given: Any) -> "pl.Series | None":
+    """An array or a data frame's column of dates. Any others are read through their text."""
+    kind = getattr(given, "dtype", None)
+    if getattr(kind, "kind", "") != "M" and not str(kind).startswith(("Date", "timestamp")):
+        return None
+    import polars as pl
+
+    if isinstance(given, pl.Series):
+        return given
+    zoned = getattr(kind, "tz", None) is not None
+    return None if zoned else pl.Series(np.asarray(given, "datetime64[us]").ravel())
+
+
 def as_column(name: str, given: Any, labels: bool = False) -> Column:
-    """Numbers are used where they lie. Anything else is read cell by cell, as in a file."""
+    """Numbers are copied, as the caller may go on to change them. Text is read as in a file."""
     if not is_many(given) or isinstance(given, Mapping | Set):
         raise BothwaysError(f"{name} must be a list of values, not {type(given).__name__}.")
+    if (times := _as_times(given)) is not None:
+        return time_column(name, times)
     if isinstance(given, np.ma.MaskedArray):
         given = np.ma.filled(given.astype(float), np.nan)
     array = np.asarray(given if hasattr(given, "__array__") else list(given))
     if array.ndim != 1:
         raise BothwaysError(f"{name} must be one list of values, not an array of shape {array.shape}.")
     if array.dtype.kind in "fiu" or (array.dtype.kind == "b" and not labels):
-        return Column(name, np.asarray(array, float))
+        return Column(name, np.array(array, float))
     cells = ["" if str(cell) in ("None", "nan", "<NA>", "NaT") else str(cell) for cell in array]
     return parse_cells(name, cells, "point")
 

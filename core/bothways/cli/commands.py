@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from bothways.analyses.registry import KINDS
+from bothways.analyses.registry import FIRST, KINDS
 from bothways.analyses.result import Result
 from bothways.api import functions
 from bothways.api.answer import Answer
@@ -75,7 +75,8 @@ def _generate(arguments: argparse.Namespace) -> int:
         return 0
     if is_project(arguments.out):
         save_project(
-            Project().adding_dataset(dataset).adding_analysis(Analysis("Fit", "fit", 1)), arguments.out
+            Project().adding_dataset(dataset).adding_analysis(Analysis(FIRST.title, FIRST.id, 1)),
+            arguments.out,
         )
     else:
         save_table(dataset_table(dataset), arguments.out)
@@ -89,7 +90,7 @@ def _generate(arguments: argparse.Namespace) -> int:
 def _analyse(arguments: argparse.Namespace) -> int:
     _check_outputs(arguments)
     options = given(arguments, (*KINDS[arguments.command].options, *SOURCE_OPTIONS))
-    answer = _with_looks(getattr(functions, arguments.command)(data=arguments.file, **options), arguments)
+    answer = _with_looks(functions.function_for(arguments.command)(data=arguments.file, **options), arguments)
     printed = _json(answer.result.as_json()) if arguments.json else repr(answer)
     _export(answer, arguments, "")
     if arguments.report:
@@ -128,7 +129,9 @@ def _run(arguments: argparse.Namespace) -> int:
 
         save_report(Path(arguments.file).stem, entries, arguments.report)
     if arguments.save:
-        save_project(project, arguments.save)
+        results = zip(project.analyses.values(), (result for _, result in entries), strict=True)
+        found = {project.job(each): result for each, result in results if isinstance(result, Result)}
+        save_project(project.recording(found), arguments.save)
     print(
         _json({"analyses": printed})
         if arguments.json

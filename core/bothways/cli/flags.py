@@ -2,13 +2,14 @@
 
 import argparse
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any, NoReturn
 
 from bothways.analyses.registry import KINDS
 from bothways.analyses.result import AnalysisKind
+from bothways.analyses.sections import sections
 from bothways.errors import BothwaysError, did_you_mean
-from bothways.inference.intervals import INTERVAL_OPTIONS
 from bothways.methods.registry import METHOD, METHOD_OPTIONS
 from bothways.options import SEED, Kind, Option
 from bothways.points.declared_errors import ERROR_OPTIONS
@@ -24,20 +25,28 @@ _PLACEHOLDERS = {
     Kind.COLUMN: "COLUMN",
     Kind.TEXT: "TEXT",
     Kind.CHOICE: "CHOICE",
+    Kind.FORMULA: "FORMULA",
 }
-_EXAMPLES = {
-    "fit": [
-        "data.csv",
-        "data.csv --x old --y new --method deming --x-sd 1 --y-sd 2 --plot figure.pdf",
-        "data.csv --log-x --log-y --group site --method geometric-mean --json",
-    ],
-    "agree": ["data.csv --levels 15,100 --allowable-percent 5 --report report.pdf"],
-    "loop": ["data.csv --over yfe=0,0.25,0.5,0.75,1 --plot figure.pdf"],
-    "optimise": ["data.csv --method orthogonal --plot search.pdf"],
-    "simulate": ["data.csv --x-sd 1 --y-sd 2", "--x-noise 10 --y-noise 5 --replicates 2000"],
-    "generate": ["--x-noise 10 --y-noise 5 --seed 2 --out noisy.csv"],
-    "run": ["study.bothways --report study.pdf"],
+_OTHER_COMMANDS = {
+    "generate": (
+        "Make noisy data about a known line.",
+        "",
+        ["--x-noise 10 --y-noise 5 --seed 2 --out noisy.csv"],
+    ),
+    "run": (
+        "Run every analysis of a saved project.",
+        " PROJECT.bothways",
+        ["study.bothways --report study.pdf"],
+    ),
 }
+
+
+def subcommands() -> dict[str, tuple[str, str, Sequence[str]]]:
+    """Each one's summary, input and examples."""
+    return {
+        **{k.id: (k.summary, " FILE" if k.needs_data else " [FILE]", k.examples) for k in KINDS.values()},
+        **_OTHER_COMMANDS,
+    }
 
 
 class _Parser(argparse.ArgumentParser):
@@ -56,7 +65,7 @@ def _add_options(parser: argparse.ArgumentParser, title: str, options: Iterable[
         said = option.help + (f" One of: {', '.join(option.choices)}." if option.kind is Kind.CHOICE else "")
         if option.kind is Kind.SWITCH:
             how: dict[str, Any] = {
-                "action": argparse.BooleanOptionalAction if option.default else "store_true"
+                "action": argparse.BooleanOptionalAction if option.default is not False else "store_true"
             }
         else:
             how = {"action": "append" if option.many else "store", "metavar": _PLACEHOLDERS[option.kind]}
@@ -88,20 +97,17 @@ def _add_outputs(parser: argparse.ArgumentParser) -> None:
 
 def _add_analysis(parser: argparse.ArgumentParser, kind: AnalysisKind) -> None:
     """What is particular to this analysis comes first."""
-    nargs = "?" if kind.id == "simulate" else None
+    nargs = None if kind.needs_data else "?"
     parser.add_argument("file", metavar="FILE", nargs=nargs, help="A data file, or a project.")
-    sections = {
+    first: dict[str, Sequence[Option[Any]]] = {
         "columns": [option for option in (*DATA_OPTIONS, GROUP) if option not in ERROR_OPTIONS],
         "methods": (METHOD, *METHOD_OPTIONS),
-        **{title.lower(): options for title, options in kind.sections.items()},
         "errors": ERROR_OPTIONS,
-        "intervals": INTERVAL_OPTIONS,
-        "more": kind.options,
     }
-    waiting = set(kind.options)
-    for title, options in sections.items():
-        _add_options(parser, title, [option for option in options if option in waiting])
-        waiting -= set(options)
+    rest = sections(kind, chain(*first.values()))
+    own = {each.title.lower(): each.options for each in rest if each.own}
+    for title, options in (own | first | {each.title.lower(): each.options for each in rest}).items():
+        _add_options(parser, title, [option for option in dict.fromkeys(options) if option in kind.options])
     _add_options(parser, "reading", SOURCE_OPTIONS)
     _add_outputs(parser)
 
@@ -116,15 +122,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     )
     top.add_argument("--version", action="version", version=f"bothways {__version__}")
     commands = top.add_subparsers(dest="command", metavar="COMMAND", prog="bothways", required=True)
-    summaries = {kind.id: kind.summary for kind in KINDS.values()}
-    summaries |= {
-        "generate": "Make noisy data about a known line.",
-        "run": "Run every analysis of a saved project.",
-    }
-    inputs = {"simulate": " [FILE]", "generate": "", "run": " PROJECT.bothways"}
-    for name, summary in summaries.items():
-        examples = "".join(f"\n  bothways {name} {example}" for example in _EXAMPLES[name])
-        usage = f"%(prog)s{inputs.get(name, ' FILE')} [options]"
+    for name, (summary, takes, lines) in subcommands().items():
+        examples = "".join(f"\n  bothways {name} {line}" for line in lines)
+        usage = f"%(prog)s{takes} [options]"
         commands.add_parser(name, help=summary, description=f"{summary}\n\nexamples:{examples}", usage=usage)
     command = words[0] if words else ""
     chosen = commands.choices.get(command, top)

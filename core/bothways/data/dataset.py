@@ -1,19 +1,25 @@
 """The immutable table that everything starts from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Mask
+from bothways.data.origin import Generated, Origin
+from bothways.data.origin import Source as Source
 from bothways.data.times import time_text
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 
 if TYPE_CHECKING:
     import polars as pl
+
+
+HIDDEN_ROW = "hidden in the workbook"
+"""The reason with which such a row arrives excluded."""
 
 
 def number_text(value: float) -> str:
@@ -36,6 +42,8 @@ class Column:
     """How many minutes that clock is ahead of UTC, if the source says."""
     hidden: bool = False
     """Whether its workbook hides it."""
+    heading: str = ""
+    """As written in the file, if that is not its name."""
 
     @property
     def title(self) -> str:
@@ -80,22 +88,6 @@ class Column:
         return codes.to_numpy(), names.to_list()
 
 
-@dataclass(frozen=True)
-class Source:
-    """Where a data set was read from, and how: enough to cite it and to read it again."""
-
-    path: str
-    sha256: str
-    table: str = ""
-    """The sheet or data set within a file that holds several."""
-    reading: Settings = field(default_factory=Settings)
-    """The reading options that the user gave."""
-    detected: Settings = field(default_factory=Settings)
-    """The reading options that were in force, given or not."""
-    edited: bool = False
-    """Whether cells have changed since."""
-
-
 @dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
@@ -122,17 +114,31 @@ class Dataset:
         return self.column(name).values
 
     @property
+    def origin(self) -> Origin:
+        return self.source or (Origin() if self.generator is None else Generated(self.generator))
+
+    def with_origin(self, origin: Origin) -> "Dataset":
+        return replace(
+            self,
+            source=origin if isinstance(origin, Source) else None,
+            generator=origin.settings if isinstance(origin, Generated) else None,
+        )
+
+    @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
     def column(self, name: str) -> Column:
-        """The column with this name, or else the only one whose name or title differs just in case."""
+        """The column with this name or heading, or else the only one that differs from it just in case."""
         for column in self.columns:
             if column.name == name:
                 return column
         wanted = name.strip().casefold()
-        near = [
-            column for column in self.columns if wanted in (column.name.casefold(), column.title.casefold())
+        exact = [each for each in self.columns if each.heading and each.heading == name]
+        near = exact or [
+            each
+            for each in self.columns
+            if wanted in map(str.casefold, (each.name, each.title, each.heading or each.name))
         ]
         if len(near) == 1:
             return near[0]
@@ -142,6 +148,12 @@ class Dataset:
     def row_numbers(self, rows: Indices) -> Indices:
         numbers = range(1, len(self) + 1) if self.file_rows is None else self.file_rows
         return np.asarray(rows + numbers.start if isinstance(numbers, range) else numbers[rows])
+
+    @cached_property
+    def passed_over(self) -> int:
+        """How many filled rows among and below the data were not taken as data."""
+        first = self.row_numbers(np.zeros(1, int))[0] if len(self) else 0
+        return sum(1 for number, reason in self.skipped if number > first and reason != "blank")
 
     @cached_property
     def excluded(self) -> Mask | None:

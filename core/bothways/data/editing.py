@@ -9,7 +9,7 @@ import numpy as np
 
 from bothways.arrays import Indices
 from bothways.data.dataset import Column, Dataset, unused_name
-from bothways.data.formula import column_values, names_in, passes_filter, with_name_changed
+from bothways.data.formula import column_named, column_values, names_in, with_name_changed
 from bothways.data.readers import parse_cells
 from bothways.data.readers.limits import MAX_COLUMNS, MAX_ROWS
 from bothways.errors import BothwaysError
@@ -38,7 +38,10 @@ def set_cells(
     for index, cells in enumerate(block, first_column):
         if columns[index].formula:
             raise BothwaysError(f"“{columns[index].name}” follows a formula. Edit the formula or its inputs.")
-        columns[index] = _overwritten(columns[index], rows, parse_cells("", cells, decimal))
+        typed = parse_cells("", cells, decimal, into=columns[index])
+        columns[index] = _overwritten(columns[index], rows, typed)
+        if typed.is_time and not columns[index].is_time:
+            columns[index] = replace(columns[index], is_time=True, zone=typed.zone)
     touched = {column.name for column in columns[first_column : first_column + len(block)]}
     return recomputed(_edited(replace(dataset, columns=tuple(columns))), touched)
 
@@ -109,23 +112,18 @@ def add_formulas(dataset: Dataset, definitions: Sequence[tuple[str, str, str]]) 
 
 
 def redefine_column(dataset: Dataset, old: str, name: str, unit: str, formula: str) -> Dataset:
-    """Change a column's name, unit or formula. Formulas and the filter follow the new name."""
+    """Change a column's name, unit or formula. Other formulas follow the new name."""
     target = dataset.column(old)
     name = target.name if name == target.name else _free_name(dataset, name)
 
-    def follow(text: str) -> str:
-        return with_name_changed(text, lambda used: _refers(dataset, used) == target.name, name)
+    def follow(column: Column) -> Column:
+        if not column.formula:
+            return column
+        return replace(column, formula=with_name_changed(column.formula, dataset, target.name, name))
 
-    changed = replace(target, name=name, unit=unit, formula=formula.strip())
-    columns = tuple(
-        changed
-        if column is target
-        else replace(column, formula=follow(column.formula))
-        if column.formula
-        else column
-        for column in dataset.columns
-    )
-    dataset = replace(dataset, columns=columns, row_filter=follow(dataset.row_filter))
+    heading = target.heading if name == target.name else ""
+    changed = replace(target, name=name, unit=unit, formula=formula.strip(), heading=heading)
+    dataset = replace(dataset, columns=tuple(changed if c is target else follow(c) for c in dataset.columns))
     if not (target.formula and changed.formula):
         dataset = _edited(dataset)
     return dataset if changed.formula == target.formula else recomputed(dataset, {name})
@@ -133,46 +131,24 @@ def redefine_column(dataset: Dataset, old: str, name: str, unit: str, formula: s
 
 def delete_column(dataset: Dataset, name: str) -> Dataset:
     target = dataset.column(name)
-    users = [(f"“{column.name}”", column.formula) for column in dataset.columns]
-    for user, formula in (*users, ("the row filter", dataset.row_filter)):
-        if target.name in _inputs_of(dataset, formula):
-            raise BothwaysError(f"“{name}” is used by {user}. Change that first.")
+    for column in dataset.columns:
+        if target.name in _inputs_of(dataset, column.formula):
+            raise BothwaysError(f"“{name}” is used by “{column.name}”. Change that first.")
     if len(dataset.columns) == 1:
         raise BothwaysError("A data set needs at least one column.")
     dataset = replace(dataset, columns=tuple(column for column in dataset.columns if column is not target))
     return dataset if target.formula else _edited(dataset)
 
 
-def set_filter(dataset: Dataset, condition: str) -> Dataset:
-    if condition.strip():
-        passes_filter(dataset, condition)
-    return replace(dataset, row_filter=condition.strip())
-
-
-def set_excluded(dataset: Dataset, rows: Indices, excluded: bool, reason: str = "") -> Dataset:
+def set_excluded(
+    dataset: Dataset, rows: Indices, excluded: bool, reason: "str | pl.Series | None" = None
+) -> Dataset:
+    """`reason` is one for all, or one for each row."""
     marks = dataset.exclusions or Column("excluded", np.full(len(dataset), np.nan))
-    text = _blank_text(len(rows)).fill_null(reason) if excluded and reason else None
-    marks = _overwritten(marks, rows, Column("", np.full(len(rows), 1.0 if excluded else np.nan), text=text))
-    return replace(dataset, exclusions=_unless_empty(marks))
-
-
-def refreshed(old: Dataset, new: Dataset) -> Dataset:
-    """Newly read data, with the old formulas and filter, and the old exclusions on unchanged rows."""
-    formulas = tuple(
-        replace(column, values=np.full(len(new), np.nan))
-        for column in old.columns
-        if column.formula and column.name not in new.names
-    )
-    dataset = recomputed(replace(new, name=old.name, columns=new.columns + formulas))
-    dataset = set_filter(dataset, old.row_filter)
-    if old.exclusions is None:
-        return dataset
-    was, now = _matching_rows(old, new, np.flatnonzero(old.exclusions.values == 1))
-    text = None if old.exclusions.text is None else old.exclusions.text.gather(was)
-    marks = _overwritten(
-        Column("excluded", np.full(len(new), np.nan)), now, Column("", np.ones(len(now)), text=text)
-    )
-    return replace(dataset, exclusions=_unless_empty(marks))
+    if isinstance(reason, str):
+        reason = _blank_text(len(rows)).fill_null(reason) if excluded and reason else None
+    cells = Column("", np.full(len(rows), 1.0 if excluded else np.nan), text=reason)
+    return replace(dataset, exclusions=_unless_empty(_overwritten(marks, rows, cells)))
 
 
 def recomputed(dataset: Dataset, changed: set[str] | None = None) -> Dataset:
@@ -194,30 +170,8 @@ def recomputed(dataset: Dataset, changed: set[str] | None = None) -> Dataset:
     return dataset
 
 
-def _matching_rows(old: Dataset, new: Dataset, rows: Indices) -> tuple[Indices, Indices]:
-    """Pair `rows` of the old with rows of the new by content; repeats pair in order."""
-    import polars as pl
-
-    names = [column.name for column in old.columns if not column.formula and column.name in new.names]
-    if not names:
-        return rows[:0], rows[:0]
-
-    def keyed(dataset: Dataset, label: str) -> pl.DataFrame:
-        cells = {str(i): dataset.column(name).texts() for i, name in enumerate(names)}
-        frame = pl.DataFrame(cells).with_columns(repeat=pl.int_range(pl.len()).over(list(cells)))
-        return frame.with_row_index(label)
-
-    before = keyed(old, "was")[rows]
-    pairs = before.join(keyed(new, "now"), on=before.columns[1:], nulls_equal=True).sort("now")
-    return pairs["was"].to_numpy(), pairs["now"].to_numpy()
-
-
-def _refers(dataset: Dataset, name: str) -> str:
-    return name if name == "pi" else dataset.column(name).name
-
-
 def _inputs_of(dataset: Dataset, formula: str) -> set[str]:
-    return {_refers(dataset, name) for name in names_in(formula)}
+    return {column_named(dataset, name) for name in names_in(formula)}
 
 
 def _free_name(dataset: Dataset, name: str) -> str:
@@ -230,8 +184,7 @@ def _free_name(dataset: Dataset, name: str) -> str:
 
 
 def _edited(dataset: Dataset) -> Dataset:
-    """Once its cells or columns change, a data set is no longer what its file or its generator gave."""
-    return replace(dataset, generator=None, source=dataset.source and replace(dataset.source, edited=True))
+    return dataset.with_origin(dataset.origin.after_edit())
 
 
 def _with_rows(dataset: Dataset, change: Callable[[Column], Column], numbers: Indices) -> Dataset:

@@ -14,6 +14,8 @@ import numpy as np
 
 from bothways.arrays import Floats, Mask, Value
 from bothways.data.dataset import Column, Dataset
+from bothways.data.readers import check_dates, parse_time
+from bothways.data.times import DAY
 from bothways.errors import BothwaysError
 
 MAX_LENGTH = 1000
@@ -25,10 +27,18 @@ def _round(value: Value) -> Value:
     return whole + np.trunc(2 * (value - whole))
 
 
+def _whole(unit: str, seconds: Value) -> Value:
+    """How many whole years or months have passed since 1970."""
+    passed = np.nan_to_num(seconds).astype("datetime64[s]").astype(f"datetime64[{unit}]").astype(float)
+    return np.where(np.isnan(seconds), np.nan, passed)
+
+
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "abs": np.abs, "sqrt": np.sqrt, "exp": np.exp, "ln": np.log, "log10": np.log10, "log2": np.log2,
     "sin": np.sin, "cos": np.cos, "tan": np.tan, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan,
     "floor": np.floor, "ceil": np.ceil, "round": _round, "min": np.minimum, "max": np.maximum,
+    "year": lambda t: 1970 + _whole("Y", t), "month": lambda t: 1 + _whole("M", t) % 12,
+    "hour": lambda t: t % DAY // 3600,
 }  # fmt: skip
 _OPERATORS: dict[type, Callable[..., Value]] = {
     ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power,
@@ -55,14 +65,26 @@ def names_in(formula: str) -> list[str]:
     return [name for token in _TOKEN.finditer(formula) if (name := _name(token)) is not None]
 
 
+def column_named(dataset: Dataset, name: str) -> str:
+    """The exact name of the column that a formula means; any other name, as it is."""
+    try:
+        return name if name == "pi" else dataset.column(name).name
+    except BothwaysError:
+        return name
+
+
 def quoted(name: str) -> str:
     """How a formula refers to this name."""
     plain = re.fullmatch(r"[^\W\d]\w*", name) and name.lower() not in _LOGIC
     return name if plain else f"[{name.replace(']', ']]')}]"
 
 
-def with_name_changed(formula: str, is_old: Callable[[str], bool], new: str) -> str:
-    return _TOKEN.sub(lambda t: quoted(new) if (name := _name(t)) and is_old(name) else t[0], formula)
+def with_name_changed(formula: str, dataset: Dataset, old: str, new: str) -> str:
+    def spell(token: re.Match[str]) -> str:
+        name = _name(token)
+        return quoted(new) if name and column_named(dataset, name) == old else token[0]
+
+    return _TOKEN.sub(spell, formula)
 
 
 def evaluate(formula: str, look_up: Callable[[str], Column | Value]) -> Value:
@@ -153,8 +175,21 @@ def _either(a: Value, b: Value) -> Value:
     return 1 - _both(1 - a, 1 - b)
 
 
+def _as_times(column: Column, text: str) -> tuple[Value, float]:
+    """A date without a time stands for its whole day."""
+    seconds = parse_time(text, column.zone)
+    return column.values if ":" in text else column.values // DAY * DAY, seconds
+
+
 def _compare(op: ast.cmpop, left: Any, right: Any) -> Value:
-    if isinstance(left, str):
+    for side in (left, right):
+        if isinstance(side, Column) and not side.is_numeric and not isinstance(op, ast.Eq | ast.NotEq):
+            check_dates(side)
+    if isinstance(left, Column) and left.is_time and isinstance(right, str) and right:
+        left, right = _as_times(left, right)
+    elif isinstance(right, Column) and right.is_time and isinstance(left, str) and left:
+        right, left = _as_times(right, left)
+    elif isinstance(left, str):
         left, right = right, left
     if isinstance(left, Column) and isinstance(right, str) and isinstance(op, ast.Eq | ast.NotEq):
         codes, names = left.categories()

@@ -1,6 +1,7 @@
 """The edits to a data set that the command line and Python can ask for."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,13 +20,6 @@ FORMULA: Option[tuple[str, ...]] = Option(
     "Add a column, as in `mean (g) = (a + b) / 2`. The unit may be left out.",
     many=True,
 )
-FILTER = Option(
-    "filter",
-    Kind.TEXT,
-    "",
-    "Row filter",
-    "Use only the rows for which this holds, as in `mass > 2 and site = 'A'`.",
-)
 EXCLUDE: Option[tuple[int, ...]] = Option(
     "exclude",
     Kind.INTEGER,
@@ -36,7 +30,7 @@ EXCLUDE: Option[tuple[int, ...]] = Option(
     MAX_ROWS + MAX_SKIPPED_ROWS,
     many=True,
 )
-PREPARATION_OPTIONS = (FORMULA, FILTER, EXCLUDE)
+PREPARATION_OPTIONS = (FORMULA, EXCLUDE)
 
 _DEFINITION = re.compile(
     r"\s*(?:\[(?P<bracketed>(?:[^\]]|\]\])*)\]|(?P<name>[^=]*?))(?:\s+\((?P<unit>.*?)\))?\s*=(?P<formula>.*\S.*)",
@@ -55,8 +49,6 @@ def _definition(entry: str) -> tuple[str, str, str]:
 def prepared(dataset: Dataset, settings: Settings) -> Dataset:
     if settings[FORMULA]:
         dataset = editing.add_formulas(dataset, [_definition(entry) for entry in settings[FORMULA]])
-    if settings[FILTER]:
-        dataset = editing.set_filter(dataset, settings[FILTER])
     if settings[EXCLUDE]:
         numbers = dataset.row_numbers(np.arange(len(dataset)))
         if len(absent := np.setdiff1d(settings[EXCLUDE], numbers)):
@@ -68,16 +60,12 @@ def prepared(dataset: Dataset, settings: Settings) -> Dataset:
 def preparation_of(dataset: Dataset) -> Settings:
     """The settings under which `prepared` gives this data set from its source."""
     formulas = [
-        f"{quoted(column.name)}{f' ({column.unit})' * bool(column.unit)} = {column.formula}"
+        f"{replace(column, name=quoted(column.name)).title} = {column.formula}"
         for column in dataset.columns
         if column.formula
     ]
     excluded = (
         () if dataset.excluded is None else dataset.row_numbers(np.flatnonzero(dataset.excluded)).tolist()
     )
-    given = {
-        FORMULA.key: formulas,
-        FILTER.key: dataset.row_filter,
-        EXCLUDE.key: excluded,
-    }
+    given = {FORMULA.key: formulas, EXCLUDE.key: excluded}
     return Settings.parse(PREPARATION_OPTIONS, {key: value for key, value in given.items() if value})

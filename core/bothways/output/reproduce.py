@@ -98,7 +98,8 @@ def _flags(options: Iterable[Option[Any]], settings: Settings) -> list[str]:
     for option in (option for option in options if option in settings):
         value = settings[option]
         if option.kind is Kind.SWITCH:
-            words += [option.flag] * value
+            if value != option.default:
+                words.append(option.flag if value else f"--no-{option.flag[2:]}")
             continue
         texts = [
             number_text(v) if isinstance(v, float) else str(v) for v in (value if option.many else [value])

@@ -10,6 +10,16 @@ from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
 from bothways.points.points import EXACT, Error, Known
 
+TO_SD: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
+    "sd": ("1σ", lambda error, value: error),
+    "2sd": ("2σ", lambda error, value: error / 2),
+    "percent": ("1σ percent", lambda error, value: error * np.abs(value) / 100),
+    "2sd-percent": ("2σ percent", lambda error, value: error * np.abs(value) / 200),
+    "variance": ("Variance", lambda error, value: np.sqrt(error)),
+    "weight": ("Weight, 1/σ²", lambda error, value: 1 / np.sqrt(error)),
+}
+FORMS = {key: label for key, (label, _) in TO_SD.items()}
+
 
 @dataclass(frozen=True)
 class Variable:
@@ -21,6 +31,7 @@ class Variable:
     sd: Option[float | None]
     cv: Option[float | None]
     sd_column: Option[str | None]
+    error_form: Option[str | None]
     replicates: Option[tuple[str, ...]]
 
     @classmethod
@@ -58,6 +69,15 @@ class Variable:
                 unset="not known",
             ),
             Option(
+                f"{letter}_error_form",
+                Kind.CHOICE,
+                None,
+                f"{name}'s given as",
+                f"How the error column of {name} states the errors. By default as its heading says, or 1σ.",
+                choices=FORMS,
+                unset="As its heading says",
+            ),
+            Option(
                 f"{letter}_replicates",
                 Kind.COLUMN,
                 (),
@@ -68,6 +88,14 @@ class Variable:
             ),
         )
 
+    @property
+    def options(self) -> tuple[Option[object], ...]:
+        return self.column, self.log, self.sd, self.cv, self.sd_column, self.error_form, self.replicates
+
+    def column_form(self, settings: Settings) -> str:
+        """How its error column states the errors: a key of `TO_SD`."""
+        return settings[self.error_form] or settings[ERROR_FORM]
+
     def forms_given(self, settings: Settings) -> list[str]:
         """The keys that declare this variable's error. The first supplies each point's SD."""
         options = (self.sd_column, self.replicates, self.sd, self.cv)
@@ -76,21 +104,13 @@ class Variable:
 
 X, Y = Variable.called("x"), Variable.called("y")
 
-TO_SD: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
-    "sd": ("1σ", lambda error, value: error),
-    "2sd": ("2σ", lambda error, value: error / 2),
-    "percent": ("1σ percent", lambda error, value: error * np.abs(value) / 100),
-    "2sd-percent": ("2σ percent", lambda error, value: error * np.abs(value) / 200),
-    "variance": ("Variance", lambda error, value: np.sqrt(error)),
-    "weight": ("Weight, 1/σ²", lambda error, value: 1 / np.sqrt(error)),
-}
 ERROR_FORM = Option(
     "error_form",
     Kind.CHOICE,
     "sd",
-    "Given as",
-    "How the error columns state the errors.",
-    choices={key: label for key, (label, _) in TO_SD.items()},
+    "Both given as",
+    "How both error columns state the errors, whatever their headings say.",
+    choices=FORMS,
 )
 CORRELATION_COLUMN: Option[str | None] = Option(
     "error_correlation_column",
@@ -115,7 +135,14 @@ CLEARLY_LIKELIER = 3.0
 WAYS: dict[str, tuple[Option[object], ...]] = {
     "One SD each": (X.sd, Y.sd),
     "One CV each": (X.cv, Y.cv),
-    "A column per point": (X.sd_column, Y.sd_column, ERROR_FORM, CORRELATION_COLUMN),
+    "A column per point": (
+        X.sd_column,
+        X.error_form,
+        Y.sd_column,
+        Y.error_form,
+        ERROR_FORM,
+        CORRELATION_COLUMN,
+    ),
     "Replicate columns": (X.replicates, Y.replicates, REPLICATE_ERROR),
 }
 ERROR_OPTIONS = tuple(option for options in WAYS.values() for option in options)
@@ -154,7 +181,7 @@ def resolve(
     elif by_cv:
         sd = (cv or 0.0) * np.abs(values)
     if stated is not None:
-        sd = TO_SD[settings[ERROR_FORM]][1](stated, values)
+        sd = TO_SD[variable.column_form(settings)][1](stated, values)
     if sd is None:
         return np.log10(values) if settings[variable.log] else values, EXACT
     if settings[variable.log]:

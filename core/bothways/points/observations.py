@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Mask
-from bothways.data.dataset import Column, Dataset
+from bothways.data.dataset import HIDDEN_ROW, Column, Dataset
 from bothways.data.formula import passes_filter
+from bothways.data.readers import check_dates
+from bothways.data.times import TimeScale
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
 from bothways.points.declared_errors import (
@@ -23,8 +25,10 @@ from bothways.points.declared_errors import (
     likelier_pooling,
     resolve,
 )
+from bothways.points.error_columns import stated_form
 from bothways.points.guess import guess_columns
 from bothways.points.points import Points
+from bothways.points.time_scales import TIME_UNIT, as_elapsed, time_scale
 
 MAX_GROUPS = 10_000
 
@@ -34,6 +38,7 @@ _WHY_TEXT = {
     r"^[$€£¥ ]*\([$€£¥ ]*[0-9][0-9.,' ]*[%$€£¥]?\)$|^[0-9][0-9.,' ]*[-−]$": (
         "has an unclear sign: a negative number needs its minus in front"
     ),
+    r"^[-−+]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?$": "is a missing-value code",
     "": "is not a number",
 }
 
@@ -41,7 +46,14 @@ GROUP: Option[str | None] = Option(
     "group", Kind.COLUMN, None, "Group by", "Fit one line for each value of this column.", unset="no groups"
 )
 THROUGH_ORIGIN = Option("through_origin", Kind.SWITCH, False, "Through the origin", "Fix the intercept at 0.")
-DATA_OPTIONS = (X.column, Y.column, X.log, Y.log, THROUGH_ORIGIN, *ERROR_OPTIONS)
+FILTER = Option(
+    "filter",
+    Kind.FORMULA,
+    "",
+    "Row filter",
+    "Use only the rows for which this holds, as in `mass > 2 and site = 'A'`.",
+)
+DATA_OPTIONS = (X.column, Y.column, X.log, Y.log, TIME_UNIT, FILTER, THROUGH_ORIGIN, *ERROR_OPTIONS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +64,12 @@ class Omission:
     rows: Indices
     evidence: Column | None = None
     """The column whose cells show why."""
+    how: str = ""
+    """Completes "We left out 3 rows…", where "in which" and the reason would not."""
+
+    @property
+    def clause(self) -> str:
+        return self.how or f"in which {self.reason}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +78,7 @@ class Observations:
     settings: Settings
     x: Column
     y: Column
+    """With times as the time elapsed."""
     points: Points
     used: Mask | None = None
     """None if every row is."""
@@ -72,9 +91,23 @@ class Observations:
             np.arange(len(self.dataset), dtype=np.int32) if self.used is None else np.flatnonzero(self.used)
         )
 
+    @cached_property
+    def x_time(self) -> TimeScale | None:
+        return time_scale(self.dataset.column(self.x.name), self.settings)
+
+    @cached_property
+    def y_time(self) -> TimeScale | None:
+        return time_scale(self.dataset.column(self.y.name), self.settings)
+
     @property
     def summary(self) -> str:
-        return f"{len(self.points):,} of {len(self.dataset):,} rows used"
+        used, passed_over = (
+            f"{len(self.points):,} of {len(self.dataset):,} rows used",
+            self.dataset.passed_over,
+        )
+        if not passed_over:
+            return used
+        return f"{used}; {passed_over:,} more {'is' if passed_over == 1 else 'are'} not data"
 
     def reading_names(self, variable: Variable) -> list[str]:
         """The columns whose mean is this variable."""
@@ -134,10 +167,10 @@ class Observations:
 @np.errstate(all="ignore")
 def observe(dataset: Dataset, settings: Settings) -> Observations:
     """Choose the columns, leave out the rows that cannot be used, and resolve logs and errors."""
-    x, y = guess_columns(dataset, settings[X.column], settings[Y.column], _spoken_for(settings))
-    settings = settings | Settings({X.column.key: x.name, Y.column.key: y.name})
-    plain = not any((_spoken_for(settings), settings[X.log], settings[Y.log]))
-    if plain and len(dataset) and dataset.excluded is None and not dataset.row_filter:
+    settings = _with_error_forms(dataset, settings | guesses(dataset, settings))
+    x, y = (_readings(dataset, settings, variable)[0] for variable in (X, Y))
+    plain = not any((_spoken_for(settings), settings[X.log], settings[Y.log], settings[FILTER]))
+    if plain and len(dataset) and dataset.excluded is None:
         # The sums are needed anyway, and if they are finite then so is every row.
         points = _points(dataset, settings, slice(None))
         if np.isfinite(points.moments.sx + points.moments.sy):
@@ -154,6 +187,34 @@ def observe(dataset: Dataset, settings: Settings) -> Observations:
     return Observations(dataset, settings, x, y, points, used if omissions else None, tuple(omissions))
 
 
+def guesses(dataset: Dataset, settings: Settings) -> Settings:
+    """X and Y, and the unit of any times among them: as given, or else as guessed."""
+    for variable in (X, Y):
+        try:
+            _named(dataset, settings, variable.column)
+        except BothwaysError as error:
+            raise BothwaysError(f"This analysis lacks its {variable.column.label}. {error}") from None
+    x, y = guess_columns(dataset, settings[X.column], settings[Y.column], _spoken_for(settings))
+    found = Settings({X.column.key: x.name, Y.column.key: y.name})
+    for variable, column in ((X, x), (Y, y)):
+        if not column.is_numeric:
+            check_dates(column)
+        if column.is_time and settings[variable.log]:
+            raise BothwaysError(f"{column.name} holds dates or times, which have no logarithm.")
+    scale = time_scale(x, settings) or time_scale(y, settings)
+    return found.setting(TIME_UNIT, scale and scale.unit)
+
+
+def _with_error_forms(dataset: Dataset, settings: Settings) -> Settings:
+    """A form that is not given is read from the error column's heading."""
+    for variable in (X, Y):
+        if variable.error_form not in settings and ERROR_FORM not in settings:
+            for column in _named(dataset, settings, variable.sd_column):
+                form = stated_form(column, _named(dataset, settings, variable.column)[0])
+                settings = settings.setting(variable.error_form, form or ERROR_FORM.default)
+    return settings
+
+
 def _spoken_for(settings: Settings) -> set[str]:
     names = [settings[option] for option in (X.sd_column, Y.sd_column, CORRELATION_COLUMN, GROUP)]
     return {name for name in (*names, *settings[X.replicates], *settings[Y.replicates]) if name is not None}
@@ -161,7 +222,9 @@ def _spoken_for(settings: Settings) -> set[str]:
 
 def _readings(dataset: Dataset, settings: Settings, variable: Variable) -> list[Column]:
     names = (settings[variable.column], *settings[variable.replicates])
-    return list(dict.fromkeys(dataset.column(name) for name in names if name is not None))
+    columns = list(dict.fromkeys(dataset.column(name) for name in names if name is not None))
+    scale = time_scale(columns[0], settings)
+    return [as_elapsed(column, scale) for column in columns]
 
 
 def _named(dataset: Dataset, settings: Settings, *options: Option[str | None]) -> list[Column]:
@@ -171,28 +234,34 @@ def _named(dataset: Dataset, settings: Settings, *options: Option[str | None]) -
 def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Mask]]:
     """Each reason for leaving rows out, with the rows that it applies to. The first reason counts."""
 
-    def fault(reason: str, evidence: Column | None = None) -> Omission:
-        return Omission(reason, np.empty(0, int), evidence)
+    def fault(reason: str, evidence: Column | None = None, how: str = "") -> Omission:
+        return Omission(reason, np.empty(0, int), evidence, how)
 
-    if dataset.excluded is not None:
-        yield fault("excluded by you", dataset.exclusions), dataset.excluded
-    if dataset.row_filter:
-        yield fault("outside the row filter"), ~passes_filter(dataset, dataset.row_filter)
+    if (marks := dataset.exclusions) is not None:
+        if marks.text is not None:
+            hidden = (marks.text == HIDDEN_ROW).fill_null(False).to_numpy()
+            yield fault(HIDDEN_ROW, marks, "that the workbook hides"), hidden
+        yield fault("excluded by you", marks, "by hand"), marks.values == 1
+    if condition := settings[FILTER].strip():
+        outside = fault("outside the row filter", how=f"by the filter {condition}")
+        yield outside, ~passes_filter(dataset, condition)
     errors = _named(dataset, settings, X.sd_column, Y.sd_column)
-    others = errors + _named(dataset, settings, CORRELATION_COLUMN)
-    for column in _readings(dataset, settings, X) + _readings(dataset, settings, Y) + others:
+    correlations = _named(dataset, settings, CORRELATION_COLUMN)
+    for column in _readings(dataset, settings, X) + _readings(dataset, settings, Y) + errors + correlations:
         missing = ~np.isfinite(column.values)
         if column.text is not None:
             for pattern, reason in _WHY_TEXT.items():
                 matches = column.text.str.contains(pattern).fill_null(False).to_numpy()
                 yield fault(f"{column.name} {reason}", column), missing & matches
-        yield fault(f"{column.name} is blank"), np.isnan(column.values)
-        yield fault(f"{column.name} is infinite"), missing
+        if column not in correlations:
+            yield fault(f"{column.name} is blank"), np.isnan(column.values)
+        yield fault(f"{column.name} is infinite"), np.isinf(column.values)
     for variable in (X, Y):
         for column in _readings(dataset, settings, variable) if settings[variable.log] else ():
             yield fault(f"{column.name} is zero or less, so has no logarithm", column), column.values <= 0
-    for column in errors if settings[ERROR_FORM] == "weight" else ():
-        yield fault(f"{column.name} gives it no weight"), column.values == 0
+        if variable.column_form(settings) == "weight":
+            for column in _named(dataset, settings, variable.sd_column):
+                yield fault(f"{column.name} gives it no weight"), column.values == 0
     for column in _named(dataset, settings, GROUP):
         yield fault(f"{column.name} is blank"), column.categories()[0] < 0
 
@@ -237,7 +306,7 @@ def _points(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Points:
         y,
         x_error,
         y_error,
-        0.0 if correlation is None else correlation,
+        0.0 if correlation is None else np.nan_to_num(correlation),
         known_errors(settings),
         settings[THROUGH_ORIGIN],
     )

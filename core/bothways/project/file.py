@@ -4,29 +4,40 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping
+from dataclasses import fields, replace
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from bothways.analyses.registry import KINDS
-from bothways.data.dataset import Column, Dataset, Source
+from bothways.data.dataset import Column, Dataset
+from bothways.data.origin import Generated, Origin, Source
 from bothways.data.readers import READING_OPTIONS
 from bothways.data.readers.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from bothways.data.times import EPOCH
 from bothways.errors import BothwaysError
 from bothways.files import replacing
 from bothways.options import SEED, Settings
 from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.progress import Cancelled, Progress, unwatched
+from bothways.project import version_1
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
 from bothways.project.project import Analysis, Project
+from bothways.project.record import Record
 from bothways.version import __version__
 
 SUFFIX = ".bothways"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "project.json"
 MAX_MANIFEST_BYTES = 1 << 30
 CHUNK = 16 << 20
+ORIGINS = {origin.kind: origin for origin in (Origin, Source, Generated)}
+ORIGIN_OPTIONS = (*READING_OPTIONS, *GENERATOR_OPTIONS, SEED)
+FIRST_TIME, LAST_TIME = ((when - EPOCH).total_seconds() for when in (datetime.min, datetime(9999, 12, 31)))
+_COLUMN_FIELDS = [each.name for each in fields(Column) if each.name not in ("values", "text")]
 
 
 def is_project(path: str | Path) -> bool:
@@ -34,12 +45,17 @@ def is_project(path: str | Path) -> bool:
 
 
 def save_project(project: Project, path: str | Path, progress: Progress = unwatched) -> None:
+    folder = Path(path).resolve().parent
     manifest = {
         "format": "bothways",
         "format_version": FORMAT_VERSION,
         "written_by": __version__,
-        "datasets": [_dataset_entry(key, dataset) for key, dataset in project.datasets.items()],
-        "analyses": [_analysis_entry(key, analysis) for key, analysis in project.analyses.items()],
+        "last_id": project.next_id - 1,
+        "datasets": [_dataset_entry(key, dataset, folder) for key, dataset in project.datasets.items()],
+        "analyses": [
+            _analysis_entry(key, analysis, project.job(analysis).record)
+            for key, analysis in project.analyses.items()
+        ],
     }
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1, allow_nan=False))
@@ -54,7 +70,7 @@ def save_project(project: Project, path: str | Path, progress: Progress = unwatc
 def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
     import polars as pl
 
-    name = Path(path).name
+    name, folder = Path(path).name, Path(path).resolve().parent
     try:
         with zipfile.ZipFile(path) as archive:
             if archive.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
@@ -66,11 +82,15 @@ def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
                 raise _TooNew(manifest.get("written_by", "version unknown"))
             if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
                 raise ValueError("its contents have been compressed")
-            datasets = {}
+            datasets, old = {}, manifest["format_version"] == 1
             for index, entry in enumerate(manifest["datasets"]):
                 progress(index / len(manifest["datasets"]))
-                datasets[int(entry["id"])] = _dataset(entry, archive.read(f"data/{entry['id']}.parquet"))
+                datasets[int(entry["id"])] = _dataset(
+                    entry, archive.read(f"data/{entry['id']}.parquet")
+                ).with_origin(_origin(version_1.origin_entry(entry) if old else entry["origin"], folder))
             analyses = {int(entry["id"]): _analysis(entry, datasets) for entry in manifest["analyses"]}
+            project = Project(datasets, analyses, int(manifest.get("last_id", 0)))
+            return version_1.migrated(project, manifest) if old else _with_records(project, manifest)
     except _TooNew as newer:
         raise BothwaysError(
             f"{name} was saved by a newer Bothways ({newer}). Update Bothways to open it."
@@ -84,7 +104,6 @@ def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
         raise BothwaysError(
             f"{name} is damaged, or is not a Bothways project: {reason.rstrip('.')}."
         ) from error
-    return Project(datasets, analyses)
 
 
 class _TooNew(Exception):
@@ -112,23 +131,21 @@ def _table_bytes(dataset: Dataset) -> memoryview:
     return buffer.getbuffer()
 
 
-def _dataset_entry(key: int, dataset: Dataset) -> dict[str, Any]:
-    source = dataset.source
+def _dataset_entry(key: int, dataset: Dataset, folder: Path) -> dict[str, Any]:
     return {
         "id": key,
         "name": dataset.name,
         "rows": len(dataset),
         "first_row": dataset.file_rows.start if isinstance(dataset.file_rows, range) else 1,
-        "columns": [
-            {"name": each.name, "unit": each.unit, "formula": each.formula} for each in dataset.columns
-        ],
+        "columns": [{name: getattr(each, name) for name in _COLUMN_FIELDS} for each in dataset.columns],
         "skipped": dataset.skipped,
         "remarks": dataset.remarks,
-        "row_filter": dataset.row_filter,
-        "generator": dataset.generator and dataset.generator.given,
-        "source": source
-        and vars(source) | {"reading": source.reading.given, "detected": source.detected.given},
+        "origin": {"kind": dataset.origin.kind, **dataset.origin.saved(folder)},
     }
+
+
+def _origin(entry: Mapping[str, Any], folder: Path) -> Origin:
+    return ORIGINS[entry["kind"]].restored(entry, folder, partial(Settings.parse, ORIGIN_OPTIONS))
 
 
 def _dataset(entry: Mapping[str, Any], table: bytes) -> Dataset:
@@ -142,37 +159,54 @@ def _dataset(entry: Mapping[str, Any], table: bytes) -> Dataset:
         raise ValueError("a table does not match its description")
     frame = scan.collect()
 
-    def column(key: str, name: str, unit: str = "", formula: str = "") -> Column:
+    def column(key: str, **described: Any) -> Column:
         text = frame.get_column(f"{key}_text", default=None)
         values = frame[key].cast(pl.Float64).to_numpy()
-        return Column(
-            str(name), values, str(unit), None if text is None else text.cast(pl.String), str(formula)
+        return _checked(
+            Column(values=values, text=None if text is None else text.cast(pl.String), **described)
         )
 
-    source, generator, first = entry["source"], entry["generator"], int(entry["first_row"])
+    first = int(entry["first_row"])
     return Dataset(
         str(entry["name"]),
         tuple(column(f"c{index}", **each) for index, each in enumerate(entry["columns"])),
         frame["row"].cast(pl.Int64).to_numpy() if "row" in frame.columns else range(first, first + rows),
         tuple((int(number), str(reason)) for number, reason in entry["skipped"]),
         tuple(map(str, entry["remarks"])),
-        source
-        and Source(
-            **source | {key: Settings.parse(READING_OPTIONS, source[key]) for key in ("reading", "detected")}
-        ),
-        None if generator is None else Settings.parse((*GENERATOR_OPTIONS, SEED), generator),
-        column("excluded", "excluded") if "excluded" in frame.columns else None,
-        str(entry["row_filter"]),
+        exclusions=column("excluded", name="excluded") if "excluded" in frame.columns else None,
     )
 
 
-def _analysis_entry(key: int, analysis: Analysis) -> dict[str, Any]:
-    styles = {page: style.given for page, style in analysis.styles.items()}
-    return (
-        {"id": key}
-        | vars(analysis)
-        | {"settings": analysis.settings.given, "display": analysis.display.given, "styles": styles}
+def _checked(column: Column) -> Column:
+    if not all(isinstance(each, str) for each in (column.name, column.unit, column.formula)):
+        raise ValueError("a column's name, unit or formula is not text")
+    if column.is_time and (np.any(column.values < FIRST_TIME) or np.any(column.values > LAST_TIME)):
+        raise ValueError("a date is out of range")
+    return replace(column, zone=None if column.zone is None else int(column.zone))
+
+
+def _analysis_entry(key: int, analysis: Analysis, record: Record | None) -> dict[str, Any]:
+    return {
+        "id": key,
+        **vars(analysis),
+        "settings": analysis.settings.given,
+        "display": analysis.display.given,
+        "styles": {page: style.given for page, style in analysis.styles.items()},
+        "results": record and vars(record),
+    }
+
+
+def _with_records(project: Project, manifest: Mapping[str, Any]) -> Project:
+    def record(version: str, headline: Mapping[str, Any], caution: str) -> Record:
+        values = {name: v if v is None or isinstance(v, str) else float(v) for name, v in headline.items()}
+        return Record(str(version), values, str(caution))
+
+    recorded = (
+        replace(project.job(project.analyses[entry["id"]]), record=record(**entry["results"]))
+        for entry in manifest["analyses"]
+        if entry["results"]
     )
+    return replace(project, recorded=tuple(recorded))
 
 
 def _analysis(entry: Mapping[str, Any], datasets: Mapping[int, Dataset]) -> Analysis:

@@ -1,12 +1,16 @@
 """The one way in which a project changes: by named steps that can be undone."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from bothways.data.dataset import Dataset
 from bothways.project.project import Project
 
 MAX_STEPS = 1000
-MAX_HISTORY_BYTES = 4 << 30
-"""The oldest steps are forgotten once the columns that only they hold come to this."""
+MAX_HISTORY_BYTES = 1 << 30
+"""The oldest steps are forgotten once the cells and exclusions that only they hold come to this."""
 
 
 @dataclass(frozen=True)
@@ -55,19 +59,34 @@ class Store:
     def undo(self) -> None:
         if len(self._done) > 1:
             self._undone.append(self._done.pop())
+            earlier = replace(self.project, last_id=self._undone[-1].project.next_id - 1)
+            self._done[-1] = replace(self._done[-1], project=earlier)
 
     def redo(self) -> None:
         if self._undone:
-            self._done.append(self._undone.pop())
+            step = self._undone.pop()
+            self._done.append(replace(step, project=replace(step.project, last_id=self.project.next_id - 1)))
 
     def _forget_what_is_too_large(self) -> None:
-        seen, held = set[int](), 0
+        counted, held = set[int](), 0
         for age, step in enumerate(reversed(self._done)):
             for dataset in step.project.datasets.values():
-                for column in dataset.columns if id(dataset) not in seen else ():
-                    held += column.values.nbytes * (age > 1 and id(column.values) not in seen)
-                    seen.add(id(column.values))
-                seen.add(id(dataset))
+                for part, size in _parts(dataset) if id(dataset) not in counted else ():
+                    if age > 1 and id(part) not in counted:
+                        held += size
+                    counted.add(id(part))
+                counted.add(id(dataset))
             if held > MAX_HISTORY_BYTES:
                 del self._done[:-age]
                 return
+
+
+def _parts(dataset: Dataset) -> Iterator[tuple[object, int]]:
+    """What takes memory, with its size in bytes. Steps share the parts that an edit did not touch."""
+    for column in filter(None, (*dataset.columns, dataset.exclusions)):
+        yield column.values, column.values.nbytes
+        if column.text is not None:
+            yield column.text, 16 * len(column.text) + int(column.text.estimated_size())
+    for rows in (dataset.file_rows, vars(dataset).get("excluded")):
+        if isinstance(rows, np.ndarray):
+            yield rows, rows.nbytes

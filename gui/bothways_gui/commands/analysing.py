@@ -1,41 +1,103 @@
 """Adding, naming and removing analyses and data sets, and acting on notes."""
 
+from functools import partial
+
 import numpy as np
 
-from bothways.analyses.choice import chosen_methods
-from bothways.analyses.registry import KINDS
-from bothways.analyses.result import Action
+from bothways.analyses.fit.analysis import FitResult
+from bothways.analyses.registry import FIRST, KINDS
+from bothways.analyses.result import Action, AnalysisKind
 from bothways.data import editing
-from bothways.methods.registry import DIAL, FOR_AGREEMENT, METHOD
+from bothways.methods.registry import DIAL, METHOD, METHODS, USUAL
 from bothways.options import Settings
 from bothways.points.observations import DATA_OPTIONS, GROUP
 from bothways.project.project import Analysis
-from bothways_gui.commands.base import Commands
-
-FITTING = ("fit", "agree")
+from bothways_gui.commands.base import Command, Commands
 
 
-def first_fit(dataset: int) -> Analysis:
-    """In the window, the dial has its line from the start."""
-    return Analysis(KINDS["fit"].title, "fit", dataset, Settings().setting(METHOD, ("default", DIAL.id)))
+def new_analysis(dataset: int, kind: AnalysisKind = FIRST) -> Analysis:
+    methods = ("default", DIAL.id) if kind.has_dial else None
+    return Analysis(kind.title, kind.id, dataset, Settings().setting(METHOD, methods))
+
+
+def _shows_lines(analysis: Analysis) -> bool:
+    return issubclass(KINDS[analysis.kind].result, FitResult)
 
 
 class Analysing(Commands):
     _asked_from: int | None = None
     """The analysis from which the last simulation was started, and to which its advice goes."""
 
+    def commands(self) -> dict[str, Command]:
+        new = {
+            f"new_{key}": Command(
+                f"New {kind.title.title()}",
+                kind.summary,
+                partial(self.add, key),
+                self.has_data,
+                (f"Ctrl+{number}",),
+                kind.icon,
+                kind.title,
+            )
+            for number, (key, kind) in enumerate(KINDS.items(), 1)
+        }
+        adviser = next(key for key, kind in KINDS.items() if kind.advises)
+        return {
+            **new,
+            "rename": Command(
+                "Re&name…", "Rename the current data set or analysis.", self.rename, self.has_data
+            ),
+            "duplicate": Command(
+                "D&uplicate",
+                "Copy the current data set or analysis.",
+                self.duplicate,
+                self.has_data,
+                ("Ctrl+D",),
+            ),
+            "delete": Command(
+                "&Delete", "Delete the current data set or analysis.", self.delete, self.has_data
+            ),
+            "run": Command(
+                "&Run",
+                "Bring the results up to date.",
+                self.results.run,
+                lambda: self.session.analysis,
+                ("Ctrl+R", "F5"),
+                "run",
+            ),
+            "live": Command(
+                "&Live",
+                "Let quick analyses follow every change.",
+                lambda: self.results.set_live(not self.results.live),
+                toggles=True,
+            ),
+            "cancel": Command(
+                "&Cancel", "Stop the work in progress.", self.runner.cancel_visible, keys=("Ctrl+.",)
+            ),
+            "which": Command(
+                "&Which Line Should I Use?",
+                "Simulate data like these, and see which method does best.",
+                partial(self.add, adviser),
+                self.has_data,
+                icon="question",
+                short="Which line?",
+            ),
+        }
+
     def add(self, kind: str) -> None:
         """The new analysis starts from the columns and errors of the current one."""
         dataset, current = self.session.dataset_id, self.session.analysis
         if dataset is None:
             return
-        new = first_fit(dataset) if kind == "fit" else Analysis(KINDS[kind].title, kind, dataset)
+        new = new_analysis(dataset, KINDS[kind])
         carried = [option for option in (*DATA_OPTIONS, GROUP) if option in KINDS[kind].options]
         settings = new.settings | current.settings.only(carried) if current else new.settings
-        if kind == "simulate" and current and current.kind in FITTING:
-            self._asked_from = self.session.current
-            in_use = chosen_methods(current.settings, [FOR_AGREEMENT] if current.kind == "agree" else [])
-            if others := [method.id for method in in_use if method is not DIAL]:
+        if KINDS[kind].advises and current and _shows_lines(current):
+            self._asked_from, shown = self.session.current, self.results.content.presentation
+            in_use = (*current.settings[METHOD], *(shown.method_ids() if shown else ()))
+            if others := [
+                key for key in dict.fromkeys(in_use) if key in METHODS and METHODS[key] not in (*USUAL, DIAL)
+            ]:
                 settings = settings.setting(METHOD, ("default", *others))
         project = self.session.project
         self.session.edit(
@@ -49,11 +111,13 @@ class Analysing(Commands):
         if action.analysis:
             analyses = session.project.analyses_of(session.dataset_id or 0)
             existing = next((key for key, each in analyses.items() if each.kind == action.analysis), None)
-            if self._asked_from in analyses and action.analysis == "fit":
-                existing = self._asked_from if analyses[self._asked_from].kind in FITTING else existing
+            if self._asked_from in analyses and action.analysis == FIRST.id:
+                existing = self._asked_from
             session.go_to(existing) if existing and action.changes else self.add(action.analysis)
         if action.changes:
             session.change_settings(action.changes, action.label)
+            if not action.analysis:
+                self.results.run()
         if action.exclude:
             session.change_dataset(
                 action.label, lambda dataset: editing.set_excluded(dataset, np.array(action.exclude), True)

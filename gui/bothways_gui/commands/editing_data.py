@@ -1,14 +1,55 @@
 """Editing the rows and columns of the current data set."""
 
+from functools import partial
+
 from bothways.data import editing
 from bothways.data.dataset import Column
-from bothways_gui.commands.base import Commands
+from bothways_gui.commands.base import Command, Commands
 from bothways_gui.dialogs.column import ColumnDialog
 from bothways_gui.dialogs.prompts import answered
 from bothways_gui.session import NO_ROWS
 
 
 class EditingData(Commands):
+    def commands(self) -> dict[str, Command]:
+        return {
+            "exclude": Command(
+                "E&xclude",
+                "Leave the selected points out of every analysis.",
+                self.exclude,
+                self.has_rows,
+                ("Ctrl+E",),
+                "exclude",
+            ),
+            "exclude_why": Command(
+                "Exclude &with a Reason…",
+                "Exclude the selected points, and record why.",
+                partial(self.exclude, ask_why=True),
+                self.has_rows,
+            ),
+            "restore": Command(
+                "Res&tore",
+                "Use the selected points again.",
+                partial(self.exclude, False),
+                self.has_rows,
+                ("Ctrl+Shift+E",),
+                "restore",
+            ),
+            "insert_rows": Command(
+                "&Insert Rows", "Insert blank rows above the selected ones.", self.insert_rows, self.has_data
+            ),
+            "delete_rows": Command(
+                "&Delete Rows", "Delete the selected rows.", self.delete_rows, self.has_rows
+            ),
+            "add_column": Command(
+                "&Add Column…",
+                "Add a column to type into, or one that follows a formula.",
+                self.add_column,
+                self.has_data,
+                icon="add",
+            ),
+        }
+
     def exclude(self, excluded: bool = True, ask_why: bool = False) -> None:
         rows = self.session.selection
         reason = self.prompts.text("Exclude", "Reason, for the record:") if ask_why else ""
@@ -53,7 +94,7 @@ class EditingData(Commands):
             self.session.change_dataset(
                 f"Edit {column.name}",
                 lambda dataset: editing.redefine_column(dataset, column.name, *definition),
-                lambda project: project.following_column(key, column.name, definition[0]),
+                lambda project: project.following_column(key, dataset, column.name, definition[0].strip()),
             )
 
     def delete_column(self, column: Column | None) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
@@ -21,7 +22,7 @@ from bothways.points.declared_errors import X, Y
 from bothways.progress import Progress, part
 from bothways.project.appearance import SELECTED
 from bothways.project.project import Analysis
-from bothways_gui.commands.base import Commands
+from bothways_gui.commands.base import Command, Commands
 from bothways_gui.dialogs.export_figure import ExportFigure, drawn
 from bothways_gui.dialogs.prompts import answered
 from bothways_gui.results import State
@@ -35,6 +36,79 @@ TableMaker = Callable[[Progress], Table]
 
 
 class Exporting(Commands):
+    def commands(self) -> dict[str, Command]:
+        return {
+            "export_figure": Command(
+                "Export &Figure…",
+                "Export a figure as PDF, SVG, PNG or TIFF.",
+                self.figure,
+                self.has_result,
+                ("Ctrl+Shift+F",),
+                "fit",
+            ),
+            "report": Command(
+                "&Report…",
+                "Save a typeset PDF of this analysis.",
+                self.report,
+                self.has_result,
+                ("Ctrl+P",),
+                "report",
+            ),
+            "project_report": Command(
+                "Report of the &Whole Project…",
+                "Save a typeset PDF of every analysis.",
+                self.project_report,
+                lambda: self.session.project.analyses,
+            ),
+            "export_results": Command(
+                "Results &Table…",
+                "Export the results at full precision.",
+                lambda: self.table(self.results_table(), "results"),
+                self.has_result,
+                icon="table",
+            ),
+            "export_points": Command(
+                "Table of &Points…",
+                "Export each point's projection and residual.",
+                lambda: self.table(self.points_table(), "points"),
+                self.has_points,
+            ),
+            "export_data": Command("&Data Set…", "Export the data set.", self.data_set, self.has_data),
+            "copy_figure": Command(
+                "Copy F&igure", "Copy the figure as an image.", self.copy_figure, self.has_result
+            ),
+            "copy_results": Command(
+                "Copy R&esults",
+                "Copy the results as a table.",
+                lambda: self.copy_table(self.results_table()),
+                self.has_result,
+            ),
+            "copy_points": Command(
+                "Copy Table of P&oints",
+                "Copy each point's projection and residual.",
+                lambda: self.copy_table(self.points_table()),
+                self.has_points,
+            ),
+            "copy_methods": Command(
+                "Copy &Methods Paragraph",
+                "Copy a paragraph for a paper, with its references.",
+                self.copy_methods,
+                self.has_result,
+            ),
+            "copy_python": Command(
+                "Copy as P&ython",
+                "Copy Python that repeats this analysis.",
+                partial(self.copy_as, True),
+                lambda: self.session.analysis,
+            ),
+            "copy_command": Command(
+                "Copy as &Command",
+                "Copy a command that repeats this analysis.",
+                partial(self.copy_as, False),
+                lambda: self.session.analysis,
+            ),
+        }
+
     def figure(self) -> None:
         analysis, pages = self.session.analysis, self._figure_pages()
         if analysis is None or not pages:

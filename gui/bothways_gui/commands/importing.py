@@ -1,6 +1,7 @@
 """Getting data into the project: from files, the clipboard, examples and the generator."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from bothways.data import editing, readers
 from bothways.data.dataset import Dataset
+from bothways.data.refreshing import refreshed
 from bothways.errors import AmbiguousFileError, BothwaysError
 from bothways.options import Settings
 from bothways.points.generator import generate
@@ -15,9 +17,11 @@ from bothways.progress import Progress
 from bothways.project.examples import example
 from bothways.project.file import is_project, open_project
 from bothways.project.project import Project
+from bothways.project.reloading import from_the_file, read_again, with_new_data
 from bothways.project.store import Store
-from bothways_gui.commands.analysing import first_fit
-from bothways_gui.commands.base import Commands
+from bothways.wording import listed
+from bothways_gui.commands.analysing import new_analysis
+from bothways_gui.commands.base import Command, Commands, Key
 from bothways_gui.commands.project_files import PROJECT_KIND, ProjectFiles
 from bothways_gui.content import DATA_PAGE
 from bothways_gui.dialogs.import_preview import ImportPreview, Reader
@@ -31,6 +35,53 @@ class ImportCommands(Commands):
     def __init__(self, files: ProjectFiles) -> None:
         super().__init__(files.results, files.prompts)
         self._files = files
+
+    def commands(self) -> dict[str, Command]:
+        return {
+            "open": Command(
+                "&Open…", "Open a project, or a data file.", self.ask_and_open, keys=(Key.Open,), icon="open"
+            ),
+            "import": Command(
+                "&Import Data…",
+                "Add a data file to the project.",
+                self.ask_and_import,
+                keys=("Ctrl+I",),
+                icon="import",
+                short="Import",
+            ),
+            "import_preview": Command(
+                "Import with &Preview…",
+                "See how a file is read, and change that.",
+                partial(self.ask_and_import, True),
+            ),
+            "type": Command(
+                "&New Empty Data Set", "Start a table to type or paste into.", self.type_in, icon="table"
+            ),
+            "generate": Command(
+                "&Generate Noisy Data…",
+                "Make noisy data about a known line.",
+                self.generate,
+                keys=("Ctrl+G",),
+                icon="generate",
+                short="Generate",
+            ),
+            "load": Command(
+                "&Load from Another Project…", "Copy data sets from a saved project.", self.load_from_project
+            ),
+            "reload": Command(
+                "&Reload from File",
+                "Read the data set's file again, and keep its analyses.",
+                self.reload,
+                lambda: self.session.dataset is not None and self.session.dataset.source,
+                ("Ctrl+Shift+R",),
+            ),
+            "reading_options": Command(
+                "Reading &Options…",
+                "Change how the data set's file is read.",
+                partial(self.reload, True),
+                lambda: self.session.dataset is not None and self.session.dataset.source,
+            ),
+        }
 
     def ask_and_open(self) -> None:
         kinds = {"Data or project": (*DATA_KIND["Data"], *PROJECT_KIND["Bothways project"])} | PROJECT_KIND
@@ -67,7 +118,7 @@ class ImportCommands(Commands):
                 and current is not None
             ):
                 self.session.edit(
-                    "Paste", self.session.project.with_dataset(key, editing.refreshed(current, datasets[0]))
+                    "Paste", self.session.project.with_dataset(key, refreshed(current, datasets[0]))
                 )
             else:
                 self._add(datasets)
@@ -103,31 +154,45 @@ class ImportCommands(Commands):
         for path in self.prompts.files_to_open("Load from Another Project", PROJECT_KIND)[:1]:
             self.runner.start("load", partial(open_project, path), pick, label=f"Opening {path.name}")
 
-    def reload(self) -> None:
-        dataset = self.session.dataset
-        if dataset is None or (source := dataset.source) is None:
+    def reload(self, preview: bool = False) -> None:
+        """Every data set of the current one's file; or, with a preview, just that one."""
+        key, dataset = self.session.dataset_id, self.session.dataset
+        if key is None or dataset is None or (source := dataset.source) is None:
             return
-        said = (
-            "The changes made here to its cells and columns will be replaced by the file's. You can undo "
-            "this."
-        )
-        if source.edited and self.prompts.choose(said, ["Reload", "Cancel"]) == "Cancel":
+        sources = {key: source} if preview else from_the_file(self.session.project, source.path)
+        said = "The changes made here to cells and columns will be replaced by the file's. You can undo this."
+        edited = any(each.edited for each in sources.values())
+        if edited and self.prompts.choose(said, ["Reload", "Cancel"]) == "Cancel":
             return
-        key, given = self.session.dataset_id, source.reading.setting(readers.DATASET, source.table or None)
+        if (path := self._located(Path(source.path))) is None:
+            return
+        sources = {each: replace(found, path=str(path)) for each, found in sources.items()}
+        given = source.reading.setting(readers.DATASET, source.table or None)
 
-        def take(datasets: Sequence[Dataset]) -> None:
-            if key in self.session.project.datasets:
-                self.session.change_dataset(
-                    "Reload", lambda old: editing.refreshed(old, datasets[0]), key=key
-                )
-                self.session.told.emit("Reloaded. Exclusions are kept on the rows that have not changed.")
+        def take(found: Mapping[int, Dataset | str]) -> None:
+            self.session.change_project("Reload", key, lambda project: with_new_data(project, found))
+            names = listed([each.name for each in found.values() if isinstance(each, Dataset)])
+            self.session.told.emit(f"Reloaded {names}.")
+            if failures := [each for each in found.values() if isinstance(each, str)]:
+                self.prompts.refuse(f"{len(failures):,} of the data sets were not reloaded. {failures[0]}")
 
+        if len(sources) > 1:
+            self.runner.start("reload", partial(read_again, sources), take, label=f"Reading {path.name}")
+            return
         self._read(
-            Path(source.path).name,
-            lambda settings, progress: readers.read(source.path, given | settings, progress),
-            lambda settings: readers.peek(source.path, given | settings),
-            take,
+            path.name,
+            lambda settings, progress: readers.read(path, given | settings, progress),
+            lambda settings: readers.peek(path, given | settings),
+            lambda datasets: take({key: datasets[0]}),
+            preview,
         )
+
+    def _located(self, path: Path) -> Path | None:
+        if path.is_file():
+            return path
+        if self.prompts.choose(f"There is no longer a file at {path}.", ["Find It…", "Cancel"]) == "Cancel":
+            return None
+        return next(iter(self.prompts.files_to_open(f"Find {path.name}", DATA_KIND)), None)
 
     def generate(self) -> None:
         from bothways_gui.dialogs.generator import GeneratorDialog
@@ -152,9 +217,7 @@ class ImportCommands(Commands):
         def store(new: Dataset) -> None:
             key = self.session.project.dataset_called(name)
             if answer == "Replace" and key is not None:
-                self.session.change_dataset(
-                    f"Replace {name}", lambda old: editing.refreshed(old, new), key=key
-                )
+                self.session.change_dataset(f"Replace {name}", lambda old: refreshed(old, new), key=key)
             else:
                 self._add([new], f"Generate {name}")
 
@@ -171,7 +234,7 @@ class ImportCommands(Commands):
         take: Callable[[Sequence[Dataset]], None],
         preview: bool = False,
     ) -> None:
-        """The preview opens only where there is doubt, or a choice of sheets."""
+        """The preview opens only for a question, or a choice of sheets."""
 
         def arrived(outcome: Sequence[Dataset] | BothwaysError) -> None:
             if isinstance(outcome, BothwaysError):
@@ -182,7 +245,7 @@ class ImportCommands(Commands):
                     == "Close"
                 ):
                     return
-            elif not preview and len(outcome) == 1 and not outcome[0].remarks:
+            elif not preview and len(outcome) == 1:
                 take(outcome)
                 return
             dialog = ImportPreview(self.window, self.runner, title, read, peek, outcome)
@@ -197,7 +260,7 @@ class ImportCommands(Commands):
         project = self.session.project
         first = project.next_id + 1
         for dataset in datasets:
-            project = project.adding_dataset(dataset).adding_analysis(first_fit(project.next_id))
+            project = project.adding_dataset(dataset).adding_analysis(new_analysis(project.next_id))
         self.session.edit(name or f"Import {datasets[0].name}", project, first)
 
     def _copy_from(self, other: Project, keys: list[int], name: str) -> None:

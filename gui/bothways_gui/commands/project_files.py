@@ -12,10 +12,11 @@ from bothways.project.file import SUFFIX, open_project, save_project
 from bothways.project.project import Project
 from bothways.project.recovery import Recovery
 from bothways.project.store import Store
-from bothways_gui.commands.base import Commands
+from bothways_gui.commands.base import Command, Commands, Key
 from bothways_gui.dialogs.prompts import Prompts
 from bothways_gui.preferences import Preferences
 from bothways_gui.results import Results
+from bothways_gui.widgets.basics import finish_typing
 
 PROJECT_KIND = {"Bothways project": (SUFFIX,)}
 RECOVERY_MILLISECONDS = 1500
@@ -45,6 +46,34 @@ class ProjectFiles(Commands):
         self._clock = QTimer(self.window, singleShot=True, interval=RECOVERY_MILLISECONDS)
         self._clock.timeout.connect(self._keep)
         self.session.changed.connect(self._keep_soon)
+
+    def commands(self) -> dict[str, Command]:
+        return {
+            "new": Command("&New Project", "Start an empty project.", self.new, keys=(Key.New,), icon="new"),
+            "save": Command("&Save", "Save the project.", self.save, keys=(Key.Save,), icon="save"),
+            "save_as": Command(
+                "Save &As…", "Save the project under another name.", self.save_as, keys=("Ctrl+Shift+S",)
+            ),
+            "quit": Command("&Quit", "Close Bothways.", self.window.close, keys=("Ctrl+Q",)),
+            "undo": Command(
+                "&Undo",
+                "Undo the last change.",
+                self.session.undo,
+                lambda: self.session.store.undo_name,
+                (Key.Undo,),
+                "undo",
+                "Undo",
+            ),
+            "redo": Command(
+                "&Redo",
+                "Make the change again.",
+                self.session.redo,
+                lambda: self.session.store.redo_name,
+                (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+                "redo",
+                "Redo",
+            ),
+        }
 
     def new(self) -> None:
         self.when_safe(lambda: self.session.open(Store(), None))
@@ -92,6 +121,7 @@ class ProjectFiles(Commands):
 
     def when_safe(self, go_on: Callable[[], object]) -> None:
         """Go on once any unsaved work has been saved, or given up by the user."""
+        finish_typing()
         if self.session.store.modified or self.session.editing:
             answer = self.prompts.choose("Save the changes to this project?", ["Save", "Discard", "Cancel"])
             if answer == "Save":
@@ -123,9 +153,10 @@ class ProjectFiles(Commands):
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
         store, project = self.session.store, self.session.project
+        results = self.results.known()
 
         def work(progress: Progress) -> None:
-            save_project(project, path, progress)
+            save_project(project.recording(results), path, progress)
             # Noted here, so that a save which a newer one overtakes is not taken for someone else's.
             self._stamps[path] = _stamp(path)
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from bothways.project.appearance import SELECTED
 from bothways.version import __version__
-from bothways_gui.commands.base import Commands
+from bothways_gui.commands.base import Command, Commands, Key
+from bothways_gui.commands.editing_data import EditingData
 from bothways_gui.commands.exporting import Exporting
 from bothways_gui.commands.importing import ImportCommands
 from bothways_gui.content import DATA_PAGE
@@ -21,10 +22,83 @@ if TYPE_CHECKING:
 
 class Viewing(Commands):
     def __init__(
-        self, bringing_in: ImportCommands, exporting: Exporting, workspace: Callable[[], "Workspace"]
+        self,
+        importing: ImportCommands,
+        editing: EditingData,
+        exporting: Exporting,
+        workspace: Callable[[], "Workspace"],
     ) -> None:
         super().__init__(exporting.results, exporting.prompts)
-        self._bringing_in, self._exporting, self.workspace = bringing_in, exporting, workspace
+        self._importing, self._editing, self._exporting = importing, editing, exporting
+        self.workspace = workspace
+
+    def commands(self) -> dict[str, Command]:
+        return {
+            "copy": Command(
+                "&Copy",
+                "Copy the cells, table or figure that has the focus.",
+                self.copy,
+                self.has_data,
+                (Key.Copy,),
+            ),
+            "paste": Command(
+                "&Paste",
+                "Paste into the table, or as a new data set.",
+                self.paste,
+                keys=(Key.Paste,),
+                icon="paste",
+            ),
+            "edit_column": Command(
+                "&Edit Column…",
+                "Change the current column's name, unit or formula.",
+                lambda: self._editing.edit_column(self.workspace().data.current_column),
+                self.shows_data,
+            ),
+            "delete_column": Command(
+                "Delete &Column",
+                "Delete the current column.",
+                lambda: self._editing.delete_column(self.workspace().data.current_column),
+                self.shows_data,
+            ),
+            "selecting": Command(
+                "&Select by Dragging",
+                "Drag to select points, not to pan. Holding Shift does the same.",
+                lambda: self.workspace().plot.toggle_selecting(),
+                self.has_data,
+                icon="select",
+                toggles=True,
+            ),
+            "reset": Command(
+                "&Reset Zoom",
+                "Show all the points. A double click does the same.",
+                lambda: self.workspace().plot.reset(),
+                self.has_data,
+                ("Ctrl+0",),
+                "reset",
+            ),
+            "next_page": Command(
+                "&Next Page",
+                "Go to the next tab.",
+                lambda: self.workspace().turn_page(1),
+                self.has_data,
+                (Key.NextChild,),
+            ),
+            "previous_page": Command(
+                "&Previous Page",
+                "Go to the previous tab.",
+                lambda: self.workspace().turn_page(-1),
+                self.has_data,
+                ("Ctrl+Shift+Tab", Key.PreviousChild),
+            ),
+            "help": Command(
+                "The &Methods",
+                "What each method assumes, and when to use it.",
+                self.show_help,
+                keys=(Key.HelpContents, "F1"),
+                icon="question",
+            ),
+            "about": Command("&About Bothways", "The version and the licence.", self.show_about),
+        }
 
     def shows_data(self) -> bool:
         return self.session.dataset is not None and (
@@ -48,7 +122,7 @@ class Viewing(Commands):
         dataset = self.session.dataset
         text = QApplication.clipboard().text()
         into_cells = dataset is not None and self.shows_data() and (len(dataset) > 0 or "\t" not in text)
-        self.workspace().data.paste(text) if into_cells else self._bringing_in.paste()
+        self.workspace().data.paste(text) if into_cells else self._importing.paste()
 
     def show_help(self, method: str = "") -> None:
         """By default, on the method that has the focus, or else the selected one."""

@@ -11,16 +11,18 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QMenu, QWidget
 
+from bothways.analyses.registry import KINDS
 from bothways.arrays import Indices, Mask
 from bothways.data import editing
 from bothways.data.dataset import Column, Dataset
 from bothways.data.formula import passes_filter
-from bothways.data.preparation import FILTER
+from bothways.errors import BothwaysError
 from bothways.output.tables.table import Table, cells
+from bothways.points.observations import FILTER
 from bothways_gui.panels.data_model import DataModel
 from bothways_gui.panels.page_bar import action_button
 from bothways_gui.session import Session
-from bothways_gui.widgets.basics import column, described, label, row
+from bothways_gui.widgets.basics import column, described, holding, label, row
 from bothways_gui.widgets.controls import mark_field
 from bothways_gui.widgets.tables import Grid
 from bothways_gui.wording import decimal_mark
@@ -78,11 +80,14 @@ class DataTable(QWidget):
             FILTER.help,
         )
         self.filter.editingFinished.connect(self._set_filter)
+        self._filter_box = holding(row(label(FILTER.label, wrap=False), self.filter))
+        self._filter_box.setMinimumWidth(24 * self.fontMetrics().height())
+        self._filtered_by: tuple[Dataset, str] | None = None
         self._hint = label("Type into the first row, or paste from a spreadsheet.", faint=True)
         tools = [action_button(actions[key], text=True) for key in ("add_column", "exclude", "restore")]
         self.setLayout(
             column(
-                row(*tools, label(FILTER.label, wrap=False), self.filter, margin=3),
+                row(*tools, self._filter_box, None, margin=3),
                 self._hint,
                 self.grid,
                 spacing=0,
@@ -151,23 +156,27 @@ class DataTable(QWidget):
         self._write("Edit cell", np.array([place]), column, [(text,)])
 
     def _set_filter(self) -> None:
-        condition = self.filter.text()
+        condition = self.filter.text().strip()
         if self.filter.isModified():
             self.filter.setModified(False)
-            mark_field(self.filter, "This filter is not in force.", FILTER.help, aloud=False)
-            self.session.change_dataset(
-                "Change the row filter", lambda dataset: editing.set_filter(dataset, condition)
-            )
+            try:
+                if condition:
+                    passes_filter(editing.first_rows(self.model.dataset, 1), condition)
+            except BothwaysError as error:
+                mark_field(self.filter, f"This filter is not in force. {error}", FILTER.help)
+                return
+            mark_field(self.filter, "", FILTER.help)
+            self.session.change_settings({FILTER.key: condition or None})
 
     def _refresh(self) -> None:
         dataset, old = self.session.dataset, self.model.dataset
         dataset = Dataset("", ()) if dataset is None else dataset
+        self._show_filter(dataset)
         if dataset is old:
             return
         layout = (self.session.dataset_id, *(each.title for each in dataset.columns))
         header, same_rows = self.grid.horizontalHeader(), len(dataset) == len(old) and layout == self._shown
         self._selecting = True
-        self._find_filtered(dataset)
         self.model.display(dataset, self.model.order if same_rows else None)
         if layout != self._shown:
             if layout[:1] != self._shown[:1]:
@@ -187,25 +196,30 @@ class DataTable(QWidget):
         self.grid.verticalHeader().setFixedWidth(
             self.fontMetrics().horizontalAdvance(f"0{len(dataset) + len(dataset.skipped)}") + 18
         )
-        self.filter.setText(dataset.row_filter)
-        mark_field(self.filter, "", FILTER.help)
         self._hint.setVisible(len(dataset) == 0)
         self._repaint()
 
-    def _find_filtered(self, dataset: Dataset) -> None:
-        def show(passing: Mask) -> None:
+    def _show_filter(self, dataset: Dataset) -> None:
+        """That of the current analysis."""
+
+        def show(passing: Mask | None) -> None:
             self.model.passing = passing
             self._repaint()
 
-        self.model.passing = None
+        analysis = self.session.analysis
+        condition = analysis.settings[FILTER] if analysis else ""
+        self._filter_box.setVisible(analysis is not None and FILTER in KINDS[analysis.kind].options)
+        if (dataset, condition) == self._filtered_by:
+            return
+        self._filtered_by = dataset, condition
+        self.filter.setText(condition)
+        mark_field(self.filter, "", FILTER.help)
         self.session.runner.cancel("filter")
-        if dataset.row_filter:
-            # A filter that has stopped working is reported by the analyses.
+        show(None)
+        if condition:
+            # A filter that has stopped working is reported by the analysis.
             self.session.runner.start(
-                "filter",
-                lambda progress: passes_filter(dataset, dataset.row_filter),
-                show,
-                lambda error: None,
+                "filter", lambda progress: passes_filter(dataset, condition), show, lambda error: None
             )
 
     def _repaint(self) -> None:

@@ -4,8 +4,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from bothways.analyses.registry import KINDS
 from bothways.methods.registry import FOR_POINT_ERRORS, METHOD
-from bothways.points.declared_errors import ERROR_FORM, ERROR_OPTIONS, WAYS
+from bothways.options import Settings
+from bothways.points.declared_errors import ERROR_FORM, ERROR_OPTIONS, FORMS, WAYS, X, Y
+from bothways.wording import listed
 from bothways_gui.session import Session
 from bothways_gui.widgets.basics import ComboBox, button, column, described, label, row
 from bothways_gui.widgets.form import Form
@@ -34,16 +37,13 @@ class ErrorsBox(QWidget):
     def offer(self, suggested: dict[str, Any]) -> None:
         """One click for the errors that the columns' names suggest."""
         self._offered = suggested
-        form = suggested.get(ERROR_FORM.key)
-        text = (
-            f"Use the error columns, as {ERROR_FORM.choices[form]}"
-            if form
-            else "Use the repeated measurements"
-        )
+        given = Settings(suggested)
+        forms = [FORMS[each.column_form(given)] for each in (X, Y) if each.sd_column.key in suggested]
+        text = f"Use the errors, as {listed(forms)}" if forms else "Use the repeated measurements"
         self._offer.setText(text)
         described(self._offer, text, "The columns' names suggest this. Check the settings that it fills in.")
 
-    def display(self) -> None:
+    def display(self, in_force: Settings) -> None:
         analysis, dataset = self.session.analysis, self.session.dataset
         if analysis is None or dataset is None:
             return
@@ -55,14 +55,22 @@ class ErrorsBox(QWidget):
             self.way.setCurrentText(in_use[0] if in_use else NOT_KNOWN)
             self._chosen_at = None
         shown = [option for way in (*in_use, self.way.currentText()) for option in WAYS.get(way, ())]
-        self._form.display(analysis.settings, dataset.names, only=shown)
+        if ERROR_FORM in shown and ERROR_FORM not in analysis.settings:
+            shown.remove(ERROR_FORM)
+        forms = {v.error_form.key: v.column_form(in_force) for v in (X, Y) if v.sd_column in in_force}
+        self._form.display(analysis.settings, dataset.names, Settings(forms), shown)
         self._form.setVisible(bool(shown))
         self._offer.setVisible(bool(self._offered) and not in_use)
 
     def _accept_offer(self) -> None:
         changes, analysis = dict(self._offered), self.session.analysis
-        unchosen = analysis is not None and analysis.kind == "fit" and "default" in analysis.settings[METHOD]
-        if unchosen and ERROR_FORM.key in changes:
+        if (
+            analysis
+            and KINDS[analysis.kind].has_dial
+            and "default" in analysis.settings[METHOD]
+            and changes.get(X.sd_column.key)
+            and changes.get(Y.sd_column.key)
+        ):
             changes[METHOD.key] = [FOR_POINT_ERRORS.id]
         self.session.change_settings(changes, "Declare the errors")
 
@@ -70,4 +78,4 @@ class ErrorsBox(QWidget):
         self._chosen_at = self.session.place
         others = {option.key: None for option in ERROR_OPTIONS if option not in WAYS.get(way, ())}
         self.session.change_settings(others, "Change the errors")
-        self.display()
+        self.display(Settings())

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from bothways.analyses.loop import OVER, variables
+from bothways.analyses.loop import OVER, LoopText, Spacing, variables
 from bothways.data.dataset import Dataset, number_text
 from bothways.errors import BothwaysError
 from bothways.methods.registry import METHOD, USUAL
@@ -17,7 +17,7 @@ from bothways_gui.session import Session
 from bothways_gui.widgets.basics import ComboBox, column, described, label, row
 from bothways_gui.wording import decimal_mark, plain_numbers
 
-SPACINGS = ("A list", "Even steps", "Geometric steps")
+SPACINGS: dict[str, Spacing] = {"A list": "list", "Even steps": "even", "Geometric steps": "geometric"}
 LIST_HELP = "The values, with spaces between them."
 
 
@@ -47,7 +47,7 @@ class _OneLoop(QWidget):
         self._now = Settings()
         self.what = described(ComboBox(), title, "The setting that this loop varies.")
         self.spacing = described(ComboBox(), f"{title}: values", "How the values are given.")
-        self.spacing.addItems(SPACINGS)
+        self.spacing.addItems(list(SPACINGS))
         self.values = described(QLineEdit(), f"{title}: list", LIST_HELP)
         names = {"from": "The first value.", "to": "The last value.", "steps": "How many values."}
         self.steps = [
@@ -73,14 +73,12 @@ class _OneLoop(QWidget):
 
     @property
     def text(self) -> str:
-        key, spacing = self.what.currentData(), self.spacing.currentIndex()
+        key, spacing = self.what.currentData(), SPACINGS[self.spacing.currentText()]
         if not key:
             return ""
-        if spacing == 0:
-            return f"{key}={plain_numbers(self.values.text()).replace(' ', ',')}"
-        return (
-            f"{key}={':'.join(plain_numbers(field.text()) for field in self.steps)}{':log' * (spacing == 2)}"
-        )
+        if spacing == "list":
+            return str(LoopText(key, tuple(plain_numbers(self.values.text()).split())))
+        return str(LoopText(key, tuple(plain_numbers(field.text()) for field in self.steps), spacing))
 
     def display(self, text: str, dataset: Dataset, settings: Settings) -> None:
         options, self._now = variables(dataset), (dataset.generator or Settings()) | settings
@@ -95,17 +93,16 @@ class _OneLoop(QWidget):
                 self.what.insertSeparator(self.what.count())
             for option in alike:
                 self.what.addItem(option.label, option.key)
-        key, _, values = text.partition("=")
-        self.what.setCurrentIndex(self.what.findData(key.strip().replace("-", "_")))
-        steps = values.split(":")
-        self.spacing.setCurrentIndex(0 if len(steps) == 1 else 2 if steps[-1] == "log" else 1)
-        self.values.setText(values.replace(",", "  ").replace(".", decimal_mark()) if len(steps) == 1 else "")
-        for field, value in zip(self.steps, steps if len(steps) > 1 else ("",) * 3, strict=False):
-            field.setText(value.replace(".", decimal_mark()))
-        numeric = key in options and options[key].is_numeric
-        self._form.setRowVisible(self.spacing, numeric)
-        self._form.setRowVisible(self.values, bool(key) and len(steps) == 1)
-        self._form.setRowVisible(self._steps, len(steps) > 1)
+        loop = LoopText.split(text)
+        words, is_list = [word.replace(".", decimal_mark()) for word in loop.words], loop.spacing == "list"
+        self.what.setCurrentIndex(self.what.findData(loop.key))
+        self.spacing.setCurrentIndex(list(SPACINGS.values()).index(loop.spacing))
+        self.values.setText("  ".join(words) if is_list else "")
+        for field, word in zip(self.steps, ("",) * 3 if is_list else words, strict=False):
+            field.setText(word)
+        self._form.setRowVisible(self.spacing, loop.key in options and options[loop.key].is_numeric)
+        self._form.setRowVisible(self.values, bool(loop.key) and is_list)
+        self._form.setRowVisible(self._steps, not is_list)
 
     def _choose(self) -> None:
         if key := self.what.currentData():
@@ -154,5 +151,5 @@ class LoopEditor(QWidget):
             self._problem.show()
             return
         self._problem.hide()
-        if analysis is not None and analysis.kind == "loop" and texts != analysis.settings[OVER]:
+        if analysis is not None and self.isVisible() and texts != analysis.settings[OVER]:
             self.session.change_settings({OVER.key: texts})

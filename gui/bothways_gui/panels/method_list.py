@@ -70,6 +70,9 @@ class MethodList(QWidget):
         for key, method in METHODS.items():
             box, ticked = self.boxes[key], key in self.ticked
             obstacle = method.obstacle(known, settings[THROUGH_ORIGIN])
+            assumed = not known and method in KINDS[analysis.kind].without_errors
+            if assumed:
+                obstacle = method.obstacle(method.needs, settings[THROUGH_ORIGIN])
             if single and not method.under(settings).minimises_distances:
                 obstacle = "It has no sum of squares for the optimiser to minimise."
             hint = (
@@ -79,7 +82,10 @@ class MethodList(QWidget):
                 if method.needs not in known
                 else " (needs an intercept)"
             )
-            box.setText((method.name if method is DIAL or obstacle else method.title(settings)) + hint)
+            hint = " (equal errors)" if assumed and not obstacle else hint
+            box.setText(
+                (method.name if method is DIAL or hint or obstacle else method.title(settings)) + hint
+            )
             about = f"{obstacle} The line {method.definition}. {method.use_when}".strip()
             described(box, method.name, f"{about}\nRight-click to use only this one, or to read more.")
             box.setChecked(ticked)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from bothways.analyses.registry import KINDS
 from bothways.output.figures.figure import FAINT
 from bothways_gui import theme
 from bothways_gui.session import Session
@@ -49,7 +50,10 @@ class ProjectTree(QTreeWidget):
         project = self.session.project
         outline = [
             (key, None, each.name, f"{len(each):,}", "table") for key, each in project.datasets.items()
-        ] + [(key, each.dataset, each.name, "", each.kind) for key, each in project.analyses.items()]
+        ] + [
+            (key, each.dataset, each.name, "", KINDS[each.kind].icon)
+            for key, each in project.analyses.items()
+        ]
         self.blockSignals(True)
         if outline != self._outline:
             self._outline, self.items = outline, {}

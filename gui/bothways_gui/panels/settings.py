@@ -5,17 +5,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.loop import OVER
 from bothways.analyses.registry import KINDS
-from bothways.analyses.simulate.analysis import REPLICATES, TRUTH, uses_generator
-from bothways.analyses.simulate.truth import TRUTH_OPTIONS
-from bothways.inference.intervals import INTERVAL_OPTIONS
-from bothways.methods.registry import DIAL, METHOD
+from bothways.analyses.sections import Section, sections, unused_options
+from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS
 from bothways.options import Option, Settings
-from bothways.points.declared_errors import X, Y
+from bothways.points.declared_errors import ERROR_OPTIONS, X, Y
 from bothways.points.generator import GENERATOR_OPTIONS
-from bothways.points.observations import GROUP, THROUGH_ORIGIN
+from bothways.points.observations import GROUP
+from bothways.points.time_scales import TIME_UNIT
 from bothways_gui.panels.dial import Dial
 from bothways_gui.panels.errors import ErrorsBox
 from bothways_gui.panels.loop_editor import LoopEditor
@@ -26,7 +24,19 @@ from bothways_gui.widgets.controls import control_for
 from bothways_gui.widgets.form import Form
 
 LABEL_WIDTH = 104
-SHARED_SECTIONS = {"Intervals": INTERVAL_OPTIONS, "More": (THROUGH_ORIGIN, EVERY_DATASET)}
+WITH_OWN_CONTROLS = (
+    X.column,
+    Y.column,
+    X.log,
+    Y.log,
+    TIME_UNIT,
+    GROUP,
+    *ERROR_OPTIONS,
+    METHOD,
+    *METHOD_OPTIONS,
+    OVER,
+)
+"""Every other option gets its control in a section."""
 
 
 class SettingsPanel(QWidget):
@@ -54,16 +64,17 @@ class SettingsPanel(QWidget):
             1,
         )
         axes.setColumnStretch(1, 1)
-        self._group = Form([GROUP], change, LABEL_WIDTH)
+        self._group = Form([TIME_UNIT, GROUP], change, LABEL_WIDTH)
         self.errors, self.methods = (
             ErrorsBox(self.session, LABEL_WIDTH),
             MethodList(self.session, LABEL_WIDTH),
         )
         self.dial, self.loops = Dial(results), LoopEditor(self.session, LABEL_WIDTH)
         self._presets, self._preset_labels = column(spacing=3), list[str]()
-        self.folds: dict[str, Fold] = {}
+        self.folds: dict[Section, Fold] = {}
         self._first, self._last = column(spacing=2), column(spacing=0)
         self._used: list[str] = []
+        self._sections: list[Section] = []
         self._fallbacks = Settings()
         self._shown_for: object = None
         body = column(
@@ -93,10 +104,11 @@ class SettingsPanel(QWidget):
             self._scroll.ensureWidgetVisible(self.errors)
             self.errors.way.setFocus()
             self.errors.way.showPopup()
-        elif fold := self.folds.get({"predict": "Predict", "truth": "Assumed truth"}.get(key, "")):
-            fold.set_open(True)
-            self._scroll.widget().adjustSize()  # type: ignore[union-attr]
-            self._scroll.ensureWidgetVisible(fold)
+        for section, fold in self.folds.items():
+            if key in section.title.lower().split() and not fold.isHidden():
+                fold.set_open(True)
+                self._scroll.widget().adjustSize()  # type: ignore[union-attr]
+                self._scroll.ensureWidgetVisible(fold)
 
     def _change_one(self, option: Option[Any], value: Any) -> None:
         # Naming one column fixes the other too, or the guess at it could move; unless it takes the other's.
@@ -107,16 +119,20 @@ class SettingsPanel(QWidget):
     def _swap(self) -> None:
         if analysis := self.session.analysis:
             given, changes = (self._fallbacks | analysis.settings).given, dict[str, Any]()
-            for name in ("column", "log", "sd", "cv", "sd_column", "replicates"):
-                x, y = getattr(X, name).key, getattr(Y, name).key
-                changes |= {x: given.get(y), y: given.get(x)}
+            for x, y in zip(X.options, Y.options, strict=True):
+                values = given if x is X.column else analysis.settings.given
+                changes |= {x.key: values.get(y.key), y.key: values.get(x.key)}
             self.session.change_settings(changes, "Swap X and Y")
 
     def _take_content(self) -> None:
         content, analysis = self.results.content, self.session.analysis
-        if content.presentation is not None:
+        if content.presentation is not None and analysis is not None:
             result = content.presentation.result
-            self._fallbacks = content.in_force.only((X.column, Y.column, REPLICATES))
+            self._fallbacks = content.in_force.only(
+                option
+                for option in KINDS[analysis.kind].options
+                if option in (X.column, Y.column) or option not in analysis.settings
+            )
             named = [key for key in result.settings[METHOD] if key != "default"]
             self._used = [key for key in content.presentation.method_ids() if key not in named]
         elif not content.error:
@@ -136,19 +152,19 @@ class SettingsPanel(QWidget):
         kind, settings, names = KINDS[analysis.kind], analysis.settings, dataset.names
         for option, control in self._axes.items():
             control.show(settings.given.get(option.key), names, self._fallbacks.given.get(option.key))
-        self._group.setVisible(GROUP in kind.options)
-        self._group.display(settings, names)
-        self.errors.display()
+        shown = set(kind.options) - unused_options(kind, dataset, self._fallbacks | settings)
+        self._group.display(settings, names, self._fallbacks, shown)
+        self.errors.display(self._fallbacks | settings)
+        self.errors.setVisible(not shown.isdisjoint(ERROR_OPTIONS))
+        self.methods.setVisible(METHOD in shown)
         self.methods.display(self._used)
-        self.dial.setVisible(
-            analysis.kind == "fit" or (DIAL.id in self.methods.ticked and OVER not in kind.options)
-        )
+        self.dial.setVisible(kind.has_dial or (DIAL.id in self.methods.ticked and OVER not in kind.options))
         self.dial.show_value()
         self.loops.setVisible(OVER in kind.options)
         if OVER in kind.options:
             self.loops.display()
         self._show_presets()
-        self._show_sections()
+        self._show_sections(shown)
 
     def _show_presets(self) -> None:
         analysis, dataset = self.session.analysis, self.session.dataset
@@ -162,39 +178,23 @@ class SettingsPanel(QWidget):
                     button(preset.label, "Set the columns and the method for this classic case.", apply)
                 )
 
-    def _show_sections(self) -> None:
-        """An analysis's first section stands open above the methods, unless it is a plain fit."""
+    def _show_sections(self, shown: set[Option[Any]]) -> None:
+        """An analysis's own sections stand above the methods, and the first is open."""
         analysis, dataset = self.session.analysis, self.session.dataset
         assert analysis is not None and dataset is not None
-        kind, settings = KINDS[analysis.kind], analysis.settings
-        inherited = KINDS["fit"].sections
-        own = {
-            title: options
-            for title, options in kind.sections.items()
-            if title not in inherited and OVER not in options
-        }
-        wanted = {
-            title: options
-            for title, options in (own | {**inherited} | SHARED_SECTIONS).items()
-            if any(option in kind.options for option in options)
-        }
-        unused = TRUTH_OPTIONS if uses_generator(dataset, settings) else GENERATOR_OPTIONS
-        hidden = (*unused, *([TRUTH] if dataset.generator is None else []))
-        for title, options in wanted.items():
-            if title not in self.folds:
-                first = title == next(iter(own), None)
-                self.folds[title] = Fold(
-                    title, Form(options, self.session.change_settings, LABEL_WIDTH), opened=first
-                )
-                (self._first if title in own else self._last).addWidget(self.folds[title])
-            form = self.folds[title].body
-            assert isinstance(form, Form)
-            generator = (dataset.generator or Settings()).only(GENERATOR_OPTIONS)
-            form.display(
-                settings,
-                dataset.names,
-                generator | self._fallbacks,
-                [each for each in options if each in kind.options and each not in hidden],
-            )
-        for title, fold in self.folds.items():
-            fold.setVisible(title in wanted)
+        wanted = sections(KINDS[analysis.kind], WITH_OWN_CONTROLS)
+        fallbacks = (dataset.generator or Settings()).only(GENERATOR_OPTIONS) | self._fallbacks
+        for section, fold in self.folds.items():
+            if section not in wanted:
+                fold.hide()
+        for section in wanted:
+            if section not in self.folds:
+                form = Form(section.options, self.session.change_settings, LABEL_WIDTH)
+                self.folds[section] = Fold(section.title, form, opened=section.own and section is wanted[0])
+            fold, place = self.folds[section], self._first if section.own else self._last
+            assert isinstance(fold.body, Form)
+            fold.body.display(analysis.settings, dataset.names, fallbacks, shown)
+            if wanted != self._sections:
+                place.addWidget(fold)
+            fold.setVisible(not shown.isdisjoint(section.options))
+        self._sections = wanted

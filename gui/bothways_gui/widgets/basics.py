@@ -8,12 +8,14 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QSlider,
@@ -188,3 +190,9 @@ class Fold(QWidget):
     def set_open(self, opened: bool) -> None:
         self.body.setVisible(opened)
         self.heading.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
+
+
+def finish_typing() -> None:
+    """What is being typed counts, though a menu, a toolbar or the window's close button takes no focus."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit) and field.isModified():
+        field.clearFocus()

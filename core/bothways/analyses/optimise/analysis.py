@@ -221,6 +221,10 @@ KIND = AnalysisKind(
     OPTIONS,
     optimise,
     SECTIONS,
+    result=OptimiseResult,
+    pages="bothways.output.pages.optimise:OptimisePresentation",
+    icon="optimise",
+    examples=("data.csv --method orthogonal --plot search.pdf",),
     single_method=True,
     presets=classic_set_ups,
 )

@@ -2,24 +2,16 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, cast
 
-from bothways.analyses.agree.analysis import AgreeResult
 from bothways.analyses.batch import BatchResult
-from bothways.analyses.fit.analysis import FitResult
-from bothways.analyses.loop import LoopResult
-from bothways.analyses.optimise.analysis import OptimiseResult
+from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Result
-from bothways.analyses.simulate.analysis import SimulationResult
 from bothways.options import Settings
 from bothways.output.figures.figure import Dots, Figure
-from bothways.output.pages.agree.presentation import AgreePresentation
 from bothways.output.pages.fit.figures import MAX_PANELS, grid_columns
-from bothways.output.pages.fit.presentation import FitPresentation
-from bothways.output.pages.loop import LoopPresentation
-from bothways.output.pages.optimise import OptimisePresentation
 from bothways.output.pages.page import Page, Presentation
-from bothways.output.pages.simulate import SimulationPresentation
 from bothways.output.tables.table import Table, stacked
 from bothways.progress import Progress, part
 
@@ -120,16 +112,7 @@ class BatchPresentation(Presentation[BatchResult]):
         )
 
 
-_PRESENTATIONS: dict[type[Result], Any] = {
-    FitResult: FitPresentation,
-    AgreeResult: AgreePresentation,
-    LoopResult: LoopPresentation,
-    OptimiseResult: OptimisePresentation,
-    SimulationResult: SimulationPresentation,
-    BatchResult: BatchPresentation,
-}
-
-
 def present(result: Result, display: Settings | None = None) -> Presentation[Result]:
-    presentation: Presentation[Result] = _PRESENTATIONS[type(result)](result, display or Settings())
-    return presentation
+    pages = next((kind.pages for kind in KINDS.values() if kind.result is type(result)), None)
+    presentation: Any = BatchPresentation if pages is None else resolve_name(pages)
+    return cast("Presentation[Result]", presentation(result, display or Settings()))

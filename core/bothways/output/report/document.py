@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from bothways.analyses.result import Result
+from bothways.data.origin import Facts
 from bothways.files import replacing
 from bothways.methods.registry import METHOD
 from bothways.options import Settings
 from bothways.output.formats import ending
 from bothways.output.pages.page import Presentation
 from bothways.output.pages.presentations import BatchPresentation, present
-from bothways.output.report.facts import Facts, data_facts, settings_facts
+from bothways.output.report.facts import data_facts, settings_facts
 from bothways.output.report.tables import table_blocks
 from bothways.output.text import printable
 from bothways.progress import Progress, part, unwatched
