@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -52,21 +53,18 @@ def datasets(draw):
 
     def column(name, values, unit="", formula=""):
         text = pl.Series(each_row(st.none() | texts), dtype=pl.String) if draw(st.booleans()) else None
-        return Column(
-            name,
-            np.array(each_row(values), float),
-            unit,
-            text,
-            formula,
-            hidden=draw(st.booleans()),
-            heading=draw(texts),
-        )
+        return Column(name, np.array(each_row(values), float), unit, text, formula)
 
     reading, first = settings_of(READING_OPTIONS), draw(st.integers(1, 99))
     return Dataset(
         draw(texts),
         tuple(
-            column(draw(texts), st.floats(), draw(texts), draw(texts)) for _ in range(draw(st.integers(1, 3)))
+            replace(
+                column(draw(texts), st.floats(), draw(texts), draw(texts)),
+                hidden=draw(st.booleans()),
+                heading=draw(texts),
+            )
+            for _ in range(draw(st.integers(1, 3)))
         ),
         draw(
             st.sampled_from(
@@ -155,6 +153,8 @@ def test_version_1_keeps_every_setting():
     assert len(written) == 11
     for entry in written[:4]:
         entry["settings"]["filter"] = "twice < 100"
+    for entry in written[6:]:
+        entry["settings"]["for_dataset"] = ["Assay: filter = twice < 100"]
     written[4]["settings"] |= {"x": "xn", "y": "yn"}
     written[5]["settings"]["for_dataset"] = [
         *("Assay: filter = twice < 100", "Assay: x = Größe", "Assay: y = y"),

@@ -73,5 +73,9 @@ def test_a_copied_data_set_brings_its_analyses_and_takes_a_free_name():
 
 def test_analyses_follow_a_renamed_column():
     settings = Settings({"x": "a", "y": "b", "y_replicates": ("c", "a")})
-    project = small().with_analysis(2, Analysis("Fit", "fit", 1, settings)).following_column(1, "a", "z")
+    project = (
+        small()
+        .with_analysis(2, Analysis("Fit", "fit", 1, settings))
+        .following_column(1, small().datasets[1], "a", "z")
+    )
     assert project.analyses[2].settings.given == {"x": "z", "y": "b", "y_replicates": ("c", "z")}

@@ -1,8 +1,9 @@
 """What a user should know about the data, whatever the analysis."""
 
 from bothways.analyses.result import Action, Note
+from bothways.data.readers import TABLE_COLUMN
 from bothways.points.declared_errors import X, Y
-from bothways.points.observations import Observations
+from bothways.points.observations import GROUP, Observations
 from bothways.wording import listed
 
 
@@ -10,6 +11,9 @@ def data_notes(observations: Observations) -> list[Note]:
     dataset = observations.dataset
     change = Action("Change…", command="reading_options") if dataset.source else None
     notes = [Note(remark, change) for remark in dataset.remarks]
+    if TABLE_COLUMN in dataset.names and dataset.remarks and observations.settings[GROUP] is None:
+        offer = Action("Fit each table", {GROUP.key: TABLE_COLUMN})
+        notes.append(Note("The file's tables are fitted together, as one.", offer, warning=True))
     if observations.omissions:
         notes.append(
             Note(

@@ -27,6 +27,8 @@ _ARRAY_KEYWORDS = {
     X.sd_column.key: X.sd_column.key,
     Y.sd_column.key: Y.sd_column.key,
     GROUP.key: GROUP.key,
+    "subject": "subject",
+    "weights": "weights",
     "error_correlation": CORRELATION_COLUMN.key,
     CORRELATION_COLUMN.key: CORRELATION_COLUMN.key,
 }
@@ -126,7 +128,7 @@ def gather(data: Any, keywords: dict[str, Any], reading: Settings) -> list[Datas
             given = np.full(len(columns[0].values), float(given))
         if is_many(given):
             del keywords[keyword]
-            keywords[option] = add(keyword, given, labels=option == GROUP.key)
+            keywords[option] = add(keyword, given, labels=option in (GROUP.key, "subject"))
     for key in (X.replicates.key, Y.replicates.key):
         if is_many(given := keywords.get(key)):
             repeats = list(keywords[key])

@@ -47,13 +47,21 @@ def migrated(project: Project, manifest: Mapping[str, Any]) -> Project:
                 settings = with_own_settings(settings, dataset.name, implied(each, analysis.settings))
         else:
             settings |= implied(analysis.dataset, settings)
-        project = project.with_analysis(key, replace(analysis, settings=settings))
+        styles = {page: _with_plain_labels(style) for page, style in analysis.styles.items()}
+        project = project.with_analysis(key, replace(analysis, settings=settings, styles=styles))
     recorded = (
         replace(project.job(each), record=Record(str(manifest["written_by"]), {}, _CORRECTED))
         for each in project.analyses.values()
         if _may_have_changed(each)
     )
     return replace(project, recorded=tuple(recorded))
+
+
+def _with_plain_labels(style: Settings) -> Settings:
+    """A dollar sign did not begin mathematics."""
+    return Settings(
+        {key: v.replace("$", r"\$") if isinstance(v, str) else v for key, v in style.given.items()}
+    )
 
 
 _CORRECTED = (

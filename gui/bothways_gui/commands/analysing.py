@@ -8,7 +8,7 @@ from bothways.analyses.fit.analysis import FitResult
 from bothways.analyses.registry import FIRST, KINDS
 from bothways.analyses.result import Action, AnalysisKind
 from bothways.data import editing
-from bothways.methods.registry import DIAL, METHOD, METHODS, USUAL
+from bothways.methods.registry import DIAL, METHOD
 from bothways.options import Settings
 from bothways.points.observations import DATA_OPTIONS, GROUP
 from bothways.project.project import Analysis
@@ -95,9 +95,7 @@ class Analysing(Commands):
         if KINDS[kind].advises and current and _shows_lines(current):
             self._asked_from, shown = self.session.current, self.results.content.presentation
             in_use = (*current.settings[METHOD], *(shown.method_ids() if shown else ()))
-            if others := [
-                key for key in dict.fromkeys(in_use) if key in METHODS and METHODS[key] not in (*USUAL, DIAL)
-            ]:
+            if others := [key for key in dict.fromkeys(in_use) if key not in ("default", DIAL.id)]:
                 settings = settings.setting(METHOD, ("default", *others))
         project = self.session.project
         self.session.edit(

@@ -163,7 +163,8 @@ class DataTable(QWidget):
                 if condition:
                     passes_filter(editing.first_rows(self.model.dataset, 1), condition)
             except BothwaysError as error:
-                mark_field(self.filter, f"This filter is not in force. {error}", FILTER.help)
+                mark_field(self.filter, "This filter is not in force.", FILTER.help, aloud=False)
+                self.session.runner.refused.emit(str(error))
                 return
             mark_field(self.filter, "", FILTER.help)
             self.session.change_settings({FILTER.key: condition or None})

@@ -39,7 +39,7 @@ class ErrorsBox(QWidget):
         self._offered = suggested
         given = Settings(suggested)
         forms = [FORMS[each.column_form(given)] for each in (X, Y) if each.sd_column.key in suggested]
-        text = f"Use the errors, as {listed(forms)}" if forms else "Use the repeated measurements"
+        text = f"Use the error columns, as {listed(forms)}" if forms else "Use the repeated measurements"
         self._offer.setText(text)
         described(self._offer, text, "The columns' names suggest this. Check the settings that it fills in.")
 
