@@ -51,6 +51,7 @@ def table(header):
         ("+RECORD,level,@When", "When,level"),
         ("@Start,@End,level", "Start,level"),
         ("Year,Month,Day,rain,flow", "rain,flow"),
+        ("YY,MM,DD,hh,wind,gust", "wind,gust"),
         ("co2,year", "year,co2"),
         ("!raw,a,b", "a,b"),
         ("+id,period,new.lot,old.lot", "old.lot,new.lot"),

@@ -30,6 +30,7 @@ def sample(column: Column) -> Floats:
 _ERROR_WORDS = (
     r"[12]? ?(?:s\.?d|(?!(?-i:Se))s\.?e\.?m?|rs[de])\.?|[12] ?(?:σ|sig(?:ma)?)|[12]s|[xy]?err(?:ors?|s)?[12]?"
     r"|unc(?:ert(?:ainty|ainties)?)?|st(?:andar)?d?\.? ?(?:dev(?:iation)?|err(?:or)?)|ivar|[sw][xy]"
+    r"|c?msig(?:com)?|w[1-4]sigm(?:pro)?"
     r"|(?:mess|standard)?(?:fehler|unsicherheit|abweichung)|stabw|erreur|incertitude|[ée]cart.type"
     r"|erro|errore|incertidumbre|incertezza|incerteza|desviaci[oó]n|desvio|fout|onzekerheid"
     r"|błąd|niepewność|погрешность|ошибка"
@@ -115,11 +116,15 @@ class ErrorColumns:
         return next((error for error in usable if not error.hidden), None)
 
     def correlation_of(self, pair: Sequence[Column]) -> Column | None:
-        """The only one in a table of two measurements with errors; else the one that follows these two."""
+        """Their only one, or the one with their letters (`rXZ`), or else the one that follows these two."""
         measured = set(self.owners(pair).values())
         if len(measured) == 2 and len(self.correlations) == 1:
             return self.correlations[0]
         order = [each for each in self._columns if each in measured or each in self.correlations]
+        letters = dict(zip((each for each in order if each in measured), "xyz", strict=False))
+        wanted = "".join(sorted(letters.get(each, "?") for each in pair))
+        if lettered := [each for each in self.correlations if re.search("(?i)[xyz]{2}$", each.name)]:
+            return next((each for each in lettered if each.name.lower().endswith(wanted)), None)
         following = (each for place, each in enumerate(order) if set(order[place - 2 : place]) == set(pair))
         return next((each for each in following if each in self.correlations), None)
 

@@ -47,12 +47,12 @@ _PERHAPS_IDENTIFIER = _pattern(rf"{_THING}|{_NUMBER}|index|counter|rep(?:l|licat
 _CIRCUMSTANCE = _pattern(
     r"(?:site|station|plot|block|tree|plant|well|plate|batch|lot|rep|group|period|sex|gender"
     r"|type|class|method|operator|rack|pos(?:ition)?|channel|selected|ngc|ugc|hip|hd)(?: ?(?:no\.?|number))?"
-    r"|.*\b(?:flags?|qc|qa|quality|status|code|fips|zip|batt\w*|p ?temp|(?:upper|lower) ?limit)\b.*"
+    r"|.*\b(?:flags?|flg|qc|qa|quality|status|code|fips|zip|batt\w*|p ?temp|(?:upper|lower) ?limit)\b.*"
     r"|_?(?:ra|dec?)[ _]?(?:[jb]?(?:2000|1950)|deg|icrs|[hmsd])?|g?lat(?:itude)?|g?lon(?:g|gitude)?|incl?"
     r"|easting|northing"
 )
 _DATE = whole_word(r"date|datum|fecha|timestamp|datetime|[mhb]?jd|utc|epoch|unix ?time")
-_YEAR = _pattern(r"year|yr|yyyy|jahr|ann[ée]e|año|ano|anno")
+_YEAR = _pattern(r"#?(?:yr|yy|yyyy)|year|jahr|ann[ée]e|año|ano|anno")
 _PART_OF_DATE = _pattern(r"month|mon?|mm|day|dd|dy|doy|hour|hh|hr|minute|min|mn|second|sec|ss|monat|tag")
 _CLOCK = _pattern(r"time|zeit|temps|tiempo|elapsed|^t$|^sec(?:ond)?s$")
 

@@ -94,6 +94,17 @@ def test_each_table_of_a_fits_file(tmp_path):
     assert [data.source.table for data in read(path, Settings().setting(DATASET, "far"))] == ["FAR"]
 
 
+def test_blanks_in_a_fits_table_of_text(tmp_path, load):
+    columns = [
+        fits.Column("n", "I4", "m", null="*", array=[111, 222, 333]),
+        fits.Column("y", "F4.1", array=[1.5] * 3),
+    ]
+    fits.TableHDU.from_columns(columns).writeto(path := tmp_path / "t.fits")
+    data = load(path.read_bytes().replace(b" 111", b"    ").replace(b" 222", b"   *"))
+    assert [data.column("n").cell(row) for row in range(3)] == ["", "", "333"]
+    assert (data.column("n").unit, data["y"][0]) == ("m", 1.5)
+
+
 def test_an_image_is_not_a_table(tmp_path):
     fits.PrimaryHDU(np.eye(2)).writeto(path := tmp_path / "t.fits")
     with pytest.raises(BothwaysError, match="no table"):

@@ -85,7 +85,9 @@ def _with_plain_columns(table: Table) -> Table:
 def _dataset(table: Table, name: str, settings: Settings, progress: Progress) -> Dataset:
     found = {title: _series(column) for title, column in table.columns.items()}
     flat = {title: series for title, series in found.items() if series is not None}
-    units = [str(table[title].unit or "").replace(" / ", "/").strip("-") for title in flat]
+    units = [
+        str(table[title].unit or "").replace(" / ", "/").replace("(---)", "").strip("-") for title in flat
+    ]
     names = list(zip(unique([title.strip() or "Column" for title in flat]), units, strict=True))
     passed_over = [title for title in found if title not in flat]
     return typed_dataset(name, list(flat.values()), names, passed_over, settings, progress)

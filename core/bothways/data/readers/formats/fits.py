@@ -2,8 +2,9 @@
 
 from typing import BinaryIO
 
+import numpy as np
 from astropy.io import fits
-from astropy.table import Table
+from astropy.table import MaskedColumn, Table
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers import limits
@@ -30,5 +31,16 @@ def _tables(stream: BinaryIO) -> list[tuple[str, Table]]:
                 limits.check(total := total + unit.size, limits.MAX_UNPACKED_BYTES, "bytes")
                 if unit.fileinfo()["datLoc"] + unit.size > size:
                     raise BothwaysError("It is damaged: a table is cut short.")
-                tables.append((unit.name, Table.read(unit, unit_parse_strict="silent")))
+                tables.append((unit.name, _table(unit)))
     return tables
+
+
+def _table(unit: fits.BinTableHDU | fits.TableHDU) -> Table:
+    if isinstance(unit, fits.BinTableHDU):
+        return Table.read(unit, unit_parse_strict="silent")
+    # In a table of text, astropy reads a blank whole number as 0, and fails on a declared blank.
+    written, table = np.array(unit.data), Table()
+    for column in unit.columns:
+        blank = np.isin(np.strings.strip(written[column.name]), [b"", (column.null or "").strip().encode()])
+        table[column.name] = MaskedColumn(np.asarray(unit.data[column.name]), mask=blank, unit=column.unit)
+    return table

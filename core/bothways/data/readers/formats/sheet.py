@@ -1,7 +1,6 @@
 """One sheet of a workbook, read as it looks."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -69,7 +68,7 @@ def _stored_rows(sheet: CalamineSheet) -> Iterator[Row]:
     with damage_reported():
         rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
         for number, cells in enumerate(rows, 1):
-            yield Row(number, [_cell(cell) for cell in cells])
+            yield Row(number, [*map(_cell, cells)])
 
 
 def _cell(value: object) -> Cell:
@@ -128,7 +127,8 @@ class _Shown:
 
 def _percent_text(value: float) -> str:
     """To a spreadsheet's 15 digits. A fourth decimal keeps `1.234%` from looking like a thousand."""
-    return re.sub(r"\.\d{3}$", r"\g<0>0", f"{100 * value:.15g}") + "%"
+    text = f"{100 * value:.15g}"
+    return f"{text}0%" if text[-4:-3] == "." else f"{text}%"
 
 
 def _covered(spans: list[range], length: int) -> Mask:

@@ -40,9 +40,9 @@ def typed_dataset(
     finished, remarks = with_dates(finished, settings)
     if not any(column.is_numeric for column in finished):
         raise NoNumbersError
-    remarks += [
-        f"Column “{title}” is neither numbers nor text, and was passed over." for title in passed_over
-    ]
+    if passed_over:
+        listed = ", ".join(f"“{title}”" for title in passed_over[:8]) + (", …" if passed_over[8:] else "")
+        remarks.append(f"Columns that hold neither single numbers nor text were passed over: {listed}.")
     return Dataset(name, tuple(finished), range(1, len(columns[0]) + 1), remarks=(*remarks, *doubts))
 
 

@@ -12,12 +12,14 @@ from xml.etree.ElementTree import Element, fromstring
 from bothways.data.readers.formats.appearance import Appearance, Cells, check_sheet, is_percentage
 
 _BUILT_IN_PERCENTAGES = {"9", "10"}
+_DIGITS, _LETTERS = b"0123456789", bytes(range(ord("A"), ord("Z") + 1))
 _PREFIX = re.compile(rb"<(/?)\w+:")
 _PLACE = rb"""\br=["']([A-Za-z]{1,7})([0-9]{1,10})"""
-_FILLED_CELL = re.compile(rb"[<:]c\s(?:[^<>]*\s)??%b[^<>]*(?<!/)>" % _PLACE)
+_FILLED_CELL = re.compile(rb"""c\s(?<=[<:]c\s)(?:[^<>]*\s)??r=["']([A-Za-z]{1,7}[0-9]{1,10})[^<>]*+(?<!/)>""")
 _UNPLACED = re.compile(rb"<(?:c|row)(?=[\s>/])(?![^<>]*\sr=)")
 _ROW_OR_CELL = re.compile(rb"<(c|row)(?=[\s>/])([^<>]*)>")
 _HIDDEN = re.compile(rb"""<(row|col)(\s[^<>]*\b(?:hidden=["'](?:1|true)|(?:ht|width)=["']0["'])[^<>]*)>""")
+_HIDING = (b"hidden", b'ht="0"', b'width="0"')
 _MERGED = re.compile(rb"""<mergeCell\s+ref=["']([A-Z]{1,7})([0-9]{1,10}):[A-Z]+([0-9]{1,10})""")
 _FORMULA = re.compile(rb"<c(\s[^<>]*)>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*(<is\b|<v\b[^<>]*>[^<]*)?")
 _ATTRIBUTE = re.compile(rb"""(\w+)=["']([^"']*)""")
@@ -57,8 +59,8 @@ def _survey(blocks: Iterable[bytes], percent_styles: list[int], to_calculate: bo
     style = rb"""(?=[^<>]*\bs=["'](?:%b)["'])""" % b"|".join(b"%d" % each for each in percent_styles)
     percent_cell = re.compile(rb"<c\s%b[^<>]*?%b[^<>]*(?<!/)>" % (style, _PLACE))
     for block in _with_places(blocks):
-        if cells := _FILLED_CELL.findall(block):
-            letters, rows = map(set, zip(*cells, strict=True))
+        if cells := b" ".join(_FILLED_CELL.findall(block)).upper():
+            letters, rows = (set(cells.translate(None, other).split()) for other in (_DIGITS, _LETTERS))
             height, width = max(height, *map(int, rows)), max(width, *(_column(each) + 1 for each in letters))
             check_sheet(height, width)
         _note_layout(sheet, block)
@@ -78,7 +80,7 @@ def _survey(blocks: Iterable[bytes], percent_styles: list[int], to_calculate: bo
 
 
 def _note_layout(sheet: Appearance, block: bytes) -> None:
-    for tag, attributes in _HIDDEN.findall(block):
+    for tag, attributes in _HIDDEN.findall(block) if any(mark in block for mark in _HIDING) else ():
         given = dict(_ATTRIBUTE.findall(attributes))
         if tag == b"row":
             sheet.hidden_rows.append(range(int(given[b"r"]) - 1, int(given[b"r"])))
@@ -100,7 +102,7 @@ def _with_places(blocks: Iterable[bytes]) -> Iterator[bytes]:
         if tag == b"row":
             row, column = int(given) if given else row + 1, 0
         else:
-            column = (_column(given.rstrip(b"0123456789")) if given else column) + 1
+            column = (_column(given.rstrip(_DIGITS)) if given else column) + 1
         place = b"%b%d" % (_letters(column), row)
         return found[0] if given else b'<%b r="%b"%b>' % (tag, place, attributes)
 
