@@ -52,6 +52,7 @@ def table(header):
         ("@Start,@End,level", "Start,level"),
         ("Year,Month,Day,rain,flow", "rain,flow"),
         ("YY,MM,DD,hh,wind,gust", "wind,gust"),
+        ("Vg,Id", "Vg,Id"),
         ("co2,year", "year,co2"),
         ("!raw,a,b", "a,b"),
         ("+id,period,new.lot,old.lot", "old.lot,new.lot"),

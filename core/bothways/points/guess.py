@@ -185,7 +185,8 @@ def _is_uncalculated(column: Column) -> bool:
 def _is_identifier(column: Column) -> bool:
     name = spaced(column.name).strip()
     if _IDENTIFIER.search(name):
-        return True
+        # `Id` is also a drain current, and `ID (mm)` an inner diameter.
+        return not (column.unit or name == "Id") or _is_whole(column)
     return bool(_PERHAPS_IDENTIFIER.fullmatch(name)) and (not column.is_numeric or _counts_up(column))
 
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from bothways.data.dataset import Dataset, Source
+from bothways.data.dataset import Dataset
+from bothways.data.origin import Origin, Source
 from bothways.data.readers.formats.registry import SUFFIXES as SUFFIXES
 from bothways.data.readers.formats.registry import format_of
 from bothways.data.readers.hashing import hashing
@@ -38,7 +39,7 @@ def read(
         data = without_missing_codes(table, settings)
         found = data.source or Source("", "")
         source = replace(found, path=str(path.resolve()), sha256=digest, reading=settings)
-        datasets.append(replace(data, source=source))
+        datasets.append(data.with_origin(source))
     return tuple(datasets)
 
 
@@ -47,7 +48,7 @@ def read_text(text: str, name: str, settings: Settings = _NO_SETTINGS) -> Datase
     stream = Lines(io.BytesIO(text.encode(errors="replace")), "utf-8")
     with _blamed_on("the pasted text"):
         data = read_delimited(stream, name, settings.only(READING_OPTIONS), unwatched)
-        return replace(without_missing_codes(data, settings), source=None)
+        return without_missing_codes(data, settings).with_origin(Origin())
 
 
 def peek(path: str | Path, settings: Settings = _NO_SETTINGS) -> str:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 
 from bothways.data.readers import limits
 
-HIDDEN_ROW = "hidden in the workbook"
-"""The reason given for excluding such a row."""
 UNCALCULATED = "#UNCALCULATED!"
 """The text of a formula's cell that was saved without a value."""
 RECALCULATE = "Open the workbook in a spreadsheet program, recalculate it and save it."

@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -13,7 +12,8 @@ from astropy.table import MaskedColumn, Table, represent_mixins_as_columns
 from astropy.time import Time
 from astropy.utils.data import conf
 
-from bothways.data.dataset import Dataset, Source
+from bothways.data.dataset import Dataset
+from bothways.data.origin import Source
 from bothways.data.readers import limits
 from bothways.data.readers.choosing import chosen
 from bothways.data.readers.formats.typed import typed_dataset
@@ -50,8 +50,7 @@ def read_tables(
                 data = _dataset(by_name[name], name, settings, part(progress, index, len(names)))
         except NoNumbersError:
             continue
-        source = replace(data.source or Source("", ""), table=name if len(tables) > 1 else "")
-        datasets.append(replace(data, source=source))
+        datasets.append(data.with_origin(Source("", "", name if len(tables) > 1 else "")))
     if not datasets:
         raise NoNumbersError
     return datasets

@@ -11,7 +11,8 @@ from xml.parsers import expat
 import numpy as np
 
 from bothways.arrays import Floats
-from bothways.data.dataset import Dataset, Source
+from bothways.data.dataset import Dataset
+from bothways.data.origin import Source
 from bothways.data.readers import limits
 from bothways.data.readers.choosing import chosen
 from bothways.data.readers.library_calls import damage_reported
@@ -60,7 +61,7 @@ def read(stream: BinaryIO, stem: str, settings: Settings, progress: Progress) ->
         raise BothwaysError(" ".join(["It holds no curves of one dimension.", *orphans[:5]]))
     by_name = dict(zip(unique([table.name for table in tables]), tables, strict=True))
     names = chosen(list(by_name), settings[DATASET])
-    datasets = [replace(by_name[name], name=name, source=Source("", "", name)) for name in names]
+    datasets = [replace(by_name[name], name=name).with_origin(Source("", "", name)) for name in names]
     if not settings[DATASET]:
         datasets[0] = replace(datasets[0], remarks=(*datasets[0].remarks, *orphans))
     return datasets

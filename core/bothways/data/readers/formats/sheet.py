@@ -10,14 +10,9 @@ import numpy as np
 from python_calamine import CalamineSheet, CellError
 
 from bothways.arrays import Mask
-from bothways.data.dataset import Column, Dataset, Source
-from bothways.data.readers.formats.appearance import (
-    HIDDEN_ROW,
-    RECALCULATE,
-    UNCALCULATED,
-    Appearance,
-    check_sheet,
-)
+from bothways.data.dataset import HIDDEN_ROW, Column, Dataset
+from bothways.data.origin import Source
+from bothways.data.readers.formats.appearance import RECALCULATE, UNCALCULATED, Appearance, check_sheet
 from bothways.data.readers.library_calls import damage_reported
 from bothways.data.readers.options import DECIMAL, HEADER_ROW, TRANSPOSE
 from bothways.data.readers.table.cells import Cell, Row, is_number
@@ -55,12 +50,9 @@ def read_sheet(sheet: CalamineSheet, look: Appearance, settings: Settings, progr
         )
     if settings[TRANSPOSE] and (look.hidden_rows or look.hidden_columns):
         remarks.append("With variables in rows, hidden rows and columns are read like the others.")
-    return replace(
-        data,
-        remarks=(*remarks, *data.remarks),
-        exclusions=None if settings[TRANSPOSE] else _hidden_rows(data, look, height),
-        source=replace(data.source or Source("", ""), table=sheet.name),
-    )
+    exclusions = None if settings[TRANSPOSE] else _hidden_rows(data, look, height)
+    data = replace(data, remarks=(*remarks, *data.remarks), exclusions=exclusions)
+    return data.with_origin(replace(data.source or Source("", ""), table=sheet.name))
 
 
 def _stored_rows(sheet: CalamineSheet) -> Iterator[Row]:
