@@ -6,7 +6,7 @@ entry and something that a loop can vary. `Settings` holds the values that were 
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar, cast
@@ -25,6 +25,8 @@ class Kind(Enum):
     TEXT = auto()
     FORMULA = auto()
     """Text that names columns."""
+    TABLE = auto()
+    """A small table, as CSV text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,8 @@ class Option(Generic[T]):
     """What it means to give no value, where the default is None."""
     hundred_percent: float | None = None
     """The value of `100%`, where it may be written as a percentage."""
+    load: Callable[[Any], Any] | None = None
+    """Turns what a caller gives, such as a file's name, into the value. Opening a project never calls it."""
 
     @property
     def flag(self) -> str:

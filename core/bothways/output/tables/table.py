@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,14 @@ from bothways.arrays import Indices
 from bothways.data.dataset import Column, unused_name
 from bothways.output import numbers
 from bothways.output.figures.figure import Pen
+
+
+class Outcome(Enum):
+    """Each with its sign."""
+
+    PASSED = "✓"
+    FAILED = "✗"
+    UNSURE = "?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +32,8 @@ class Field:
     """Whether it is the answer, to stand out on screen."""
     longest: str = ""
     """If known: a sample of the rows may miss it."""
+    outcomes: Sequence["Outcome | None"] = ()
+    """For verdicts, which the window and the report show by colour and by sign."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +51,8 @@ class Table:
     """The rows that the user excluded, for an export to list."""
     most_printed: int = 1500
     """How many rows a report or a terminal shows."""
+    opens: str = ""
+    """The page on which a click shows the part of the result that a row's key names."""
 
     def __len__(self) -> int:
         return self.fields[0].size if self.fields else 0
@@ -203,7 +216,10 @@ def stacked(heading: str, tables: Mapping[str, Table]) -> Table:
             name, own_row = owners[row]
             return parts[name].shown(own_row) if name in parts else ""
 
-        return Field(first.name, len(owners), shown, exported, first.numeric, first.strong)
+        outcomes = [
+            parts[name].outcomes[row] if name in parts else None for name, row in owners if first.outcomes
+        ]
+        return Field(first.name, len(owners), shown, exported, first.numeric, first.strong, outcomes=outcomes)
 
     first = next(iter(tables.values()))
     return Table(
