@@ -193,7 +193,7 @@ def test_without_both_errors_no_method_wins(declared):
 
 def test_a_win_that_was_assumed_says_so():
     notes = bothways.simulate(*measured(50), scatter_in="y", replicates=300).notes
-    assert "follows from assuming" in notes[0] and "The data alone" in notes[0]
+    assert "follows from assuming" in notes[0] and "The data alone" in notes[1]
 
 
 def test_y_on_x_predicts_best_although_x_has_error():
@@ -261,7 +261,7 @@ def test_a_narrow_range_has_the_digits_to_tell_its_ends_apart():
     x = np.linspace(0, 1000, 2000)
     y = 0.004 * x + np.random.default_rng(0).normal(0, 1e-4, 2000)
     found = bothways.simulate(x, y, replicates=10)
-    low, high = map(float, re.search(r"between (\S+) and (\S+),", found.notes[0]).groups())
+    low, high = map(float, re.search(r"between (\S+) and (\S+),", " ".join(found.notes)).groups())
     assert low < np.polyfit(x, y, 1)[0] < high
 
 

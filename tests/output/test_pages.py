@@ -168,7 +168,7 @@ def test_limits_from_duplicates_are_those_of_single_measurements_however_pooled(
 def test_repeats_are_pooled_as_they_scatter(power, pooled, log):
     rng, true = np.random.default_rng(2), np.geomspace(1, 30, 40)
     data = {name: true + 0.05 * true**power * rng.normal(size=40) for name in ("x", "x2", "y")}
-    answer = bothways.fit("x", "y", data=data, x_replicates=["x2"], log_x=log)
+    answer = bothways.fit("x", "y", data=data, x_replicates=["x2"], y_sd=0, method="york", log_x=log)
     assert f"pooled over all rows as {pooled}" in answer.methods_paragraph()
 
 
@@ -199,4 +199,5 @@ def test_long_tick_labels_do_not_overprint():
 
 def test_the_paragraph_names_the_repeats_and_how_each_method_pooled_them():
     said = assays(method=["deming", "weighted-deming"]).methods_paragraph()
-    assert "to the mean of new and new2 (Y)" in said and "as one CV (as one SD for Deming)." in said
+    assert "to the mean of new and new2 (Y)" in said and "For Deming, the error in Y" in said
+    assert "as one SD. For Weighted Deming, the error in Y was taken from its 2 replicates" in said

@@ -41,6 +41,8 @@ class Advice:
     sentences: list[str]
     answers: dict[str, str] = field(default_factory=dict)
     """If the user must say where the scatter lies: what each choice of `scatter_in` implies."""
+    bounds: str = ""
+    """What the data say of the slope with no assumption, if the errors are not known."""
 
 
 @dataclass(frozen=True)
@@ -147,8 +149,8 @@ def advise(
         sentences.append(f"Biased, or with an interval that misses too often: {listed(unsound, 20)}.")
     if not predicting and len(populations) == 1 and (assumed := PLACES.get(next(iter(populations)))):
         sentences.append(f"This follows from assuming that the scatter is {assumed}, not from the data.")
-        sentences += [] if slope_range is None else [_range(slope_range, settings)]
-    return Advice([each.method for each in tied], sentences)
+    bounds = "" if predicting else _bounds(slope_range, settings)
+    return Advice([each.method for each in tied], sentences, bounds=bounds)
 
 
 def _in_range(slope: float, slope_range: tuple[float, float]) -> str:
@@ -158,7 +160,9 @@ def _in_range(slope: float, slope_range: tuple[float, float]) -> str:
     return f"{slope:.{min(max(digits, 4), 15)}g}"
 
 
-def _range(slope_range: tuple[float, float], settings: Settings) -> str:
+def _bounds(slope_range: tuple[float, float] | None, settings: Settings) -> str:
+    if slope_range is None:
+        return ""
     low, high = slope_range
     if not math.isfinite(high - low):
         return "The data alone put no bound on the slope, since the correlation cannot be told from zero."
@@ -173,19 +177,15 @@ def _question(
     populations: dict[str, Population], slope_range: tuple[float, float] | None, settings: Settings
 ) -> Advice:
     slopes = [truth.slope for truth in populations.values()]
-    if slope_range is None:
-        sentences = [
-            "The errors do not explain all the scatter, and no line suits every place where it may lie."
-        ]
-    else:
-        sentences = [
-            "Without the errors in both X and Y, no line can be called best.",
-            _range(slope_range, settings),
-        ]
+    why = (
+        "The errors do not explain all the scatter, and no line suits every case."
+        if slope_range is None
+        else "Without both errors, no line can be called best."
+    )
     ends = slope_range or (min(slopes), max(slopes))
     answers = {
         place: f"If it is {PLACES[place]} ({_EXAMPLES[place]}), "
         f"the slope is about {_in_range(truth.slope, ends)}."
         for place, truth in populations.items()
     }
-    return Advice([], [*sentences, "Where does the scatter lie?"], answers)
+    return Advice([], [why, "Where does the scatter lie?"], answers, _bounds(slope_range, settings))

@@ -11,7 +11,7 @@ from bothways.analyses.choice import chosen_methods, method_for_errors, usual_me
 from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import LINE_OPTIONS
 from bothways.analyses.fit.notes import remarks_on_errors
-from bothways.analyses.result import Action, AnalysisKind, Note, Result
+from bothways.analyses.result import Action, AnalysisKind, Headline, Note, Result
 from bothways.analyses.simulate.advice import PURPOSE, Advice, advise
 from bothways.analyses.simulate.trials import Score, run_trials
 from bothways.analyses.simulate.truth import (
@@ -35,7 +35,7 @@ from bothways.methods.bces import VARIANT
 from bothways.options import Kind, Option, Settings
 from bothways.points.declared_errors import ERROR_OPTIONS, X, Y, known_errors
 from bothways.points.generator import GENERATOR_OPTIONS, Population, population
-from bothways.points.observations import DATA_OPTIONS, GROUP, THROUGH_ORIGIN, Observations, observe
+from bothways.points.observations import DATA_OPTIONS, FILTER, GROUP, THROUGH_ORIGIN, Observations, observe
 from bothways.points.points import Known
 from bothways.progress import Progress, part, unwatched
 
@@ -143,6 +143,10 @@ class SimulationResult(Result):
             "best": [method.id for method in self.advice.best],
         }
 
+    def headline(self) -> Headline:
+        best = self.advice.best
+        return {"Recommended line": best[0].title(self.settings) if best else "none"}
+
     def find_notes(self) -> list[Note]:
         action = None
         if self.advice.best:
@@ -157,6 +161,7 @@ class SimulationResult(Result):
             Note(text, Action(f"It is {PLACES[place]}", {SCATTER_IN.key: place}))
             for place, text in self.advice.answers.items()
         ]
+        notes += [Note(self.advice.bounds)] if self.advice.bounds else []
         exact = next(iter(self.populations.values())).exact
         for method in self.definitions:
             if obstacle := method.obstacle(exact.known, exact.through_origin):
@@ -231,9 +236,15 @@ def _with_replicates(settings: Settings, size: int) -> Settings:
 def uses_generator(dataset: Dataset, settings: Settings) -> bool:
     """The generator knows the truth only of its own noisy columns, as they are."""
     as_generated = settings[X.column] in (None, "xn") and settings[Y.column] in (None, "yn")
-    changes = (X.log, Y.log, THROUGH_ORIGIN, GROUP)
-    untouched = not (dataset.row_filter or any(settings[option] for option in changes))
+    changes = (X.log, Y.log, THROUGH_ORIGIN, GROUP, FILTER)
+    untouched = not any(settings[option] for option in changes)
     return dataset.generator is not None and settings[TRUTH] == "auto" and as_generated and untouched
+
+
+def unused_options(dataset: Dataset, settings: Settings) -> tuple[Option[Any], ...]:
+    if uses_generator(dataset, settings):
+        return TRUTH_OPTIONS
+    return GENERATOR_OPTIONS if dataset.generator is not None else (TRUTH, *GENERATOR_OPTIONS)
 
 
 def default_methods(observations: Observations) -> list[Method]:
@@ -285,5 +296,12 @@ KIND = AnalysisKind(
     OPTIONS,
     simulate,
     {"Question": (PURPOSE, REPLICATES, TRUTH), "Assumed truth": (*TRUTH_OPTIONS, *GENERATOR_OPTIONS)},
+    result=SimulationResult,
+    pages="bothways.output.pages.simulate:SimulationPresentation",
+    icon="simulate",
+    examples=("data.csv --x-sd 1 --y-sd 2 --scatter-in y", "--x-noise 10 --y-noise 5 --replicates 2000"),
+    advises=True,
+    needs_data=False,
     follows_changes=False,
+    unused=unused_options,
 )

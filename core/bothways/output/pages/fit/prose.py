@@ -1,14 +1,18 @@
-"""Sentences for a paper's methods section, written from the settings that were used."""
+"""Sentences for a paper's methods section, written from what each fit did."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
+from bothways.fitting.findings import ErrorForm
 from bothways.fitting.method import Method
 from bothways.inference.fit import Fit
+from bothways.inference.groups import MAX_FOR_PAIRS, Basis, Comparison
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN, PREDICT_Y, PREDICT_Y_COLUMN, READING_SD
-from bothways.methods.registry import FOR_ONE_CV, FOR_ONE_SD
+from bothways.methods.geometric_mean import METHOD as GEOMETRIC_MEAN
 from bothways.options import Settings
 from bothways.output.numbers import percent
-from bothways.points.declared_errors import CORRELATION_COLUMN, ERROR_FORM, REPLICATE_ERROR, X, Y
+from bothways.points.declared_errors import CORRELATION_COLUMN, FORMS, REPLICATE_ERROR, Variable, X, Y
 from bothways.points.observations import GROUP, THROUGH_ORIGIN, Observations
 from bothways.version import __version__
 from bothways.wording import listed
@@ -30,6 +34,29 @@ def cited(reference: str) -> str:
     return f" ({citation(reference)})" if reference else ""
 
 
+WARTON = GEOMETRIC_MEAN.reference
+WELCH = (
+    "Welch BL (1951). On the comparison of several mean values: an alternative approach. "
+    "Biometrika 38, 330–336."
+)
+BROWN_FORSYTHE = (
+    "Brown MB, Forsythe AB (1974). The small sample behavior of some statistics which test the equality of "
+    "several means. Technometrics 16, 129–132."
+)
+_BY_LIKELIHOOD = f"groups were tested for a common slope by likelihood ratio{cited(WARTON)}"
+_SLOPE_TESTS = {
+    Basis.TEXTBOOK: _BY_LIKELIHOOD,
+    Basis.LIKELIHOOD: _BY_LIKELIHOOD,
+    Basis.WEIGHTED_LIKELIHOOD: f"{_BY_LIKELIHOOD}, with weights for scatter that changed along the line",
+    Basis.OWN_INTERVALS: "groups were tested for a common slope by a χ² from each slope's own interval",
+}
+_TEXTBOOK_TESTS = "a common elevation and a shift along the line were judged by Wald tests"
+_CORRECTED_TESTS = (
+    f"a common elevation was judged by a Wald test with a correction for small samples{cited(WELCH)}, and a "
+    f"shift along the line by an F test on ranks{cited(BROWN_FORSYTHE)}"
+)
+
+
 def references(methods: list[Method], *others: str) -> list[str]:
     return sorted({method.reference for method in methods if method.reference} | set(others))
 
@@ -43,67 +70,88 @@ def line_name(method: Method, title: str = "") -> str:
     asides = "; ".join(
         filter(None, (variant.removesuffix(")"), method.reference and citation(method.reference)))
     )
-    return f"the {name} line" + f" ({asides})" * bool(asides)
+    return f"the {name} line ({asides})" if asides else f"the {name} line"
 
 
 def definition(method: Method, title: str = "") -> str:
     return f"T{line_name(method, title)[1:]} {method.definition}."
 
 
-def _omissions(observations: Observations) -> str:
-    said = []
-    for each in observations.omissions:
-        count, reason = len(each.rows), each.reason
-        if each.evidence is not None and each.evidence is observations.dataset.exclusions:
-            reason = "by hand"
-        elif "row filter" in reason:
-            reason = f"by the filter {observations.dataset.row_filter}"
-        else:
-            reason = f"in which {reason}"
-        said.append(f"{count:,} row{'s' * (count > 1)} {reason}")
-    return f"We left out {listed(said, 20)}."
-
-
-def _pooling(settings: Settings, fits: list[Fit]) -> str:
-    pooled = str(settings[REPLICATE_ERROR]).upper()
-    other, method = ("CV", FOR_ONE_CV) if pooled == "SD" else ("SD", FOR_ONE_SD)
-    exception = f" (as one {other} for {method.name})" * any(fit.definition is method for fit in fits)
-    return f"pooled over all rows as one {pooled}{exception}"
-
-
 def data_sentences(observations: Observations, fits: list[Fit]) -> list[str]:
     settings, used, read = observations.settings, len(observations.points), len(observations.dataset)
-    x, y = (
-        f"{'log₁₀ of ' * settings[v.log]}{'the mean of ' * bool(settings[v.replicates])}"
-        f"{listed(observations.reading_names(v), 20)} "
-        f"({v.letter.upper()}{f', {column.unit}' * bool(column.unit)})"
-        for v, column in ((X, observations.x), (Y, observations.y))
-    )
-    what = "straight lines" if len(fits) > 1 else "a straight line"
+    x, y = _variable(observations, X, observations.x.unit), _variable(observations, Y, observations.y.unit)
+    lines = [fit for fit in fits if not fit.error]
+    what = "straight lines" if len(lines) > 1 else "a straight line"
     origin = " through the origin" if settings[THROUGH_ORIGIN] else ""
     by_group = f", separately for each {settings[GROUP]}" if settings[GROUP] else ""
     rows = f"all {read:,}" if used == read else f"{used:,} of {read:,}"
     said = [f"We fitted {what}{origin} to {y} against {x}{by_group}, using {rows} rows."]
-    said += [_omissions(observations)] if observations.omissions else []
-    for variable in (X, Y):
-        name, forms = variable.letter.upper(), variable.forms_given(settings)
-        repeats = len(settings[variable.replicates]) + 1
-        phrases = {
-            variable.sd.key: f"as an SD of {settings[variable.sd] or 0:g}"
-            + " (in log₁₀ units by a method that needs one SD, else in the column's)"
-            * settings[variable.log],
-            variable.cv.key: f"as a CV of {percent(settings[variable.cv] or 0)}",
-            variable.sd_column.key: (
-                f"for each point from the column {settings[variable.sd_column]} "
-                f"({ERROR_FORM.choices[settings[ERROR_FORM]]})"
-            ),
-            variable.replicates.key: f"from its {repeats} replicates, {_pooling(settings, fits)}",
-        }
-        if forms:
-            said.append(f"The error in {name} was taken {listed([phrases[form] for form in forms])}.")
-    if settings[CORRELATION_COLUMN]:
-        said.append(f"The errors' correlations were taken from the column {settings[CORRELATION_COLUMN]}.")
+    if omissions := [
+        f"{len(each.rows):,} {'row' if len(each.rows) == 1 else 'rows'} {each.clause}"
+        for each in observations.omissions
+    ]:
+        said.append(f"We left out {listed(omissions, 20)}.")
+    for statement in (partial(_error_used, X), partial(_error_used, Y), _correlations_used):
+        said += _for_whichever_lines(lines, statement)
     return said
+
+
+def _variable(observations: Observations, variable: Variable, unit: str) -> str:
+    names = observations.reading_names(variable)
+    name = f"the mean of {listed(names, 20)}" if len(names) > 1 else names[0]
+    log = "log₁₀ of " if observations.settings[variable.log] else ""
+    return f"{log}{name} ({variable.letter.upper()}{f', {unit}' if unit else ''})"
+
+
+def _for_whichever_lines(fits: list[Fit], statement: Callable[[Fit], str]) -> list[str]:
+    """A sentence for each different statement, which names its lines unless it holds for them all."""
+    titles: dict[str, dict[str, None]] = {}
+    for fit in fits:
+        titles.setdefault(statement(fit), {})[fit.title] = None
+    return [
+        f"{text[0].upper()}{text[1:]}." if len(titles) == 1 else f"For {listed(list(names), 20)}, {text}."
+        for text, names in titles.items()
+        if text
+    ]
+
+
+def _error_used(variable: Variable, fit: Fit) -> str:
+    """How this line took the variable's error, if it used it."""
+    settings, inputs, able = fit.problem.settings, fit.inputs_used, fit.definition.uses
+    used, needed = (inputs.x_error, able.x_error) if variable is X else (inputs.y_error, able.y_error)
+    declared = variable.forms_given(settings)
+    if used is None or not declared:
+        return ""
+    error = fit.points.x_error if variable is X else fit.points.y_error
+    one_sd = needed is ErrorForm.ONE_SD and error.constant is not None
+    one_cv = needed is ErrorForm.ONE_CV
+    # A line that needs one SD, or one CV, takes the declaration that gives one; the others take the first.
+    preferred = variable.sd.key if one_sd else variable.cv.key if one_cv else declared[0]
+    source = preferred if preferred in declared else variable.replicates.key
+    if source == variable.sd.key:
+        how = f"as an SD of {settings[variable.sd]:g}"
+        how += (
+            (" in log₁₀ units" if one_sd else " before taking logarithms") if settings[variable.log] else ""
+        )
+    elif source == variable.cv.key:
+        how = f"as a CV of {percent(settings[variable.cv] or 0)}"
+    elif source == variable.replicates.key:
+        pooled = "CV" if one_cv or (not one_sd and settings[REPLICATE_ERROR] == "cv") else "SD"
+        how = f"from its {error.readings} replicates, pooled over all rows as one {pooled}"
+    else:
+        how = f"from the column {settings[variable.sd_column]} ({FORMS[variable.column_form(settings)]})"
+    if needed is ErrorForm.ONE_SD and not one_sd:
+        how += ", and reduced to the root mean square of the points' SDs"
+    elif used is ErrorForm.ONE_CV and inputs.cv_of_fitted:
+        how += ", applied to the fitted values"
+    return f"the error in {variable.letter.upper()} was taken {how}"
+
+
+def _correlations_used(fit: Fit) -> str:
+    column = fit.problem.settings[CORRELATION_COLUMN]
+    return (
+        f"the errors' correlations were taken from the column {column}" if fit.inputs_used.correlation else ""
+    )
 
 
 def interval_sentences(fits: list[Fit]) -> list[str]:
@@ -158,3 +206,23 @@ def _prediction_sentences(fits: list[Fit]) -> list[str]:
     if said and settings[READING_SD] is not None:
         said.append(f"One new Y was taken to have an SD of {settings[READING_SD]:g}.")
     return said
+
+
+def group_sentences(fits: list[Fit], comparisons: list[Comparison]) -> tuple[list[str], list[str]]:
+    """The sentences, and the references that they cite."""
+    by_method = {each.method: each for each in comparisons}
+    compared = [fit for fit in fits if fit.method in by_method]
+    said = _for_whichever_lines(compared, lambda fit: _SLOPE_TESTS[by_method[fit.method].basis])
+    bases = {each.basis for each in comparisons}
+    references = [WARTON] if bases - {Basis.OWN_INTERVALS} else []
+    if any(each.shift for each in comparisons):
+        said += _for_whichever_lines(
+            compared,
+            lambda fit: (
+                _TEXTBOOK_TESTS if by_method[fit.method].basis is Basis.TEXTBOOK else _CORRECTED_TESTS
+            ),
+        )
+        references += [WELCH, BROWN_FORSYTHE] if bases - {Basis.TEXTBOOK} else []
+    if any(2 < len(each.groups) <= MAX_FOR_PAIRS for each in comparisons):
+        said.append("Groups were also compared in pairs, with Holm's correction.")
+    return said, references
