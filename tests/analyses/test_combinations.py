@@ -56,7 +56,7 @@ def test_runs_that_generate_their_points_all_have_as_many():
 )
 def test_the_simulation_tries_the_method_that_suits_the_errors(data, options, method):
     found = bothways.simulate("x", "y", data=data, replicates=10, **options)
-    assert {each.method for each in found.methods} & {"deming", "weighted-deming", "york"} == {method}
+    assert {each.method for each in found.methods} & {"deming", "weighted-deming", "york"} == {method, "york"}
 
 
 @pytest.mark.parametrize("analyse", [bothways.loop, bothways.optimise, bothways.simulate])

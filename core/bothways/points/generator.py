@@ -8,6 +8,7 @@ import numpy as np
 
 from bothways.arrays import Floats, Value
 from bothways.data.dataset import Column, Dataset
+from bothways.data.origin import Generated
 from bothways.errors import BothwaysError
 from bothways.options import SEED, Kind, Option, Settings
 from bothways.points.points import Error, Known, Points
@@ -156,8 +157,5 @@ def generate(settings: Settings, name: str = "Noisy") -> Dataset:
     truth = population(settings)
     noisy = truth.draw(np.random.default_rng(settings[SEED]), 1).sample(0)
     columns = {"n": _steps(settings), "x": truth.exact.x, "y": truth.exact.y, "xn": noisy.x, "yn": noisy.y}
-    return Dataset(
-        name,
-        tuple(Column(*item) for item in columns.items()),
-        generator=settings.only((*GENERATOR_OPTIONS, SEED)),
-    )
+    dataset = Dataset(name, tuple(Column(*item) for item in columns.items()))
+    return dataset.with_origin(Generated(settings.only((*GENERATOR_OPTIONS, SEED))))
