@@ -70,6 +70,15 @@ def test_copying_each_subjects_row_adds_no_certainty(method):
 
 
 @each_method
+@pytest.mark.parametrize("side", [1, -1])
+def test_x_limits_are_where_the_band_meets_y(method, side):
+    x, y = np.random.default_rng(3).lognormal(0, [[0.6], [0.1]], (2, 25))
+    band, heights = bothways.fit(x, side * x * y, method=method).band(), side * np.linspace(0, 4, 9)
+    for end, places in enumerate(band.x_limits_at(heights, 0.1)[::side]):
+        assert band.limits_at(places, 0.1)[1 - end] == approx(heights, abs=1e-9)
+
+
+@each_method
 def test_three_points_bound_nothing_and_an_exact_line_has_no_width(method):
     assert bothways.fit([1, 2, 3], [1.1, 1.9, 3.2], method=method).slope_ci == (-np.inf, np.inf)
     assert bothways.fit(range(12), range(1, 25, 2), method=method).slope_ci == (2, 2)

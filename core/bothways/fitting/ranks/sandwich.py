@@ -6,7 +6,7 @@ come from each point's own part in them (Hoeffding 1948), added up within each s
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,15 +27,32 @@ _EVEN_SEQUENCE = np.array([[0.5698402909980532], [0.7548776662466927]])
 
 @dataclass(frozen=True, kw_only=True)
 class Sandwich(Normal):
-    """Limits about the line of the points with their ties broken, stretched to hold the `reported` line."""
+    """Limits about the line of the points with their ties broken, stretched to hold the `reported` line.
+
+    The slope's limits are not symmetric, so each side of the band follows the limit that it leans towards.
+    """
 
     reported: Line
 
+    @np.errstate(all="ignore")
     def limits_at(self, x: Value, scatter: Value = 0.0) -> Limits:
-        return _holding(super().limits_at(x, scatter), self.reported.y_at(x))
+        lower, higher = (Normal.limits_at(side, x, scatter) for side in self._sides)
+        right = x > self.line.x
+        limits = np.where(right, lower[0], higher[0]), np.where(right, higher[1], lower[1])
+        return _holding(limits, self.reported.y_at(x))
 
+    @np.errstate(all="ignore")
     def x_limits_at(self, y: Value, scatter: Value = 0.0) -> Limits:
-        return _holding(super().x_limits_at(y, scatter), self.reported.x_at(y))
+        sides = self._sides if self.line.slope > 0 else self._sides[::-1]
+        flatter, steeper = (Normal.x_limits_at(side, y, scatter) for side in sides)
+        low = np.where(flatter[0] > self.line.x, steeper[0], flatter[0])
+        high = np.where(flatter[1] < self.line.x, steeper[1], flatter[1])
+        return _holding((low, high), self.reported.x_at(y))
+
+    @property
+    def _sides(self) -> list[Normal]:
+        """With the standard error that the slope's lower limit implies, and then its upper."""
+        return [replace(self, slope_se=abs(end - self.line.slope) / self.critical) for end in self.slope_ci]
 
 
 def _holding(limits: Limits, estimate: Value) -> Limits:
