@@ -10,7 +10,9 @@ import numpy as np
 
 from bothways.arrays import Floats, Value
 from bothways.fitting.distributions import critical_value, has_clear_sign
+from bothways.fitting.findings import ErrorForm
 from bothways.fitting.line import Line
+from bothways.fitting.method import Axes
 from bothways.fitting.uncertainty import Normal
 from bothways.inference.common_slope import LikelihoodRatio, OwnIntervals, SlopeEvidence
 from bothways.inference.fit import Fit
@@ -77,9 +79,23 @@ class Comparison:
         return Line(0.0, intercept, self.common_slope.slope)
 
 
+def _axes(fits: list[Fit]) -> Axes | None:
+    """The method's own; or, for a line with one SD for each error, the major axis's in units of those SDs."""
+    method = fits[0].definition
+    if method.axes is not None or method.uses.x_error is not ErrorForm.ONE_SD:
+        return method.axes
+    k = np.array([np.divide(*fit.direction()[:2]) for fit in fits])
+    if not np.all((k > 0) & (k < math.inf)):
+        return None
+    return Axes(
+        lambda b: (1 / k, b * k), lambda b, ratio: (ratio + 1 / ratio - 2) / (1 / k + b * b * k) ** 2, True
+    )
+
+
+@np.errstate(all="ignore")
 def _by_likelihood(fit: Fit) -> bool:
     """Whether the line has an exact test, which needs rows that are independent and count alike."""
-    if fit.definition.axes is None or (fit.inputs_used.weights and fit.weights() is not None):
+    if _axes([fit]) is None or (fit.inputs_used.weights and fit.weights() is not None):
         return False
     return fit.interval == "analytic" or (fit.points.clusters is None and fit.interval != "time-series")
 
@@ -215,7 +231,7 @@ class _Groups:
     def evidence(self) -> SlopeEvidence:
         fits, m = [group.fit for group in self.members], self.weighted
         unit, slopes = float(np.median(m.ratio)), np.array([fit.line.slope for fit in fits])
-        if (axes := fits[0].definition.axes) is not None and self.basis is not Basis.OWN_INTERVALS:
+        if self.basis is not Basis.OWN_INTERVALS and (axes := _axes(fits)) is not None:
             has_sign = np.array(list(map(has_clear_sign, m.r.tolist(), self.df.tolist())))
             return LikelihoodRatio(unit, slopes, axes, m, self.df, has_sign)
         df = [fit.uncertainty.df if isinstance(fit.uncertainty, Normal) else math.inf for fit in fits]
