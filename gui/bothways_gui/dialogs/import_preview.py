@@ -1,6 +1,8 @@
 """Seeing how a file is read, and changing that."""
 
+import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,19 +11,20 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from bothways.data.dataset import Dataset
-from bothways.data.readers import DECIMAL, ENCODING, HEADER_ROW, SEPARATOR
+from bothways.data.readers import DATASET, ENCODING, MISSING, READING_OPTIONS, SEPARATOR, THOUSANDS, TRANSPOSE
 from bothways.errors import AmbiguousFileError, BothwaysError
 from bothways.options import Settings
 from bothways.output.tables.table import Table, cells, counts
 from bothways.progress import Progress
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.runner import Runner
-from bothways_gui.widgets.basics import column, described, holding, label, row
+from bothways_gui.widgets.basics import button, clear, column, described, holding, label, row
 from bothways_gui.widgets.form import Form
 from bothways_gui.widgets.tables import TableStack
 from bothways_gui.wording import without_flags
 
-OPTIONS = (ENCODING, SEPARATOR, DECIMAL, HEADER_ROW)
+OPTIONS = tuple(option for option in READING_OPTIONS if option is not DATASET)
+_FOR_ANY_FORMAT = tuple(option for option in OPTIONS if option not in (ENCODING, SEPARATOR, THOUSANDS))
 ROWS_SHOWN, COLUMNS_SHOWN = 200, 60
 
 Reader = Callable[[Settings, Progress], Sequence[Dataset]]
@@ -36,10 +39,12 @@ class ImportPreview(Dialog):
         read: Reader,
         peek: Callable[[Settings], str],
         first: Sequence[Dataset] | BothwaysError,
+        settings: Settings | None = None,
     ) -> None:
+        """`first` is the outcome of reading with `settings`."""
         super().__init__(parent, f"Import {title}", runner)
         self._runner, self._read, self._peek = runner, read, peek
-        self._settings = Settings()
+        self._settings = settings or Settings()
         self._datasets: Sequence[Dataset] = ()
         self.form, self.table, self._account = Form(OPTIONS, self._change), TableStack(), label()
         self.sheets = described(QListWidget(), "Sheets", "Tick what to import. Click one to see it.")
@@ -51,10 +56,16 @@ class ImportPreview(Dialog):
         self._raw.setMaximumHeight(120)
         self._raw.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._raw.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        left = holding(column(self.form, self.sheets, None))
+        self.keep_codes = button(
+            "Keep Codes as Numbers",
+            "Take no number as a missing value.",
+            lambda: self._change({MISSING.key: "none"}),
+        )
+        self.question, self.answers = label(), row()
+        left = holding(column(self.form, self.keep_codes, self.sheets, None))
         left.setFixedWidth(20 * self.fontMetrics().height())
-        right = column(self._raw, self._account, self.table)
-        right.setStretch(2, 1)
+        right = column(self._raw, self.question, self.answers, self._account, self.table)
+        right.setStretch(4, 1)
         self.lay_out(
             row(left, right, spacing=14), "Import", "Add the data, read in this way, to the project."
         )
@@ -92,35 +103,65 @@ class ImportPreview(Dialog):
             self._raw.clear()
         self._raw.setVisible(bool(self._raw.toPlainText()))
         self._show_current()
-        self.show_problem(outcome if isinstance(outcome, BothwaysError) else "")
-        if isinstance(outcome, AmbiguousFileError) and (control := self.form.findChild(QWidget, outcome.key)):
-            control.setFocus()
+        question = outcome if isinstance(outcome, AmbiguousFileError) else None
+        self._ask(question)
+        self.show_problem(outcome if isinstance(outcome, BothwaysError) and not question else "")
+        self.accept_button.setEnabled(bool(self.chosen))
+
+    def _ask(self, question: AmbiguousFileError | None) -> None:
+        """Show the doubt, with a button for each answer in place of the advice on flags."""
+        clear(self.answers)
+        self.question.setVisible(question is not None)
+        if question is None:
+            return
+        doubt, _, advice = str(question).rpartition(" Give ")
+        self.question.setText(re.sub(r"^Cannot read .*?\. (?=[“A-Z])", "", doubt or advice))
+        for value, text in _answers(question.key, advice).items():
+            choose = partial(self._change, {question.key: value})
+            self.answers.addWidget(button(text, "Read the file in this way.", choose))
+        self.answers.addStretch()
 
     def _show_current(self) -> None:
         dataset = self._datasets[max(self.sheets.currentRow(), 0)] if self._datasets else None
         detected = dataset.source.detected if dataset is not None and dataset.source else None
+        is_text = bool(self._raw.toPlainText()) or dataset is None
         self.form.display(
-            self._settings,
+            Settings({TRANSPOSE.key: False}) | self._settings,
             (),
             detected,
-            OPTIONS if self._raw.toPlainText() or dataset is None else (DECIMAL, HEADER_ROW),
+            OPTIONS if is_text else _FOR_ANY_FORMAT,
         )
+        self.keep_codes.setVisible(detected is not None and detected[MISSING] not in (None, "none"))
         if dataset is None:
             self._account.clear()
             self.table.display([])
             return
-        skipped = "; ".join(f"row {number}: {why}" for number, why in dataset.skipped[:5]) + "; …" * (
-            len(dataset.skipped) > 5
-        )
+        skipped = [f"row {number}: {why}" for number, why in dataset.skipped[:5]]
+        skipped += ["…"] if len(dataset.skipped) > 5 else []
         numeric = sum(each.is_numeric for each in dataset.columns)
         said = [
             f"{len(dataset):,} rows. {numeric:,} of {len(dataset.columns):,} columns hold numbers.",
             *map(without_flags, dataset.remarks[:4]),
         ]
-        self._account.setText("\n".join(said + [f"Not data: {skipped}."] * bool(skipped)))
+        said += [f"Not data: {'; '.join(skipped)}."] if skipped else []
+        self._account.setText("\n".join(said))
         rows = np.arange(min(len(dataset), ROWS_SHOWN))
         fields = [
             counts("Row", dataset.row_numbers(rows)),
             *(cells(each, rows) for each in dataset.columns[:COLUMNS_SHOWN]),
         ]
         self.table.display([Table("As read", fields)], titled=False, fill=True)
+
+
+def _answers(key: str, advice: str) -> dict[Any, str]:
+    """The values that the advice names, with their labels."""
+    if key == TRANSPOSE.key:
+        return {True: "Each row is a variable", False: "Each column is a variable"}
+    if key == SEPARATOR.key:
+        return {"comma": "Two numbers", "semicolon": "One number"}
+    return {
+        value: text
+        for option in OPTIONS
+        for value, text in option.choices.items()
+        if option.key == key and f"{option.flag} {value}" in advice
+    }

@@ -101,3 +101,23 @@ def test_progress_rises_and_cancels(tmp_path, small_blocks):
 
     with pytest.raises(Cancelled):
         read(path, progress=cancel)
+
+
+@pytest.mark.parametrize("code", ["007", "12345678901234567891"])
+def test_a_late_code_keeps_its_spelling(load, small_blocks, code):
+    text = lines()
+    text[2001] = f"250,{code}"
+    assert load("\n".join(text)).column("y").cell(2000) == code
+
+
+def test_late_flags_errors_and_ditto_marks(load, small_blocks):
+    text = lines()
+    text[1001], text[2001], text[2501] = "125 H,1000", "250 ± 2,2000", '","'
+    data = load("\n".join(text))
+    assert data["x"].tolist() == [*X[:2500], X[2499], *X[2501:]]
+    assert (data.column("x flag").cell(1000), data["x ±"][2000]) == ("H", 2)
+
+
+def test_a_late_date_settles_the_order(load, small_blocks):
+    data = load("date,y\n" + "01/02/1970,1\n" * COUNT + "13/02/1970,2\n")
+    assert set(data["date"] / 86400) == {31, 43}

@@ -99,3 +99,46 @@ def test_mixed_marks_in_a_column_are_remarked_on(load):
 
 def test_thousands_inferred_against_custom_are_remarked_on(load):
     assert "“1,234” in line 2" in load("section;x\n1.1;1,234\n1.2;2,345\n").remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "value", "error"),
+    [
+        ("1.2 ± 0.1", 1.2, 0.1),
+        ("-1.2±0.1", -1.2, 0.1),
+        ("1.2 +/- 0.1 g", 1.2, 0.1),
+        ("1,2 ± 0,1", 1.2, 0.1),
+        ("(1.2 ± 0.1)e3", 1200, 100),
+        ("0.7012(13)", 0.7012, 0.0013),
+    ],
+)
+def test_a_cell_with_its_error(load, cell, value, error):
+    data = load(f"x;y\n{cell};1\n{cell};2\n")
+    assert data.names == ["x", "x ±", "y"]
+    assert (data["x"][0], data["x ±"][0], data.column("x").text) == (value, error, None)
+
+
+def test_errors_between_spaces_and_in_percent(load):
+    data = load("x y\n1.2 ± 0.1 30 ± 5%\n2.4 ± 0.2 60 ± 4%\n")
+    assert [column.title for column in data.columns] == ["x", "x ±", "y", "y ± (%)"]
+    assert data["y ±"].tolist() == [5, 4]
+
+
+@pytest.mark.parametrize(
+    "cells", [("12 L", "200", "480 H"), ("12L", "200", "480H"), ("12 (L)", "200", "480 (H)")]
+)
+def test_flags(load, cells):
+    data = load("x,y\n" + "".join(f"{cell},1\n" for cell in cells))
+    assert (data["x"].tolist(), data.column("x").unit) == ([12, 200, 480], "")
+    assert data.column("x flag").text.to_list() == ["L", None, "H"]
+
+
+def test_litres_and_names_are_not_flags(load):
+    data = load("core,v,y\n1H,2 L,1\n2H,3 L,2\n3L,5 L,4\n")
+    assert [column.title for column in data.columns] == ["core", "v (L)", "y"]
+    assert not data.column("core").is_numeric
+
+
+@pytest.mark.parametrize("names", [["1 h", "24 h", "1 wk"], ["5 mg", "10 mg"]])
+def test_groups_with_units_are_named_as_written(load, names):
+    assert load("x,dose\n" + "".join(f"1,{name}\n" for name in names * 2)).columns[1].categories()[1] == names

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bothways.errors import AmbiguousFileError
+
 X, Y = [0.435, -2.5, 1234.5], [10, 2000, 35]
 CLEAN = "x,y\n0.435,10\n-2.5,2000\n1234.5,35\n"
 BODY = CLEAN.removeprefix("x,y\n")
@@ -111,5 +113,49 @@ def test_aligned_columns_keep_their_places(load):
 
 
 def test_a_row_with_too_many_cells_is_remarked_on(load):
-    (remark,) = load("x,y\n1,2\n1,234.5,7\n3,4\n").remarks
+    (remark,) = load("x,y\n1,2\n1,23.5,7\n3,4\n").remarks
     assert "Line 3 has more cells" in remark
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n754,2\n1,234.5,7\n12,000,4\n",
+        "x,y,note\n754,2\n1,234.5,7\n12,000,4\n",
+        "x,y,note\n754,2,\n1,234.5,7,\n12,000,4,\n",
+    ],
+)
+def test_unquoted_thousands_are_asked_about(load, text):
+    with pytest.raises(AmbiguousFileError, match=r"“1,234\.5” in line 3") as caught:
+        load(text)
+    assert caught.value.key == "thousands"
+    data = load(text, thousands="unquoted")
+    assert (data["x"].tolist(), data["y"].tolist()) == ([754, 1234.5, 12000], [2, 7, 4])
+    assert load(text, thousands="none")["x"].tolist() == [754, 1, 12]
+
+
+@pytest.mark.parametrize("short", ["2,130", "2,87,", "2,,"])
+def test_a_missing_last_value_is_not_a_thousands_separator(load, short):
+    assert len(load(f"id,x,y\n1,120,80\n{short}\n3,140,90\n")) == 3
+
+
+def test_ditto_marks(load):
+    data = load('site,kind,x,y\nA,p,1,2\n",",3,"\n",q,5,6\nB,",7,8\n",",9,9\n')
+    assert [column.texts().to_list() for column in data.columns] == [
+        list(each) for each in ("AAABB", "ppqqq", "13579", "22689")
+    ]
+    assert "Ditto marks in “site”" in data.remarks[0]
+
+
+def test_a_name_may_start_with_a_percent_sign(load):
+    assert len(load("id,x,y\n% fat,1,2\n% a note\nb,3,5\n")) == 2
+
+
+@pytest.mark.parametrize("above", ["Sample,S1,S2,S3,S4,S5\n", "A title\nid,Ann,Bo,Cy,Di,Ed\n", ""])
+def test_variables_in_rows(load, above):
+    text = above + "Old,1,2,3,4,5\nNew,2,4,7,8,9\n"
+    with pytest.raises(AmbiguousFileError) as caught:
+        load(text)
+    assert caught.value.key == "transpose"
+    assert load(text, transpose=True)["New"].tolist() == [2, 4, 7, 8, 9]
+    assert len(load(text, transpose=False)) == 2

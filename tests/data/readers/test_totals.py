@@ -74,3 +74,44 @@ def test_a_footer_with_numbers_is_remarked_on(load):
     data = load(BARE + "\nRows exported,5\n")
     assert len(data) == 5
     assert "Row 8 holds numbers" in data.remarks[0]
+
+
+@pytest.mark.parametrize(
+    "rows", ["\nSlope,2,0.1\nIntercept,3,1\nR2,0.9,", "R²,0.9,", "\nFit,value,error\nslope,2,0.1\nr,0.9,"]
+)
+def test_statistics_of_a_fit_are_left_out(load, rows):
+    data = load(NAMED + "f,2,2\ng,3,3\n" + rows)
+    assert (data.names, len(data)) == (["id", "x", "y"], 7)
+
+
+@pytest.mark.parametrize("labels", [("Mean", "SD"), ("Mean A", "SD A"), ("Site average", "Max")])
+def test_summaries_under_each_block(load, labels):
+    second = "3,5" if labels[1] == "Max" else "1.41,2.12"
+    block = f"a,1,2\nb,3,5\n{labels[0]},2,3.5\n{labels[1]},{second}\n"
+    data = load("id,x,y\n" + block * 3)
+    assert data["x"].tolist() == [1, 3] * 3
+
+
+def test_a_table_of_summaries_is_data(load):
+    assert len(load("kind,x,y\nmean,1,2\nmax,5,7\nmean,2,3\nmax,6,9\nmean,3,3\nmax,7,8\n")) == 6
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("x,y", "\nx,y\n7,8\n9,9", ["Table 1", "Table 2"]),
+        ("x,y", "\ny,x\n8,7\n9,9", ["Table 1", "Table 2"]),
+        ("Monday\nx,y\ng,mm", "\nTuesday\nx,y\ng,mm\n7,8\n9,9", ["Monday", "Tuesday"]),
+    ],
+)
+def test_stacked_tables(load, first, second, names):
+    data = load(f"{first}\n1,2\n3,5\n{second}\n")
+    assert (data["x"].tolist(), data["y"].tolist()) == ([1, 3, 7, 9], [2, 5, 8, 9])
+    assert data.column("Table").texts().to_list() == [names[0]] * 2 + [names[1]] * 2
+    assert "two tables" in data.remarks[0]
+
+
+def test_a_table_of_other_things_gets_its_own_columns(load):
+    data = load("x,y\n1,2\n3,5\n\na,b\n7,8\n9,9\n")
+    assert data.names == ["x", "y", "a", "b", "Table"]
+    assert data.column("x").texts().to_list() == ["1", "3", None, None]

@@ -19,7 +19,7 @@ from bothways.data.readers.options import (
 )
 from bothways.data.readers.table.columns import parse_cells
 from bothways.data.readers.table.dates import check_dates, parse_time, time_column
-from bothways.data.readers.table.table import TABLE_COLUMN
+from bothways.data.readers.table.rows import TABLE_COLUMN
 
 __all__ = [
     "DATASET",

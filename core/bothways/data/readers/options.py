@@ -78,8 +78,8 @@ THOUSANDS: Option[str | None] = Option(
     "Whether a comma-separated file has numbers such as 4,802 without quotes.",
     choices={"unquoted": "4,802 is one number", "none": "4,802 is two cells"},
 )
-TRANSPOSE: Option[bool] = Option(
-    "transpose", Kind.SWITCH, False, "Variables are in rows", "Read each row of the file as a column."
+TRANSPOSE: Option[bool | None] = Option(
+    "transpose", Kind.SWITCH, None, "Variables are in rows", "Read each row of the file as a column."
 )
 
 READING_OPTIONS = (

@@ -31,12 +31,17 @@ class Number(NamedTuple):
     """A mark that could also separate thousands is taken as the decimal mark here."""
     form: Form = Form.SILENT
     symbol: str = ""
-    """A percent or currency sign, or a unit."""
+    """A percent or currency sign, a unit or a flag; with the space before it, if it is a unit or a flag."""
+    error: str = ""
+    """As written after ±."""
 
 
 MARKS = {"point": ".", "comma": ","}
 SURE = {"point": Form.POINT, "comma": Form.COMMA}
 DOUBTFUL = {"point": Form.POINT_OR_THOUSANDS, "comma": Form.COMMA_OR_THOUSANDS}
+COMMENT_SIGNS = ("#", "//", "%")
+DITTO_MARKS = ('"', "〃", "″", "”", "“", "''", ",,", '-"-', "-//-", "ditto", "Ditto", "idem")
+_FLAG = r"(?:LL?|HH?|[Ll]ow?|[Hh]i(?:gh)?|LOW|HIGH)[*!]?|\((?:LL?|HH?)\)|[*!#↑↓†]{1,3}"
 
 # These two patterns also run in polars, so they keep to the syntax that both engines know.
 NUMBER_LIKE = r"^[^0-9A-Za-z]{0,4}[0-9０-９][^:]*$"
@@ -57,6 +62,15 @@ _MISSING = re.compile(
     r"|n[./]?[ad]\.?|null|none|missing|b[dq]l|blq",
     re.IGNORECASE,
 )
+_STARTS_AS_NUMBER = re.compile(r"[-+−(]?[$€£¥]?[.,]?[0-9]")
+PLUS_MINUS = r"(?:±|\+/-|\+-|\+/−)"
+_WITH_ERROR = re.compile(
+    rf"(\S+?) ?{PLUS_MINUS} ?([.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?)( ?%)?( ?[^0-9].*)?"
+)
+_WITH_SHARED_POWER = re.compile(rf"\((\S+?) ?{PLUS_MINUS} ?([0-9.,]+)\) ?(?:[eE]|[x×] ?10\^)([-+]?[0-9]+)")
+_WITH_LAST_DIGITS = re.compile(r"([-−]?[0-9]+([.,])([0-9]+))\(([0-9]{1,3})\)([eE][-+]?[0-9]+)?")
+_WITH_FLAG = re.compile(rf"(.*?[0-9])( ?(?:{_FLAG}))")
+_LONGEST_NUMBER = 100
 
 
 def number_in(cell: Cell) -> Number | None:
@@ -86,11 +100,40 @@ def number_in(cell: Cell) -> Number | None:
     return Number(value, form, before or after) if math.isfinite(value) else None
 
 
-def quantity_in(cell: str) -> Number | None:
-    """`12.5 g`. Without the space it could be a label, such as `2a`."""
-    amount, _, unit = cell.replace("\u00a0", " ").rpartition(" ")
-    number = number_in(amount) if amount else None
-    return number._replace(symbol=unit) if number and is_unit(unit) and unit[0] not in "([" else None
+def annotated_in(cell: str) -> Number | None:
+    """A number with more beside it: `1.2 ± 0.1`, `1.234(5)`, `480 H` or `12.5 g`. `2a` is a label."""
+    if len(cell) > _LONGEST_NUMBER or _USUAL.fullmatch(cell) or not _STARTS_AS_NUMBER.match(cell):
+        return None
+    cell = cell.replace("\u00a0", " ").replace("\u2009", " ")
+    error = symbol = ""
+    if parts := _WITH_SHARED_POWER.fullmatch(cell):
+        amount, error = f"{parts[1]}e{parts[3]}", f"{parts[2]}e{parts[3]}"
+    elif parts := _WITH_ERROR.fullmatch(cell):
+        amount, error, symbol = parts[1], parts[2], (parts[4] or "").strip()
+        error += "%" if parts[3] and not amount.endswith("%") else ""
+        if not is_number(error) or (symbol and not is_unit(symbol)):
+            return None
+    elif parts := _WITH_LAST_DIGITS.fullmatch(cell):
+        power = int((parts[5] or "e0")[1:])
+        amount, error = parts[1] + (parts[5] or ""), f"{parts[4]}e{power - len(parts[3])}"
+    elif parts := _WITH_FLAG.fullmatch(cell):
+        amount, symbol = parts.groups()
+    else:
+        amount, _, unit = cell.rpartition(" ")
+        if not amount or not is_unit(unit) or unit[0] in "([":
+            return None
+        symbol = f" {unit}"
+    number = number_in(amount)
+    return number and number._replace(symbol=symbol or number.symbol, error=error)
+
+
+def is_flag(symbol: str) -> bool:
+    return re.fullmatch(_FLAG, symbol.strip()) is not None
+
+
+def looks_numeric(cell: Cell) -> bool:
+    """Whether a cell starts as a number or a date does: a quick test for rows that hold data."""
+    return not isinstance(cell, str) or _STARTS_AS_NUMBER.match(cell) is not None
 
 
 def is_number(cell: Cell) -> bool:
@@ -102,8 +145,26 @@ def is_word(cell: Cell) -> bool:
     if not isinstance(cell, str) or not cell or is_number(cell):
         return False
     # Sodium and neodymium are column names.
-    return cell in ("Na", "Nd") or not _MISSING.fullmatch(cell)
+    return cell in ("Na", "Nd") or not (_MISSING.fullmatch(cell) or cell in DITTO_MARKS)
 
 
 def is_blank(cells: list[Cell]) -> bool:
     return cells.count("") == len(cells)
+
+
+def is_comment(cells: list[Cell], first_is_numeric: bool) -> bool:
+    """`# note`, or a row that has been commented out; but not a sample called `#1` or `% fat`, nor `#N/A`."""
+    first = cells[0]
+    if not (isinstance(first, str) and first.startswith(COMMENT_SIGNS) and is_word(first)):
+        return False
+    return first_is_numeric or first.startswith(("# ", "//")) or not any(map(is_number, cells))
+
+
+def reach(cells: list[Cell]) -> int:
+    """The count of cells up to the last filled one."""
+    return next((index + 1 for index in reversed(range(len(cells))) if cells[index] != ""), 0)
+
+
+def outline(text: str) -> str:
+    """What `Sample 9` and `Sample 10` have in common."""
+    return re.sub(r"[0-9]+|(?<=\W)[A-Z]\b", "0", text)

@@ -13,6 +13,7 @@ import numpy as np
 from bothways.arrays import Floats, Indices
 from bothways.data.dataset import Column
 from bothways.data.readers import limits
+from bothways.data.readers.table.annotations import split_annotations
 from bothways.data.readers.table.cells import (
     CODE,
     DOUBTFUL,
@@ -22,9 +23,10 @@ from bothways.data.readers.table.cells import (
     Cell,
     Form,
     Number,
+    annotated_in,
     number_in,
-    quantity_in,
 )
+from bothways.data.readers.table.date_formats import spelling_of
 from bothways.data.readers.table.dates import as_times, holds_dates
 from bothways.errors import AmbiguousFileError, BothwaysError
 
@@ -41,6 +43,8 @@ class _Batch:
     values: Floats
     forms: Indices | None = None
     text: "pl.Series | None" = None
+    symbols: "pl.Series | None" = None
+    errors: "pl.Series | None" = None
 
 
 class ColumnBuilder:
@@ -53,14 +57,18 @@ class ColumnBuilder:
         self.forms: Counter[Form] = Counter()
         self.examples: dict[Form, tuple[int, str]] = {}
         """The first cell of each form, with its row's number."""
-        self._symbol = ""
         self.words = 0
         self.has_text = False
         self._is_labels = False
+        self._is_dates = False
 
     @property
     def is_numeric(self) -> bool:
         return 4 * self.forms.total() > self.words
+
+    @property
+    def has_decimals(self) -> bool:
+        return self.forms.total() > self.forms[Form.SILENT]
 
     @property
     def own_mark(self) -> str | None:
@@ -87,43 +95,50 @@ class ColumnBuilder:
         self.has_text = True
 
     def add_cells(self, cells: Sequence[Cell], rows: Sequence[int]) -> None:
-        values, forms, text = self._parse(cells, rows)
-        self._batches.append(_Batch(values, forms))
-        if any(text):
-            import polars as pl
-
-            self._batches[-1].text = pl.Series(text, dtype=pl.String)
-            self.has_text = True
+        self._batches.append(self._parse(cells, rows))
 
     def add_series(self, cells: "pl.Series", first_row: int, mark: str | None) -> None:
-        """`add_cells` in bulk: polars takes plain numbers and plain words, and leaves the rest to it."""
+        """`add_cells` in bulk: polars takes plain numbers, codes and words, and leaves the rest to it."""
         import polars as pl
 
-        cells = cells.str.strip_chars().replace("", None)
-        limits.check_cell_length(cells.str.len_chars().to_frame().max().item() or 0)
+        limits.check_cell_length(cells.str.len_bytes().to_frame().max().item() or 0)
+        # A cell that starts with a space would sort before the digits.
+        if not (self._is_dates and str(cells.min()) >= "0" and not cells.str.ends_with(" ").any()):
+            cells = cells.str.strip_chars().replace("", None)
+        if self._is_dates:
+            self.words += cells.count()
+            self._batches.append(_Batch(np.broadcast_to(np.nan, len(cells)), text=cells))
+            return
         decimals = f"(?:[{MARKS[mark]}][0-9]+)?(?:[eE][-+]?[0-9]{{1,2}})?" if mark else ""
-        plain = cells.str.contains(f"^-?(?:0|[1-9][0-9]{{0,14}}){decimals}$") & (not self._is_labels)
+        code = cells.str.contains(CODE)
+        plain = cells.str.contains(f"^-?(?:0|[1-9][0-9]{{0,14}}){decimals}$") | code
         cell = pl.first()
         numbers = pl.when(plain).then(cell.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False))
-        frame = cells.to_frame().select(values=numbers, text=pl.when(~plain).then(cell))
+        keeps_text = ~plain | code | (self._is_labels or (self.words > 0 and not self.is_numeric))
+        frame = cells.to_frame().select(values=numbers, text=pl.when(keeps_text).then(cell))
         values, text = frame["values"].to_numpy(writable=True), frame["text"]
         self.add_numbers(values)
         batch = self._batches[-1]
-        odd = text.str.contains(NUMBER_LIKE).arg_true().to_numpy()
-        self.words += text.count() - len(odd)
+        odd = (~plain & text.str.contains(NUMBER_LIKE)).arg_true().to_numpy()
+        self.words += int((~plain).sum()) - len(odd)
         if len(odd):
-            batch.forms = forms = np.zeros(len(values), np.uint8)
-            values[odd], forms[odd], kept = self._parse(text[odd].to_list(), (odd + first_row).tolist())
-            text = text.scatter(odd, pl.Series(kept, dtype=pl.String))
+            parsed = self._parse(text[odd].to_list(), (odd + first_row).tolist())
+            batch.forms = np.zeros(len(values), np.uint8)
+            values[odd], batch.forms[odd] = parsed.values, np.asarray(parsed.forms)
+            text = text.scatter(odd, parsed.text)
+            batch.symbols, batch.errors = (
+                None if part is None else text.clear(len(text)).scatter(odd, part)
+                for part in (parsed.symbols, parsed.errors)
+            )
         if text.count():
             # A filtered view would keep every cell's bytes alive; joining makes a compact copy.
             batch.text, self.has_text = text + "", True
 
-    def _parse(self, cells: Sequence[Cell], rows: Sequence[int]) -> tuple[Floats, Indices, list[str | None]]:
+    def _parse(self, cells: Sequence[Cell], rows: Sequence[int]) -> _Batch:
         numbers = self._numbers(cells)
         if not numbers:
             self.forms[Form.SILENT] += len(cells)
-            return np.array(cells, np.float64), np.zeros(len(cells), np.uint8), []
+            return _Batch(np.array(cells, np.float64))
         found = [numbers[cell] if isinstance(cell, str) else Number(cell) for cell in cells]
         values = np.array([number.value for number in found], np.float64)
         forms = np.array([number.form for number in found], np.uint8)
@@ -134,47 +149,78 @@ class ColumnBuilder:
             self.forms[form] += int(matching.sum())
             self.examples.setdefault(form, (rows[matching.argmax()], str(cells[matching.argmax()])))
         self._is_labels = self._is_labels or _are_labels(numbers, len(cells))
+        self._is_dates = not self.forms.total() and all(spelling_of(str(cell)) for cell in cells[-3:])
         keep_all = self._is_labels or not self.is_numeric
         kept: dict[Cell, str] = {
             cell: cell
             for cell, number in numbers.items()
-            if cell and (keep_all or number is _NO_NUMBER or _is_code(cell))
+            if cell and (keep_all or number is _NO_NUMBER or number.symbol or number.error or _is_code(cell))
         }
-        return values, forms, [kept.get(cell) for cell in cells]
+        if not kept:
+            return _Batch(values, forms)
+        self.has_text = True
+        parts: tuple[Sequence[str | None], ...] = (
+            [kept.get(cell) for cell in cells],
+            [n.symbol for n in found],
+            [n.error for n in found],
+        )
+        return _Batch(values, forms, *map(_series, parts))
 
     def _numbers(self, cells: Sequence[Cell]) -> dict[str, Number]:
-        """Each distinct text with its number. In a column of grams, `5 mg` is not 5, so it stays text."""
+        """Each distinct text with its number."""
         texts = [cell for cell in dict.fromkeys(cells) if isinstance(cell, str)]
         limits.check_cell_length(max(map(len, texts), default=0))
-        found = {text: number_in(text) or quantity_in(text) for text in texts}
-        if not self.forms.total() and any(found.values()):
-            numbers = (found[cell] if isinstance(cell, str) else Number(cell) for cell in cells)
-            self._symbol = Counter(number.symbol for number in numbers if number).most_common(1)[0][0]
+        found = ((text, number_in(text) or annotated_in(text)) for text in texts)
         return {
-            text: number
-            if number and number.form not in self._refused and number.symbol in ("", self._symbol)
-            else _NO_NUMBER
-            for text, number in found.items()
+            text: number if number and number.form not in self._refused else _NO_NUMBER
+            for text, number in found
         }
 
     def finish(self, name: str, unit: str, mark: str) -> Column:
+        """One column, in which a cell with an error or a flag keeps its text."""
+        return self.finish_apart(name, unit, mark, apart=False)[0]
+
+    def finish_apart(self, name: str, unit: str, mark: str, apart: bool = True) -> list[Column]:
+        """The column, and then those of its cells' errors and flags."""
         batches, self._batches = self._batches, []
         thousands = DOUBTFUL["comma" if mark == "point" else "point"]
         for batch in batches if self.forms[thousands] else []:
             if batch.forms is not None:
                 grouped = batch.forms == thousands
                 batch.values[grouped] = np.rint(1000 * batch.values[grouped])
-        text = None
-        if self.has_text:
-            import polars as pl
+        sizes = [len(batch.values) for batch in batches]
+        text, symbols, errors = (
+            _joined([getattr(batch, part) for batch in batches], sizes)
+            for part in ("text", "symbols", "errors")
+        )
+        column = Column(name, np.concatenate([batch.values for batch in batches]), unit, text)
+        if text is None or (symbols is None and errors is None):
+            return [column]
+        column, flags = split_annotations(column, text, symbols, errors, apart)
+        if errors is None or not (apart and column.is_numeric):
+            return [column, *flags]
+        builder = ColumnBuilder()
+        builder.add_series(errors, 0, mark)
+        sizes_of_errors = builder.finish(f"{name} ±", "", mark)
+        return [column, replace(sizes_of_errors, unit=sizes_of_errors.unit or column.unit), *flags]
 
-            blank = pl.Series(dtype=pl.String)
-            texts = [
-                blank.clear(len(batch.values)) if batch.text is None else batch.text for batch in batches
-            ]
-            text = pl.concat(texts).alias("")
-        values = np.concatenate([batch.values for batch in batches])
-        return Column(name, values, unit or self._symbol, text)
+
+def _series(cells: Sequence[str | None]) -> "pl.Series | None":
+    if not any(cells):
+        return None
+    import polars as pl
+
+    return pl.Series([cell or None for cell in cells], dtype=pl.String)
+
+
+def _joined(parts: Sequence["pl.Series | None"], sizes: Sequence[int]) -> "pl.Series | None":
+    given = next((part for part in parts if part is not None), None)
+    if given is None:
+        return None
+    import polars as pl
+
+    filled = [given.clear(size) if part is None else part for part, size in zip(parts, sizes, strict=True)]
+    return pl.concat(filled).alias("")
 
 
 def _are_labels(numbers: dict[str, Number], count: int) -> bool:

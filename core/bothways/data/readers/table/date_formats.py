@@ -41,10 +41,10 @@ class Spelling(NamedTuple):
         return self.format(order), bool(self.rewrites)
 
 
-def zone_in(text: str) -> int | None:
+def zone_in(text: str, with_offset: bool = False) -> int | None:
     """Minutes ahead of UTC, from words such as `GMT+02:00` or `(UTC)`."""
     found = re.search(rf"(?<![A-Za-z])(?:UTC|GMT)(?![A-Za-z])(?: ?{_OFFSET})?", text, re.IGNORECASE)
-    if found is None:
+    if found is None or (with_offset and not found[1]):
         return None
     sign, hours, minutes = found.groups("0")
     return (60 * int(hours) + int(minutes)) * (1 if sign == "+" else -1)

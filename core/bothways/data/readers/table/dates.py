@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 _MAX_SPELLINGS = 12
 _SAMPLE = 200
+_CLOCK_NAME = re.compile(
+    r"(?i)^(?!.*(?:elaps|run|lap|race)).*(?:time|hour|clock|zeit|heure|hora|ora|tijd|tid|tm|utc|hh|column)"
+)
 _SLICE_ROWS = 500_000
 
 
@@ -204,7 +207,14 @@ def _clocks_after(columns: Sequence[Column], index: int) -> Column | None:
 
 def _clock_column(written: Column, clock: Column, before: Column | None) -> Column:
     """Times of day take their dates from the column before. Alone, they must not run past midnight."""
-    if before is not None and before.is_time and not np.nansum(before.values % DAY) and not _is_clock(before):
+    is_clock_time = _CLOCK_NAME.search(written.name)
+    if (
+        is_clock_time
+        and before is not None
+        and before.is_time
+        and not np.nansum(before.values % DAY)
+        and not _is_clock(before)
+    ):
         undated = np.isnan(before.values) & ~np.isnan(clock.values)
         if not undated.any():
             return replace(clock, values=before.values + clock.values)

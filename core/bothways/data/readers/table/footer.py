@@ -6,11 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.data.dataset import Dataset
-from bothways.data.readers.table.cells import is_word
-from bothways.data.readers.table.totals import Verdict, judge_last_row, subtotals
+from bothways.data.readers.table.cells import is_word, outline
+from bothways.data.readers.table.totals import Verdict, is_statistic, judge_last_row, summaries_between
 from bothways.progress import Progress
 
 _LONGEST_FOOTER = 200
+_LONGEST_STATISTICS = 40
+_LONGEST_LEAD = 6
+_GAPS = ("blank", "another table's header")
 _NOTE = re.compile(r"[^\W\d] ?[:=]|^\W*(?:end|eof)\W*$|^[-=_*`]{3}|^\x1a", re.IGNORECASE)
 
 
@@ -21,10 +24,26 @@ def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
     end = len(data)
     first = max(end - _LONGEST_FOOTER, 0)
     numbers = data.row_numbers(np.arange(first, end)).tolist()
-    blanks = {row for row, reason in data.skipped[-10 * _LONGEST_FOOTER :] if reason == "blank"}
+    blanks = {row for row, reason in data.skipped[-10 * _LONGEST_FOOTER :] if reason in _GAPS}
     gaps = [first + i for i, number in enumerate(numbers) if i and number - 1 in blanks]
     # Blank rows set a footer apart only if they do not stand between all the rows.
     footer_start = gaps[-1] if gaps and len(gaps) < len(numbers) / 2 else end
+    # Statistics of a fit cannot be checked against the rows, but their names give away their whole block.
+    named = [row for row in range(max(first, end - _LONGEST_STATISTICS, 2), end) if is_statistic(data, row)]
+    if named:
+        start = max((gap for gap in gaps if gap <= named[0]), default=named[0])
+        is_block = start in gaps and start > (end - start) / 2 and len(gaps) < len(numbers) / 2
+        if not is_block or named[0] - start > _LONGEST_LEAD or len(named) < (end - start) / 4:
+            start = end
+            while start - 1 in named:
+                start -= 1
+        if start < end and 2 * len(named) < end:
+            dropped = dict.fromkeys(range(start, end), "statistics")
+            remarks.append(
+                f"Row {numbers[start - first]} and those below it hold statistics, and were left out."
+            )
+            end, footer_start = start, max((gap for gap in gaps if gap < start), default=start)
+            footer_start = footer_start if len(gaps) < len(numbers) / 2 else end
     while end > first + 1:
         progress(1)
         row = end - 1
@@ -37,12 +56,12 @@ def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
         dropped[row], end = verdict.reason, row
         if row == footer_start and len(gaps) < len(numbers) / 2:
             footer_start = max((gap for gap in gaps if gap < end), default=end)
-    for row, verdict in subtotals(data, end, progress):
+    for row, verdict in summaries_between(data, end, progress):
         if verdict.reason:
             dropped[row] = verdict.reason
         else:
             remarks.append(f"Row {data.row_numbers(np.array([row]))[0]} {verdict.remark}")
-    return replace(_without(data, dropped), remarks=tuple(remarks[:5]))
+    return replace(_without(data, dropped), remarks=(*data.remarks, *remarks[:5]))
 
 
 def _judge_note(data: Dataset, row: int, width: int, set_apart: bool) -> Verdict | None:
@@ -55,7 +74,7 @@ def _judge_note(data: Dataset, row: int, width: int, set_apart: bool) -> Verdict
     column = words[0][1]
     text = column.cell(row)
     above = [column.cell(other) for other in range(max(row - 20, 0), row)]
-    if _outline(text) in map(_outline, above):
+    if outline(text) in map(outline, above):
         return None
     among_numbers = not all(np.isnan(column.values[max(row - 20, 0) : row]))
     if has_numbers:
@@ -66,11 +85,6 @@ def _judge_note(data: Dataset, row: int, width: int, set_apart: bool) -> Verdict
     is_sentence = len(text.split()) > max(2, *(len(cell.split()) for cell in above))
     is_note = _NOTE.search(text) or (is_sentence and (len(filled) == 1 or among_numbers))
     return Verdict("footer") if set_apart or is_note else None
-
-
-def _outline(text: str) -> str:
-    """What `Sample 9` and `Sample 10` have in common."""
-    return re.sub(r"[0-9]+|\b[A-Z]\b", "0", text)
 
 
 def _without(data: Dataset, dropped: dict[int, str]) -> Dataset:

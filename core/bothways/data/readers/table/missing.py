@@ -17,7 +17,7 @@ _RARELY_REAL = re.compile(
     r"|-214748364[78]|-?(?:1|9\.9+|9\.9692\d*|3\.4028\d*)e\+(?:20|3[0-8]|99)"
 )
 _OFTEN_REAL = re.compile(r"-?99|999|99\.9+|-9\.99+|-200|-1234|-777|-888|32767|65535")
-_ROUND = re.compile(r"-(?:[1-9]00+|9|9\.9)")
+_ROUND = re.compile(r"-(?:(?!200$)[1-9]00+|9|9\.9)")
 """Codes only if they recur."""
 _MAX_CODES_AT_ONE_END = 4
 _NEIGHBOURS = 5
@@ -59,9 +59,9 @@ def without_missing_codes(data: Dataset, settings: Settings) -> Dataset:
 
 
 def with_codes_missing(
-    data: Dataset, codes: Mapping[int, Collection[float]], verdict: str, prefix: str = ""
+    data: Dataset, codes: Mapping[int, Collection[float]], verdict: str, text: str = ""
 ) -> Dataset:
-    """`codes` are by column. The remark ends with `verdict`, and each cell's text starts with `prefix`."""
+    """`codes` are by column. The remark ends with `verdict`, and `text`, if given, replaces the code."""
     columns, count = list(data.columns), 0
     used: dict[float, None] = {}
     names = []
@@ -69,7 +69,7 @@ def with_codes_missing(
         column = columns[index]
         rows = np.flatnonzero(np.isin(column.values, list(its_codes))) if its_codes else ()
         if len(rows):
-            columns[index] = _blanked(column, np.asarray(rows), prefix)
+            columns[index] = _blanked(column, np.asarray(rows), text)
             used |= dict.fromkeys(code for code in its_codes if code in column.values[rows])
             names.append(f"“{column.name}”")
             count += len(rows)
@@ -81,22 +81,21 @@ def with_codes_missing(
         f"{_listed(texts)} {'was' if len(texts) == 1 else 'were'} {verdict}: "
         f"{count:,} {'cell' if count == 1 else 'cells'} in {where}. {MISSING.flag} changes that."
     )
-    source = data.source
-    if source is not None:
+    if (source := data.source) is not None:
         every = dict.fromkeys([*(source.detected[MISSING] or "").split(), *texts])
-        source = replace(source, detected=source.detected.setting(MISSING, " ".join(every)))
-    return replace(data, columns=tuple(columns), remarks=(*data.remarks, remark), source=source)
+        data = data.with_origin(replace(source, detected=source.detected.setting(MISSING, " ".join(every))))
+    return replace(data, columns=tuple(columns), remarks=(*data.remarks, remark))
 
 
 def _listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
 
 
-def _blanked(column: Column, rows: np.ndarray, prefix: str) -> Column:
+def _blanked(column: Column, rows: np.ndarray, replacement: str) -> Column:
     import polars as pl
 
     values = column.values.copy()
-    codes = prefix + pl.Series(values[rows]).cast(pl.String).str.strip_suffix(".0")
+    codes = replacement or pl.Series(values[rows]).cast(pl.String).str.strip_suffix(".0")
     values[rows] = np.nan
     text = pl.Series(dtype=pl.String).clear(len(values)) if column.text is None else column.text.clone()
     return replace(column, values=values, text=text.scatter(rows, codes))
@@ -174,7 +173,7 @@ def _is_code(code: float, count: int, rest: Floats, is_known: bool) -> bool:
         return bool(gap > spread / 10)
     if rarely_real:
         return bool(gap > (spread / 4 if count > 1 else spread))
-    if len(nearest) < 3 or (count == 1 and _ROUND.fullmatch(_spelled(code))):
+    if len(nearest) < 3 or (count == 1 and (code == 99 or _ROUND.fullmatch(_spelled(code)))):
         return False
     if (
         count > 1

@@ -7,8 +7,8 @@ _BRACKETED = r"\(([^()]*(?:\([^()]*\)[^()]*)?)\)|\[([^\[\]]*)\]"
 _NAME_WITH_UNIT = re.compile(rf"(.*\S)( ?)(?:{_BRACKETED})")
 _FUNCTION = re.compile(r"(?:log|ln|lg|exp|sqrt|abs|sd|se|var|cov|mean|[a-z])[0-9]*", re.IGNORECASE)
 _SYMBOL = (
-    r"(?:[fpnuµμmcdhkMG]?(?:g|m|s|[lL]|mol|M|Eq|eq|I?U|kat|V|A|W|J|N|Pa|Hz|K|S|T|Ω|[oO]hm|bar|Bq|Gy|Sv|eV"
-    r"|cal|Da|Wh|Osm|a|yr)|(?i:°[CF]?|deg ?[CF]?|%|‰|pp[mbt]|sec|min|h|hr|hour|d|day|week|month|year"
+    r"(?:(?!GT)[fpnuµμmcdhkMG]?(?:g|m|s|[lL]|mol|M|Eq|eq|I?U|kat|V|A|W|J|N|Pa|Hz|K|S|T|Ω|[oO]hm|bar|Bq|Gy|Sv|eV"
+    r"|cal|Da|Wh|Osm|a|yr)|(?i:°[CF]?|deg ?[CF]?|%|‰|pp[mbt]|sec|min|h|hr|hour|d|day|wk|week|mo|month|year"
     r"|mmHg|atm|psi|in|ft|lb|oz|mph|mpg|rpm|bpm|dB|rad|a\.?u\.?|OD|RFU|RLU|cp[sm]|count|cell|cfu|unit|gram"
     r"|met(?:er|re)|second|minute|volt|percent|ratio|USD|EUR|GBP|[$€£]|C|F)s?)"
 )
@@ -34,7 +34,12 @@ def split_unit(title: str) -> tuple[str, str]:
     if parts is None:
         return title, ""
     name, space, unit = parts[1], parts[2], (parts[3] or parts[4] or "").strip()
-    if not unit or not (space or is_unit(unit) or (parts[3] and not _FUNCTION.fullmatch(name))):
+    # Loggers add their serial numbers to each heading.
+    if "S/N:" in unit:
+        return name, ""
+    # CO(GT) and NO2(CO) are whole names, where Mass(stone) has a unit.
+    is_unknown_unit = parts[3] and not _FUNCTION.fullmatch(name) and (unit[:1].islower() or "/" in unit)
+    if not unit or not (space or is_unknown_unit or is_unit(unit)):
         return title, ""
     return name, unit
 

@@ -9,16 +9,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bothways.arrays import Indices
-from bothways.data.dataset import Column, Dataset, Source
+from bothways.data.dataset import Column, Dataset
+from bothways.data.origin import Source
 from bothways.data.readers import limits
-from bothways.data.readers.options import DECIMAL, HEADER_ROW
+from bothways.data.readers.options import DECIMAL, HEADER_ROW, MISSING, TRANSPOSE
 from bothways.data.readers.table import decimal_marks as marks
-from bothways.data.readers.table.cells import Row, is_blank
+from bothways.data.readers.table.cells import COMMENT_SIGNS, Row
 from bothways.data.readers.table.columns import ColumnBuilder
+from bothways.data.readers.table.date_formats import zone_in
 from bothways.data.readers.table.dates import with_dates
+from bothways.data.readers.table.ditto import with_dittos_filled
 from bothways.data.readers.table.footer import without_footer
-from bothways.data.readers.table.header import COMMENT_SIGNS, find_header, has_only_names, is_comment
-from bothways.data.readers.table.names import name_columns
+from bothways.data.readers.table.header import TOP_ROWS, Header, find_header
+from bothways.data.readers.table.missing import declared_in, with_codes_missing
+from bothways.data.readers.table.names import name_columns, unique
+from bothways.data.readers.table.rows import RowSorter
+from bothways.data.readers.table.transposing import check_upright, transposed
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.progress import Progress
@@ -26,8 +32,6 @@ from bothways.progress import Progress
 if TYPE_CHECKING:
     import polars as pl
 
-TABLE_COLUMN = "Table"
-"""Names each row's table, in a file that has several one under another."""
 _BATCH_CELLS = 50_000
 
 
@@ -39,54 +43,50 @@ class NoNumbersError(BothwaysError):
 
 
 class Table:
-    def __init__(self, top: Sequence[Row], settings: Settings, separator: str | None = None) -> None:
+    def __init__(
+        self,
+        top: Sequence[Row],
+        settings: Settings,
+        separator: str | None = None,
+        header: Header | None = None,
+    ) -> None:
         """`top` is for finding the header; those rows must still be added. A sheet has no `separator`."""
+        self._untransposed: list[Row] | None = [] if settings[TRANSPOSE] else None
+        top = () if settings[TRANSPOSE] else top
         limits.check_shape(0, max((len(row.cells) for row in top), default=0))
-        self.header = find_header(top, settings[HEADER_ROW])
+        self.header = header or (find_header(top, settings[HEADER_ROW]) if top else Header())
         self.columns = [ColumnBuilder(settings[DECIMAL]) for _ in self.header.titles]
         self.hidden_columns: set[int] = set()
         self.units: dict[int, str] = {}
         """By cell index, for columns whose heading gives none."""
+        self._notes = [
+            " ".join(map(str, row.cells))
+            for row in top
+            if self.header.skipped.get(row.number) in ("title", "comment")
+        ]
+        self._sorter = RowSorter(self.header)
         self._settings = settings
-        self._decimal = settings[DECIMAL]
         self._separator = separator
         self._numbers: list[Indices | range] = []
         self._count = 0
-        self._rival_headers: list[int] = []
-        self._skipped: list[tuple[int, str]] = []
 
     def add_rows(self, rows: Iterable[Row], report: Progress) -> None:
         """Add rows in order. `report` is called with the number of the row reached."""
+        if self._untransposed is not None:
+            for row in rows:
+                self._untransposed.append(row)
+                limits.check_shape(len(row.cells), len(self._untransposed))
+            return
         batch: list[Row] = []
-        width = 0
-        for observations, row in enumerate(rows, 1):
-            if reason := self._reason_to_skip(row):
-                self._skipped.append((row.number, reason))
-                limits.check(len(self._skipped), limits.MAX_SKIPPED_ROWS, "rows that are not data")
-            elif row.number != self.header.row:
-                batch.append(row)
-                if self._starts_a_part(row) and has_only_names(row, self.header):
-                    self._rival_headers.append(row.number)
-            width = max(width, len(row.cells), len(self.columns), 2)
-            if observations % max(_BATCH_CELLS // width, 20) == 0:
+        width = 2
+        for row in self._sorter.data_in(rows):
+            batch.append(row)
+            width = max(width, len(row.cells), len(self.columns))
+            if len(batch) >= max(_BATCH_CELLS // width, 20):
                 self._add_batch(batch)
                 batch = []
                 report(row.number)
         self._add_batch(batch)
-
-    def _starts_a_part(self, row: Row) -> bool:
-        return row.number - 1 in (self.header.row, self._skipped[-1][0] if self._skipped else 0)
-
-    def _reason_to_skip(self, row: Row) -> str | None:
-        if is_blank(row.cells):
-            return "blank"
-        if row.number == self.header.row:
-            return None
-        if row.number in self.header.skipped:
-            return self.header.skipped[row.number]
-        if row.cells == self.header.cells and isinstance(row.cells[-1], str):
-            return "repeated header"
-        return "comment" if is_comment(row.cells, 0 in self.header.numeric) else None
 
     def _add_batch(self, rows: list[Row]) -> None:
         if rows:
@@ -100,23 +100,14 @@ class Table:
     def expected_marks(self) -> list[str | None]:
         """Each column's decimal mark, as far as the rows so far tell."""
         usual = marks.shared_mark(self.columns) or marks.assumed_mark(self.columns, self._separator)
-        return [self._decimal or column.own_mark or usual for column in self.columns]
+        return [self._settings[DECIMAL] or column.own_mark or usual for column in self.columns]
 
     def add_frame(self, frame: "pl.DataFrame", first_row: int) -> bool:
         """Add consecutive rows in bulk, unless some of them may not be data."""
         import polars as pl
 
-        if (
-            all(series.has_nulls() for series in frame)
-            and frame.select(pl.all_horizontal(pl.all().is_null()).any()).item()
-        ):
+        if self._sorter.places is not None or self._has_odd_rows(frame):
             return False
-        first = frame.to_series()
-        if first.dtype == pl.String:
-            title = str(self.header.cells[0]) if self.header.cells else "#"
-            odd = first.str.contains(f"^(?:{'|'.join(COMMENT_SIGNS)}|\\s+$)") | (first == title)
-            if odd.any():
-                return False
         self._grow(range(first_row, first_row + frame.height), frame.width)
         for column, series, mark in zip(self.columns, frame, self.expected_marks(), strict=True):
             if series.dtype == pl.String:
@@ -127,56 +118,108 @@ class Table:
                     column.add_numbers(np.asarray(chunk.to_numpy(), np.float64))
         return True
 
+    def _has_odd_rows(self, frame: "pl.DataFrame") -> bool:
+        """Whether any row is blank, a comment, or starts with a heading."""
+        import polars as pl
+
+        if (
+            all(series.has_nulls() for series in frame)
+            and frame.select(pl.all_horizontal(pl.all().is_null()).any()).item()
+        ):
+            return True
+        first = frame.to_series()
+        # A cell that starts with a digit sorts between these two, which is quick to check.
+        if first.dtype != pl.String or "0" <= str(first.min()) <= str(first.max()) < ":":
+            return False
+        titles = [str(cell) for cell in self.header.cells if cell != ""]
+        return bool((first.str.contains(f"^(?:{'|'.join(COMMENT_SIGNS)}|\\s+$)") | first.is_in(titles)).any())
+
     def _grow(self, numbers: Indices | range, width: int) -> None:
         limits.check_shape(self._count + len(numbers), max(width, len(self.columns)))
-        self.columns += [ColumnBuilder(self._decimal, self._count) for _ in range(len(self.columns), width)]
+        decimal = self._settings[DECIMAL]
+        self.columns += [ColumnBuilder(decimal, self._count) for _ in range(len(self.columns), width)]
         consecutive = numbers[-1] - numbers[0] == len(numbers) - 1
         self._numbers.append(range(numbers[0], numbers[-1] + 1) if consecutive else numbers)
         self._count += len(numbers)
 
     def finish(self, name: str, detected: Settings, progress: Progress) -> Dataset:
         """The data set. Its source says only which options were in force."""
-        header, count = self.header, len(self.columns)
+        if self._untransposed is not None:
+            rows = transposed(self._untransposed)
+            table = Table(rows[:TOP_ROWS], self._settings.setting(TRANSPOSE, False), self._separator)
+            table.add_rows(rows, lambda _: progress(0))
+            return table.finish(name, detected, progress)
         if not any(column.forms.total() for column in self.columns):
             raise NoNumbersError
-        chosen, remarks = marks.settle(self.columns, self._decimal, self._separator)
-        titles, units = ([*given, *[""] * count][:count] for given in (header.titles, header.units))
-        columns: list[Column] = []
-        for builder, named, mark in zip(self.columns, name_columns(titles, units), chosen, strict=True):
-            progress(len(columns) / count)
-            columns.append(
-                replace(
-                    builder.finish(named[0], named[1] or self.units.get(len(columns), ""), mark),
-                    hidden=len(columns) in self.hidden_columns,
-                )
-            )
-        columns, on_dates = with_dates(columns, self._settings)
-        remarks += on_dates
-        data = Dataset(name, tuple(columns), self._row_numbers(), tuple(self._skipped))
-        data = without_footer(data, header.width, progress)
-        kept = {
-            index: column for index, column in enumerate(data.columns) if titles[index] or _is_filled(column)
-        }
-        if not any(column.is_numeric for column in kept.values()):
-            raise NoNumbersError
-        extra = [column for index, column in kept.items() if index >= header.width]
-        if extra and header.row and self._separator:
-            remarks.append(_overflow(data, extra[0]))
-        last_row = data.row_numbers(np.array([len(data) - 1]))[0]
-        if self._rival_headers and self._rival_headers[0] < last_row:
-            remarks.append(
-                f"Row {self._rival_headers[0]} looks like another header, but the rows on both sides of it "
-                f"were read as one table. {HEADER_ROW.flag} starts the table there."
-            )
-        usual_mark = Counter(chosen).most_common(1)[0][0]
-        return replace(
-            data,
-            columns=tuple(kept.values()),
-            remarks=(*header.remarks, *remarks, *data.remarks),
-            source=Source(
-                "", "", detected=detected.setting(HEADER_ROW, header.row).setting(DECIMAL, usual_mark)
-            ),
+        header = self.header
+        chosen, on_marks = marks.settle(self.columns, self._settings[DECIMAL], self._separator)
+        columns, origins = self._finished_columns(chosen, progress)
+        columns, on_dittos = with_dittos_filled(columns)
+        zones = {zone for note in self._notes if (zone := zone_in(note, with_offset=True)) is not None}
+        columns, on_dates = with_dates(columns, self._settings, zones.pop() if len(zones) == 1 else None)
+        detected = detected.setting(HEADER_ROW, header.row).setting(
+            DECIMAL, Counter(chosen).most_common(1)[0][0]
         )
+        data = Dataset(
+            name,
+            tuple(columns),
+            self._row_numbers(),
+            tuple(sorted(self._sorter.skipped)),
+            (*header.remarks, *on_marks, *on_dittos, *on_dates),
+        ).with_origin(Source("", "", detected=detected))
+        data = without_footer(data, sum(origin < header.width for origin in origins), progress)
+        data = self._without_empty_columns(data, origins)
+        if not any(column.is_numeric for column in data.columns):
+            raise NoNumbersError
+        if TRANSPOSE not in self._settings:
+            check_upright(data, bool(header.row))
+        if MISSING not in self._settings and (
+            codes := [code for note in self._notes for code in declared_in(note)]
+        ):
+            numeric = (index for index, column in enumerate(data.columns) if not column.is_time)
+            data = with_codes_missing(data, dict.fromkeys(numeric, codes), "declared as missing")
+        return self._sorter.with_tables_named(data)
+
+    def _finished_columns(self, marks: list[str], progress: Progress) -> tuple[list[Column], list[int]]:
+        """The columns, with those of their errors and flags; and the cell index that each came from."""
+        count = len(self.columns)
+        titles, units = (
+            [*given, *[""] * count][:count] for given in (self._sorter.titles, self._sorter.units)
+        )
+        columns: list[Column] = []
+        origins: list[int] = []
+        written = str(self.header.cells[0]) if self.header.cells else ""
+        for index, (name, unit) in enumerate(name_columns(titles, units)):
+            progress(index / count)
+            own, *beside = self.columns[index].finish_apart(
+                name, unit or self.units.get(index, ""), marks[index]
+            )
+            heading = written if index == 0 and titles[0] and written.endswith(titles[0]) else titles[index]
+            own = replace(own, heading="" if heading == name else heading)
+            columns += [replace(column, hidden=index in self.hidden_columns) for column in (own, *beside)]
+            origins += [index] * (1 + len(beside))
+        names = unique([column.name for column in columns])
+        return [replace(column, name=name) for column, name in zip(columns, names, strict=True)], origins
+
+    def _without_empty_columns(self, data: Dataset, origins: list[int]) -> Dataset:
+        """Those that the header names stay."""
+        named = {index for index, title in enumerate(self.header.titles) if title}
+        kept = [
+            (origin, column)
+            for place, (origin, column) in enumerate(zip(origins, data.columns, strict=True))
+            if column.text is not None
+            or column.is_numeric
+            or (origin in named and origins[place - 1 : place] != [origin])
+        ]
+        extra = [
+            column for origin, column in kept if origin >= max(self.header.width, len(self._sorter.titles))
+        ]
+        remarks = (
+            [_overflow(data, extra[0])]
+            if extra and self.header.row and self._separator not in (None, "space")
+            else []
+        )
+        return replace(data, columns=tuple(column for _, column in kept), remarks=(*data.remarks, *remarks))
 
     def _row_numbers(self) -> Indices | range:
         first, last = int(self._numbers[0][0]), int(self._numbers[-1][-1])
@@ -186,10 +229,6 @@ class Table:
             np.arange(part.start, part.stop) if isinstance(part, range) else part for part in self._numbers
         )
         return np.concatenate(list(parts))
-
-
-def _is_filled(column: Column) -> bool:
-    return column.text is not None or column.is_numeric
 
 
 def _overflow(data: Dataset, extra: Column) -> str:

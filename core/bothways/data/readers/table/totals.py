@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,14 @@ _TOTAL_LABEL, _PLAIN_LABEL, _ANY_LABEL = (
     rf"(?i)^\W*(?:{words})(?: ?\(.*\))?\W*$"
     for words in (_TOTAL, f"{_TOTAL}|{_AVERAGE}", f"{_TOTAL}|{_AVERAGE}|{_ALSO_A_NAME}")
 )
-_MAX_SUBTOTALS = 2000
+_BLOCK_LABEL = rf"{_ANY_LABEL}|^(?:{_TOTAL}|{_AVERAGE}|sd)\b|\b(?:{_TOTAL}|{_AVERAGE}|sd)$"
+_FIT_LABEL = (
+    r"(?i)^\W*(?:slope|gradient|(?:y[- ]?)?intercept|r ?\^?2|r²|r[- ]?sq(?:uared?)?|correl(?:ation)?"
+    r"|pearson(?:'s)?|rmse?|steyx|bias|p[- ]value|steigung|achsenabschnitt|pente)"
+    r"(?: (?:r|coefficient|error|se))?(?: ?\(.*\))?\W*$"
+)
+_MAX_SUBTOTALS = 5000
+_FEW = 100
 _FEWEST_FOR_UNLABELLED = 5
 
 _STATISTICS: tuple[Callable[[Floats], float | np.floating], ...] = (
@@ -50,7 +58,7 @@ def judge_last_row(data: Dataset, row: int, set_apart: bool) -> Verdict | None:
     """Whether `row`, below which there is no data, summarises the rows above it."""
     labels = _labels(data, row)
     if _is_labelled(data, row, _ANY_LABEL):
-        return _judge_labelled(data, row, labels)
+        return None if _lists_statistics(data) else _judge_labelled(data, row, labels)
     if row < 3 or not _agreeing(data, slice(row), row, (np.sum,)):
         return None
     if any(re.search(rf"(?i)\b(?:{_TOTAL})\b", label) for label in labels):
@@ -76,7 +84,7 @@ def _judge_labelled(data: Dataset, row: int, labels: list[str]) -> Verdict | Non
     is_plain = any(_is_labelled(data, other, _PLAIN_LABEL) for other in range(end, row + 1))
     if all(np.isnan(column.values[row]) for column in data.columns):
         return Verdict(reason) if is_plain else None
-    earlier = _rows_labelled(data, _TOTAL_LABEL, end)
+    earlier = _rows_labelled(data, _ANY_LABEL, end)
     # The sample just above may be called Max, so the summaries may start at any of these rows.
     spans: list[slice | Indices] = [slice(stop) for stop in range(end, min(end + 2, row) + 1)]
     if earlier:
@@ -92,26 +100,66 @@ def _judge_labelled(data: Dataset, row: int, labels: list[str]) -> Verdict | Non
         for label in labels
         if label.isalpha() and re.match(_ANY_LABEL, label)
     )
-    if recurs or not is_plain:
+    if (recurs and (end == row or 2 * len(earlier) > end)) or not is_plain:
         return None
     return Verdict(reason, f"(“{labels[0]}”) was left out for its label; it does not match the rows above.")
 
 
-def subtotals(data: Dataset, end: int, progress: Progress) -> Iterator[tuple[int, Verdict]]:
-    """Rows before `end` that are labelled as totals and are the sums of the rows above, or of all others."""
-    rows = _rows_labelled(data, _TOTAL_LABEL, end)
-    start = 0
-    for row in rows if len(rows) <= _MAX_SUBTOTALS else []:
+def is_statistic(data: Dataset, row: int) -> bool:
+    """Whether a row is labelled as a result of a fit."""
+    return _is_labelled(data, row, _FIT_LABEL)
+
+
+def summaries_between(data: Dataset, end: int, progress: Progress) -> Iterator[tuple[int, Verdict]]:
+    """Labelled rows before `end` that summarise the block above them, or all the other rows."""
+    rows = [] if _lists_statistics(data) else _rows_labelled(data, _BLOCK_LABEL, end)
+    if len(rows) > _MAX_SUBTOTALS:
+        yield rows[0], Verdict("", "is one of very many that are labelled as summaries. They were all kept.")
+        return
+    start, dropped = 0, list[int]()
+    for _, group in groupby(enumerate(rows), lambda item: item[1] - item[0]):
         progress(1)
-        span = slice(start, row) if row else slice(1, end)
-        if _agreeing(data, span, row, (np.sum,)):
-            yield row, Verdict("totals")
-        elif len(rows) == 1:
-            yield (
-                row,
-                Verdict("", "is labelled as a total, but is not the sum of the rows above and was kept."),
+        run = [row for _, row in group]
+        plain = [row for row in run if _is_labelled(data, row, _PLAIN_LABEL)]
+        # The sample just above may be called Max.
+        stops = {run[0], *plain[:1]}
+        spans: list[slice | Indices] = [slice(start, stop) for stop in stops]
+        spans.append(
+            slice(run[-1] + 1, end)
+            if run[0] == 0
+            else np.delete(np.arange(run[0]), dropped)
+            if len(rows) < _FEW
+            else slice(0)
+        )
+        found: list[int] = []
+        for row in run:
+            is_total = _is_labelled(data, row, _TOTAL_LABEL)
+            needed = 1 if row in plain or found else 2
+            agrees = any(
+                _agreeing(data, span, row, (np.sum,) if is_total else _STATISTICS) >= needed for span in spans
             )
-        start = row + 1
+            # Mean and SD together are summaries even if a value was changed or left out afterwards.
+            is_paired = (
+                len(run) > 1
+                and row >= min(plain, default=end)
+                and 2 * len(rows) <= end
+                and _is_labelled(data, row, _ANY_LABEL)
+            )
+            if agrees or is_paired:
+                found.append(row)
+                yield row, Verdict("totals" if is_total else "summary")
+            elif row in plain and (len(rows) == 1 or not is_total):
+                yield (
+                    row,
+                    Verdict("", "is labelled as a summary, but does not match the rows above and was kept."),
+                )
+        dropped += found
+        start = run[-1] + 1 if found or plain else start
+
+
+def _lists_statistics(data: Dataset) -> bool:
+    """Whether such labels name the data themselves."""
+    return all(_is_labelled(data, row, _ANY_LABEL) for row in range(min(len(data), 5)))
 
 
 def _labels(data: Dataset, row: int) -> list[str]:

@@ -16,7 +16,10 @@ _TEXT: type[pl.DataType] = pl.String
 def add_in_bulk(table: Table, data: bytes, first_line: int, separator: str) -> int:
     """Add a block to the table and return its count of lines, or return 0 if it needs a closer look."""
     # polars does not see a quote that follows a space.
-    if not table.columns or (b'"' in data and b' "' in data):
+    # It also takes two ditto marks for a quoted separator.
+    if not table.columns or (
+        b'"' in data and (b' "' in data or _has_ditto_marks(data, CHARACTERS[separator]))
+    ):
         return 0
     if separator == "space":
         data = b"\n".join([b" ".join(line.split()) for line in data.split(b"\n")])
@@ -31,6 +34,13 @@ def add_in_bulk(table: Table, data: bytes, first_line: int, separator: str) -> i
         _type(column, mark is not None and mark == usable)
         for column, mark in zip(table.columns, marks, strict=True)
     ]
+    whole = [
+        index
+        for index, column in enumerate(table.columns)
+        if quick[index] != _TEXT and not column.has_decimals
+    ]
+    if whole and _may_hold_codes(data, CHARACTERS[separator]):
+        quick = [_TEXT if index in whole else kind for index, kind in enumerate(quick)]
     for types in (quick, [_TEXT] * len(quick)):
         frame = _parse(data, CHARACTERS[separator], types, commas)
         if frame is None:
@@ -40,6 +50,20 @@ def add_in_bulk(table: Table, data: bytes, first_line: int, separator: str) -> i
             return 0
         return count if table.add_frame(frame, first_line) else 0
     return 0
+
+
+def _has_ditto_marks(data: bytes, character: str) -> bool:
+    return any(pattern.replace(",", character).encode() in data for pattern in ('\n",', ',",', ',"\n'))
+
+
+def _may_hold_codes(data: bytes, character: str) -> bool:
+    """Whether any cell is like `007`, or too long a number for a float."""
+    edge = f"[{character}\\n]"
+    block = pl.Series([b"\n" + data]).cast(pl.String)
+    return any(
+        block.str.contains(pattern).any()
+        for pattern in (f'{edge}[ "]*0[0-9]+[ "]*{edge}', "[^.0-9][0-9]{16}")
+    )
 
 
 def _type(column: ColumnBuilder, mark_is_known: bool) -> type[pl.DataType]:

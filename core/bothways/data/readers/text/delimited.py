@@ -1,16 +1,18 @@
 """Delimited text. The top of the file is read row by row, and so is any block that polars cannot take."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from bothways.data.dataset import Dataset
-from bothways.data.readers.options import ENCODING, HEADER_ROW, SEPARATOR
-from bothways.data.readers.table.cells import is_number
+from bothways.data.readers.options import ENCODING, HEADER_ROW, SEPARATOR, THOUSANDS, TRANSPOSE
+from bothways.data.readers.table.cells import Row, is_number
 from bothways.data.readers.table.header import TOP_ROWS, Header
 from bothways.data.readers.table.table import Table
 from bothways.data.readers.text.decoding import Lines
 from bothways.data.readers.text.separators import Splitter, find_separator, sample_of
+from bothways.data.readers.text.stated_headers import AmesHeader, ames_header, ames_length, stated_header
+from bothways.data.readers.text.thousands import thousands_joiner
 from bothways.errors import AmbiguousFileError, BothwaysError
 from bothways.options import Settings
 from bothways.progress import Progress
@@ -28,30 +30,39 @@ def read_delimited(text: Lines, name: str, settings: Settings, progress: Progres
     lines = _top_lines(text, settings[HEADER_ROW] or 0)
     if not any(line.strip() for line in lines):
         raise BothwaysError("It is empty.")
-    sample = sample_of(lines[settings[HEADER_ROW] or 0 :])
+    stated: Header | None = None
+    if HEADER_ROW not in settings and not settings[TRANSPOSE] and (length := ames_length(lines)):
+        lines += _top_lines(text, length - len(lines)) if length + _FEWEST_TOP_ROWS > len(lines) else []
+        stated = ames_header(lines[:length])
+    sample = sample_of(lines[stated.row if stated else settings[HEADER_ROW] or 0 :])
     separator = settings[SEPARATOR] or find_separator(sample)
     splitter = Splitter(separator, sample)
     top = list(splitter.rows(lines, 1))
-    table = Table(top[: (settings[HEADER_ROW] or 0) + TOP_ROWS], settings, separator)
-    if separator == "comma" and SEPARATOR not in settings:
-        _check_commas_separate(lines, table.header)
-    table.add_rows(top, report)
+    stated = stated or (None if HEADER_ROW in settings else stated_header(top, lines))
+    table = Table(top[: (settings[HEADER_ROW] or 0) + TOP_ROWS], settings, separator, stated)
+    joined: Callable[[Iterable[Row]], Iterable[Row]] = iter
+    if separator == "comma":
+        if SEPARATOR not in settings:
+            _check_commas_separate(lines, table.header)
+        joined = thousands_joiner(top, table.header, settings[THOUSANDS]) or iter
+    table.add_rows(joined(top), report)
     line = len(lines) + 1
     while block := text.take():
         report()
         count = 0
         # Loading polars takes longer than reading a small file without it.
-        if len(block) > _SMALL_BLOCK:
+        if len(block) > _SMALL_BLOCK and joined is iter:
             with _collector_paused():
                 from bothways.data.readers.text.bulk import add_in_bulk
 
             count = add_in_bulk(table, block, line, separator)
         if not count:
             lines = _lines(block)
-            table.add_rows(splitter.rows(lines, line), report)
+            table.add_rows(joined(splitter.rows(lines, line)), report)
             count = len(lines)
         line += count
-    return table.finish(name, settings.setting(SEPARATOR, separator).setting(ENCODING, text.encoding), report)
+    data = table.finish(name, settings.setting(SEPARATOR, separator).setting(ENCODING, text.encoding), report)
+    return stated.applied_to(data, settings) if isinstance(stated, AmesHeader) else data
 
 
 @contextmanager

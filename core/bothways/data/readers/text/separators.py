@@ -2,23 +2,35 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from bothways.data.readers.table.cells import Cell, Row, is_number, quantity_in
-from bothways.data.readers.text.spaces import SpacedColumns
+from bothways.data.readers.table.cells import Cell, Row, annotated_in, is_number
+from bothways.data.readers.text.spaces import WORD, SpacedColumns
 
 # In order of preference: a comma may be a decimal mark, and a space may be anything.
 CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 _SAMPLE_LINES = 30
 _SAMPLE_WIDTH = 2000
+_FEWEST_IN_A_RUN = 8
+_TWO_NUMBERS = re.compile(r"[0-9][^0-9]*?[\t;|, ][^0-9]{0,3}[0-9]")
 _NUMBERS_RUN_TOGETHER = re.compile(r"(?=.*[\t;|, ])[-+−0-9.eE\t;|, ]+")
 
 
 def sample_of(lines: Sequence[str]) -> list[str]:
-    """Lines with digits, spread over the table."""
-    lines = [line for line in lines if re.search(r"[0-9]", line)]
+    """Lines from the longest stretch that has several numbers in each, or else any lines with digits."""
     lines = [line for line in lines if not line.startswith("# ")] or lines
+    runs = (list(run) for has_numbers, run in groupby(lines, _has_numbers) if has_numbers)
+    longest = max(runs, key=len, default=[])
+    lines = (
+        longest if len(longest) >= _FEWEST_IN_A_RUN else [line for line in lines if re.search("[0-9]", line)]
+    )
     return lines[:: -(len(lines) // _SAMPLE_LINES + 1)]
+
+
+def _has_numbers(line: str) -> bool:
+    return _TWO_NUMBERS.search(line, 0, _SAMPLE_WIDTH) is not None
 
 
 def find_separator(sample: Sequence[str]) -> str:
@@ -34,9 +46,9 @@ def find_separator(sample: Sequence[str]) -> str:
 def _score(line: str, separator: str) -> int:
     if CHARACTERS[separator] not in line.strip(" "):
         return 0
-    cells = line.split() if separator == "space" else _split_loosely(line, CHARACTERS[separator])
+    cells = WORD.findall(line) if separator == "space" else _split_loosely(line, CHARACTERS[separator])
     return sum(
-        1 if is_number(cell) or quantity_in(cell) else -bool(_NUMBERS_RUN_TOGETHER.fullmatch(cell))
+        1 if is_number(cell) or annotated_in(cell) else -bool(_NUMBERS_RUN_TOGETHER.fullmatch(cell))
         for cell in cells
     )
 
@@ -44,6 +56,8 @@ def _score(line: str, separator: str) -> int:
 class Splitter:
     def __init__(self, separator: str, sample: Sequence[str]) -> None:
         self._character = CHARACTERS[separator]
+        counts = Counter(line.count(self._character) for line in sample)
+        self._usual_count = max(counts, key=lambda count: counts[count], default=0)
         self._spaced = SpacedColumns(sample) if separator == "space" else None
 
     def rows(self, lines: Sequence[str], first_line: int) -> Iterator[Row]:
@@ -65,10 +79,25 @@ class Splitter:
         following = (lines[index] + "\n" for index in range(start, len(lines)))
         reader = csv.reader(following, delimiter=self._character, skipinitialspace=True, strict=True)
         try:
-            return next(reader), reader.line_num
+            cells, used = next(reader), reader.line_num
         except csv.Error:
-            # A quote that never closes must not swallow the rows below it.
-            return _split_loosely(lines[start], self._character), 1
+            cells, used = [], 0
+        # Ditto marks, and a quote that never closes, must not swallow the cells and rows after them.
+        literal = [cell.strip() for cell in lines[start].split(self._character)]
+        are_rows = all(
+            line.count(self._character) == self._usual_count > 0
+            for line in lines[start : start + used]
+            if line
+        )
+        if (
+            are_rows
+            and len(literal) == self._usual_count + 1
+            and all(cell == '"' for cell in literal if '"' in cell)
+        ):
+            return literal, 1
+        if used == 1 or (used and not are_rows):
+            return cells, used
+        return _split_loosely(lines[start], self._character), 1
 
 
 def _split_loosely(line: str, character: str) -> list[str]:

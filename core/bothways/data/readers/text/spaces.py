@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bothways.data.readers.table.cells import is_number
+from bothways.data.readers.table.cells import PLUS_MINUS, annotated_in, is_number
 
-_WORD = re.compile(r'"[^"]*"(?!\S)|\S+(?: [(\[][^\s()\[\]]*[)\]](?!\S))?')
+WORD = re.compile(rf'"[^"]*"(?!\S)|\S*[0-9] ?{PLUS_MINUS} ?[0-9.]\S*|\S+(?: [(\[][^\s()\[\]]*[)\]](?!\S))?')
+_LEAD = re.compile(r"(?:(?:#+|%|//|!) +)?(?:(?:data|col(?:umn)?s?|fields|variables): +)?", re.IGNORECASE)
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 
 
@@ -19,7 +20,7 @@ class SpacedColumns:
         phrases = [phrase for line in sample for phrase in _PHRASE.findall(line)]
         joins_numbers = sum(_joins_numbers(phrase) for phrase in phrases) > len(sample) / 10
         wide_gaps = len(phrases) >= 1.8 * len(sample) and not joins_numbers
-        self._cell = _PHRASE if wide_gaps else _WORD
+        self._cell = _PHRASE if wide_gaps else WORD
         found = [[cell.span() for cell in self._cell.finditer(line)] for line in sample]
         counts = Counter(len(spans) for spans in found)
         self._width = max(counts, key=lambda count: (counts[count], count), default=0)
@@ -31,18 +32,19 @@ class SpacedColumns:
         self._borders = [(start + end) / 2 for start, end in gaps] if aligned else []
 
     def split(self, line: str) -> list[str]:
-        # The sign of a commented header is not a cell.
-        sign = "# " if line.startswith("# ") else ""
+        # What leads a header in a comment is not a cell.
+        lead = _LEAD.match(line)
+        sign = lead[0] if lead else ""
         line = " " * len(sign) + line[len(sign) :]
         cells = self._split(line) or [""]
-        return [sign + cells[0], *cells[1:]]
+        return [sign.replace("%", "#") + cells[0], *cells[1:]]
 
     def _split(self, line: str) -> list[str]:
         found = list(self._cell.finditer(line))
         if len(found) == self._width:
             return [_unquoted(cell[0]) for cell in found]
         # A header may be spaced unlike the rows, and wide numbers may crowd each other.
-        words, phrases = _WORD.findall(line), _PHRASE.findall(line)
+        words, phrases = WORD.findall(line), _PHRASE.findall(line)
         numbers = sum(map(is_number, words))
         if len(words) == self._width and (not numbers or any(map(_joins_numbers, phrases))):
             return [_unquoted(word) for word in words]
@@ -64,7 +66,11 @@ class SpacedColumns:
 
 
 def _joins_numbers(phrase: str) -> bool:
-    return " " in phrase and not is_number(phrase) and sum(map(is_number, phrase.split())) > 1
+    return (
+        " " in phrase
+        and not (is_number(phrase) or annotated_in(phrase))
+        and sum(map(is_number, phrase.split())) > 1
+    )
 
 
 def _unquoted(cell: str) -> str:

@@ -1,0 +1,36 @@
+"""Tables with a row for each variable."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from bothways.data.dataset import Dataset
+from bothways.data.readers.options import TRANSPOSE
+from bothways.data.readers.table.cells import Row, is_blank, is_comment, outline
+from bothways.errors import AmbiguousFileError
+
+
+def transposed(rows: Sequence[Row]) -> list[Row]:
+    """Numbered by the file's columns. Titles and notes, which fill one cell, are left out."""
+    lines = (row.cells for row in rows if not is_blank(row.cells[1:]) and not is_comment(row.cells, False))
+    return [Row(number, list(cells)) for number, cells in enumerate(zip_longest(*lines, fillvalue=""), 1)]
+
+
+def check_upright(data: Dataset, has_header: bool) -> None:
+    """Ask about a short, wide table whose rows are named like variables, or its columns like samples."""
+    first, *others = data.columns
+    rows, count = len(data), sum(column.is_numeric for column in others)
+    if count < max(1.5 * rows, 4, 0.8 * len(others)) or rows < 2:
+        return
+    if first.is_numeric:
+        in_rows = not has_header and rows <= 3 < count - 1
+    else:
+        labels = {outline(first.cell(row)) for row in range(rows)}
+        in_series = max(Counter(outline(column.name) for column in others).values()) > 0.8 * count
+        in_rows = len(labels) > rows / 2 and (in_series or (count >= max(2.5 * rows, 4) and rows <= 4))
+    if in_rows:
+        raise AmbiguousFileError(
+            f"It has {rows} rows of {count + first.is_numeric} numbers, so each variable may be a row. "
+            f"Give {TRANSPOSE.flag} if so, or --no-transpose if each is a column.",
+            TRANSPOSE.key,
+        )
