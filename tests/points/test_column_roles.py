@@ -47,6 +47,8 @@ def offered(find, header, x, y):
         ("a,erra,b,errb,c,errc,rXY,rXZ,rYZ", 0, 2, [1, 3, "sd", 6]),
         ("a,erra,b,errb,c,errc,rXY,rXZ,rYZ", 4, 2, [5, 3, "sd", 8]),
         ("j_m,j_msigcom,h_m,h_msigcom", 0, 2, [1, 3, "sd", None]),
+        ("a,2SE,b,2SE (x10-6)", 0, 2, []),
+        ("Rb (ppm),SD (ppm),Sr (ppm),SD (ppm)", 0, 2, [1, 3, "sd", None]),
         ("Masse,Fehler,Länge,Fehler", 0, 2, [1, 3, "sd", None]),
         ("mass,+-,length,+,-", 0, 2, []),
         ("a,b,e_b,E_b", 0, 1, []),

@@ -9,7 +9,9 @@ from bothways.arrays import Floats
 from bothways.data.dataset import Column
 
 _SAMPLE_ROWS = 1000
-_WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
+_WORD_BREAK = re.compile(
+    r"(?<=[a-z]{2})(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=err)(?=lo|hi|up|m[ai]|p(?:os|l)|neg)|_"
+)
 
 
 def whole_word(pattern: str) -> re.Pattern[str]:
@@ -56,6 +58,7 @@ _LETTER = whole_word(r"(?P<kind>[sw]?)(?P<letter>[xy])(?:err)?")
 _SIGMAS = whole_word(r"(?P<count>[12])[ -]?(?:s\.?[de]?\.?m?|rs[de]|σ|sig(?:ma)?)(?:abs|pct)?")
 _CONFIDENCE = re.compile(r"95 ?%|(?<![a-z])ci ?95|k ?= ?2", re.IGNORECASE)
 _PERCENT = re.compile(r"(?<!wt)(?<!wt[. ])%|pct|percent|prozent", re.IGNORECASE)
+_SCALED = re.compile(r"[x×*] ?10|10 ?[-−⁻^]|1?e-\d|ppm|‰")
 _RELATIVE = whole_word(r"cv|[12]?rs[de]|rel(?:ative)?")
 
 
@@ -104,14 +107,15 @@ class ErrorColumns:
         return found
 
     def error_of(self, column: Column, pair: Sequence[Column]) -> Column | None:
-        """Its first error that one of the forms can state: not one side of two, nor a CV as a fraction."""
+        """Its first error that one of the forms can state: not one side of two, a CV as a fraction, or × 10⁻⁶."""
         own = [error for error, owner in self.owners(pair).items() if owner is column and error not in pair]
         if any(_ONE_SIDED.search(_rest(error.name, column)) for error in own):
             return None
         usable = (
             error
             for error in own
-            if not _RELATIVE.search(_rest(error.title, column)) or stated_form(error, column)
+            if (not _RELATIVE.search(_rest(error.title, column)) or stated_form(error, column))
+            and (not _SCALED.search(_rest(error.title, column)) or _SCALED.search(column.title))
         )
         return next((error for error in usable if not error.hidden), None)
 

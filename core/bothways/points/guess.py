@@ -40,7 +40,7 @@ _IDENTIFIER = _pattern(
     rf"|\b(?:{_THING}|lab|lfd|accession|station|site)\W*(?:{_NUMBER}|code|index)$"
     rf"|^(?:{_NUMBER})\W+(?:de )?(?:{_THING})$"
     r"|^(?:#|№|idx|recno|row ?names?|barcode|accession|mrn|identifier)$"
-    r"|^(?:unnamed: \d+|index level \d|编号|序号|番号)$"
+    r"|^(?:unnamed: \d+|index level \d|\w*(?:编号|序号|番号))$"
 )
 # `NO` is also a gas, `Sample` a reading and `Index` a result.
 _PERHAPS_IDENTIFIER = _pattern(rf"{_THING}|{_NUMBER}|index|counter|rep(?:l|licate|eat)?|s\W?no?\.?")
@@ -59,9 +59,9 @@ _CLOCK = _pattern(r"time|zeit|temps|tiempo|elapsed|^t$|^sec(?:ond)?s$")
 _REFERENCE = (
     r"ref|r[eé]f[eé]ren[cz]\w*|referência|riferimento|old|comparat(?:ive|or)|comparison|predicate|gold"
     r"|existing|established|true|nominal|known|certified|assigned|vergleich\w*|ancien(?:ne)?|antigu[oa]"
-    r"|viej[oa]|vecchi[oa]|oude?"
+    r"|viej[oa]|vecchi[oa]|oude?|\w*(?:参考|参比|比对|旧)\w*"
 )
-_CANDIDATE = r"new|candidate|neue?[rs]?|nouve(?:au|lle)|nuev[oa]|nuov[oa]|nov[oa]|nieuwe?"
+_CANDIDATE = r"new|candidate|neue?[rs]?|nouve(?:au|lle)|nuev[oa]|nuov[oa]|nov[oa]|nieuwe?|新\w*"
 # Words for X and for Y, which count if both are found: `Current` alone is in amperes, and `ALT` an enzyme.
 _OPPOSITES = [
     (whole_word(x), whole_word(y))
@@ -69,7 +69,7 @@ _OPPOSITES = [
         ("xn", "yn"),
         ("^x$", "^y$"),
         (
-            rf"{_REFERENCE}|current|alte?[rs]?|standard|routine|lab(?:oratory)?|expected|target|actual",
+            rf"{_REFERENCE}|current|alt|alte[rs]? \w+|standard|routine|lab(?:oratory)?|expected|target|actual",
             rf"{_CANDIDATE}|test|measured|observed|found|sensor|poct?|meter|device|reading",
         ),
         ("x", "y"),
@@ -204,9 +204,11 @@ def _is_whole(column: Column) -> bool:
 
 @np.errstate(all="ignore")
 def _counts_up(column: Column) -> bool:
-    """Whether most steps are 0 or 1, as in row numbers with gaps, repeats or fresh starts."""
+    """Whether it only rises, or mostly by 0 or 1, as row numbers do with repeats or fresh starts."""
     steps = np.diff(column.values[:1000])
-    return len(steps) > 0 and _is_whole(column) and np.mean((steps == 0) | (steps == 1)) > 0.6
+    if not (len(steps) and _is_whole(column)):
+        return False
+    return bool(np.all(steps > 0) or np.mean((steps == 0) | (steps == 1)) > 0.6)
 
 
 def _opposites(xs: Sequence[Column], ys: Sequence[Column]) -> tuple[Column, Column] | None:

@@ -60,9 +60,9 @@ def test_names_units_blanks_and_decimals(tmp_path, kind):
     }
 
 
-@pytest.mark.parametrize("ending", ["", RULE])
-def test_a_journals_table(load, ending):
-    data = load(MRT + ending)
+@pytest.mark.parametrize("text", [MRT, MRT + RULE, MRT.replace("\n", "\r")], ids=["plain", "ruled", "CR"])
+def test_a_journals_table(load, text):
+    data = load(text)
     assert [column.title for column in data.columns] == [
         "Name",
         "log(M) (dex(solMass))",

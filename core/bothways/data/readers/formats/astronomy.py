@@ -63,9 +63,10 @@ def read_text_table(
     limits.check(stream.seek(0, 2), limits.MAX_UNPACKED_BYTES, "bytes")
     stream.seek(0)
     text = stream.read().decode(settings[ENCODING] or "utf-8", "replace").removeprefix("\ufeff")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     limits.check_shape(text.count("\n"), len(re.findall(column_pattern, text, re.MULTILINE)))
     # Given as lines, the text cannot be mistaken for a path or an address.
-    lines = re.split(r"\r\n?|\n", text.rstrip())
+    lines = text.rstrip().split("\n")
     limits.check(max(map(len, lines)), limits.MAX_LINE_LENGTH, "bytes in one line")
     # astropy looks for a CDS table's rows under its last ruled line.
     if re.fullmatch(r"-{6,}|={6,}", lines[-1]):

@@ -40,8 +40,13 @@ FORMATS = (
     Format("votable", (".vot", ".votable", ".xml"), rb"(?s)(?=%b).*?<(?:\w+:)?VOTABLE\b" % _XML),
     Format("jsim", (".proj", ".jsml"), rb"(?i)%b(?:\?xml|!doctype|!--|jsim|jsml|html|table)" % _XML),
     Format("ecsv", (".ecsv",), rb"(?:\xef\xbb\xbf)?\s*# %ECSV", is_text=True),
-    Format("cds", (".mrt",), rb"(?ism).*?^Byte-by-byte Description", is_text=True),
-    Format("ipac", (".tbl",), rb"(?sm).*?^\|(?: *(?:double|real|float|int|long|char|date) *\|)+\s*$", True),
+    Format("cds", (".mrt",), rb"(?is)(?:.*?[\r\n])?Byte-by-byte Description", is_text=True),
+    Format(
+        "ipac",
+        (".tbl",),
+        rb"(?s)(?:.*?[\r\n])\|(?: *(?:double|real|float|int|long|char|date) *\|)+ *[\r\n]",
+        True,
+    ),
     Format(
         "delimited",
         (".csv", ".tsv", ".txt", ".dat", ".tab", ".prn", ".cdata", ".ict", ".na", ".nas", ".asc", ".log"),
