@@ -8,10 +8,12 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QP
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from bothways.output.figures.figure import FAINT, INK, Pen
+from bothways.output.figures.figure import FAINT, INK, Band, Pen
 
 THEMES = {"system": "Follow the &System", "light": "&Light", "dark": "&Dark"}
 CAUTION, SELECTION = "#d9820b", "#e6194b"
+PIXELS_PER_POINT = 1.6
+"""A line on screen is seen from further off than one on paper."""
 
 _Role = QPalette.ColorRole
 _COLOURS = {
@@ -64,8 +66,9 @@ def problem_colour() -> str:
     return "#ff8a9b" if is_dark() else "#c4122f"
 
 
-def band_colour(name: str) -> QColor:
-    return colour(name, 0.32 if is_dark() else 0.17)
+def band_colour(band: Band) -> QColor:
+    """Stronger in the dark theme, where a faint one would not show."""
+    return colour(band.colour, band.opacity ** (0.75 if is_dark() else 1))
 
 
 def colour(name: str, alpha: float = 1.0) -> QColor:
@@ -88,10 +91,10 @@ def qt_pen(pen: Pen, thin: bool = False) -> QPen:
     width = (
         1.0
         if thin or is_hairline(pen)
-        else 1.7 * pen.width * QGuiApplication.primaryScreen().devicePixelRatio()
+        else PIXELS_PER_POINT * pen.width * QGuiApplication.primaryScreen().devicePixelRatio()
     )
     drawn = QPen(
-        colour(pen.colour),
+        colour(pen.colour, pen.opacity),
         width,
         Qt.PenStyle.SolidLine if pen.width else Qt.PenStyle.NoPen,
         Qt.PenCapStyle.FlatCap,
@@ -124,7 +127,7 @@ def pen_icon(pen: Pen) -> QIcon:
 @lru_cache(maxsize=512)
 def _pen_icon(pen: Pen, tint: str) -> QIcon:
     pixmap, stroke = _blank(56, 24), qt_pen(pen)
-    stroke.setWidthF(4 * pen.width)
+    stroke.setWidthF(min(4 * pen.width, 6))
     with QPainter(pixmap) as painter:
         painter.setPen(stroke)
         painter.drawLine(QPointF(0, 12), QPointF(56, 12))

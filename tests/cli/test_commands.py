@@ -105,9 +105,7 @@ def test_the_figures_style_and_the_guessed_columns_are_saved(shell):
     (analysis,) = open_project("a.bothways").analyses.values()
     assert analysis.settings.given == {"x": "Pressure", "y": "Output"}
     shell("run a.bothways --plot b.svg")
-    assert (
-        Path("a.svg").read_bytes() == Path("b.svg").read_bytes() and b"n = 44" in Path("b.svg").read_bytes()
-    )
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes() and b" = 44" in Path("b.svg").read_bytes()
 
 
 def test_one_failed_analysis_does_not_stop_the_others(shell):

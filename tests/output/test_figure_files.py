@@ -29,7 +29,7 @@ def points_in(root):
 def test_far_from_the_origin_points_stay_on_their_ticks_in_svg(tmp_path):
     bothways.fit(FAR, [1, 3, 2, 5, 4, 6], method="y-on-x").plot(tmp_path / "a.svg", main_panel_only=True)
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
-    labels = {each.text: float(each.get("x")) for each in root.iter(f"{SVG}text")}
+    labels = {each.text: float(each.get("x")) for each in root.findall(f".//{SVG}text[@x]")}
     dots = [(float(each.get("x")), float(each.get("y"))) for each in points_in(root)]
     assert [x for x, _ in dots] == pytest.approx([labels[f"{x:.0f}"] for x in FAR], abs=0.01)
     (clip,) = root.iter(f"{SVG}rect")

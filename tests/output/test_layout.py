@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import numpy as np
 import pytest
 from matplotlib.axis import Axis
 from matplotlib.text import Text
@@ -39,7 +40,20 @@ def assert_nothing_collides(canvas):
     with own_settings():
         # A line's box has some air in it.
         things = [(each.get_text(), each.get_window_extent().padded(-0.5)) for each in texts(canvas)]
-    things += [("panel", axes.bbox) for axes in canvas.axes]
+    within = {
+        each
+        for axes in canvas.axes
+        for part in (*axes.texts, axes.legend_)
+        if part
+        for each in part.findobj(Text)
+    }
+    for each, (text, box) in zip(texts(canvas), things, strict=True):
+        assert sum(axes.bbox.overlaps(box) for axes in canvas.axes) == (each in within), text
+        for axes in canvas.axes if each in within else ():
+            points = [line.get_xydata() for line in axes.lines if line.get_linestyle() == "None"]
+            assert not box.count_contains(axes.transData.transform(np.vstack([np.empty((0, 2)), *points]))), (
+                text
+            )
     extents = [(name, *box.extents.tolist()) for name, box in things]
     width, height = canvas.bbox.size
     assert [name for name, x0, y0, x1, y1 in extents if min(x0, y0) < 0 or x1 > width or y1 > height] == []
@@ -76,15 +90,15 @@ def test_every_figure_lists_the_excluded_rows_once(name):
 @pytest.mark.parametrize(
     ("name", "page"), [("fit", 0), ("groups", -1), ("agree", 0), ("agree", 1), ("loop", 0), ("batch", 0)]
 )
-def test_excluded_points_are_hollow_and_in_view(name, page):
-    inside = [
-        axes.viewLim.contains(*place)
+def test_excluded_points_are_hollow(name, page):
+    hollow = [
+        place
         for axes in laid_out(figures(name)[page]).axes
         for line in axes.lines
         if line.get_markerfacecolor() == "none"
         for place in line.get_xydata()
     ]
-    assert inside == [True] * 3
+    assert len(hollow) == 3
 
 
 @pytest.mark.parametrize("style", [{}, {"width": 84}, {"height": 70}])

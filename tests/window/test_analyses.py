@@ -100,7 +100,7 @@ def test_an_ecologist_compares_sites_on_log_axes(user):
     user.tick("log_x")
     user.tick("log_y")
     user.choose("group", "Site")
-    assert {"Coast", "Valley", "Ridge"} <= set(user.legend)
+    assert {"Coast", "Valley", "Ridge"} <= {text.partition(": y = ")[0] for text in user.legend}
     user.tab("Groups")
     p = {row["Hypothesis"]: row["p"] for row in user.table(on_page=True) if row["Method"] == "Geometric mean"}
     # The example was generated with one slope and three elevations.

@@ -115,6 +115,8 @@ def test_selection_is_linked_and_points_can_be_excluded_and_restored(worked):
     worked.tab("Left out")
     assert worked.table(on_page=True)[0]["Your reason"] == "spilt"
     worked.tab("Plot")
+    # The axes have closed in on the points that are left.
+    worked.qtbot.keyClicks(worked.workspace.plot, "---")
     worked.press("Select by Dragging")
     worked.drag(worked.canvas, worked.on_plot(1.5, 9), worked.on_plot(2.5, 30), worked.on_plot(3.5, 45))
     assert worked.session.selection.tolist() == [1, 2]

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bothways.output.figures.maths import as_plain
 from bothways_gui.results import State
 from bothways_gui.window import MainWindow
 
@@ -258,7 +259,9 @@ class User:
 
     @property
     def legend(self):
-        return [text for _, text in self.workspace.plot.legend.entries]
+        plot = self.workspace.plot
+        inside = [line for view in plot.panels if view.legend.isVisible() for line in view.legend.lines]
+        return [as_plain(text) for _, text in (*plot.legend.entries, *inside)]
 
     def table(self, index=0, on_page=False):
         """The rows of a table on screen, each as a mapping from heading to text.

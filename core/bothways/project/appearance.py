@@ -1,6 +1,7 @@
 """Options that change how a result is shown, and not the result."""
 
 from bothways.options import Kind, Option
+from bothways.project import style
 
 SELECTED: Option[str | None] = Option(
     "selected",
@@ -50,9 +51,9 @@ EQUAL_ASPECT = Option(
 EQUATION = Option(
     "equation",
     Kind.SWITCH,
-    False,
+    True,
     "Equation",
-    "Write the selected line's equation, interval and n on the figure.",
+    "Write the selected line's equation, interval and statistics in an empty corner of the figure.",
 )
 TRUE_LINE = Option(
     "true_line", Kind.SWITCH, True, "True line", "On generated data, draw the line that the points came from."
@@ -98,54 +99,13 @@ DISPLAY_OPTIONS = (
     STEP,
 )
 
-
-def _text(key: str, label: str) -> Option[str | None]:
-    return Option(
-        key,
-        Kind.TEXT,
-        None,
-        label,
-        f"The figure's {label.lower()}, in place of its own. It is plain text: paste ⁸⁷Rb or m² as such.",
-    )
-
-
-def _limit(key: str, label: str) -> Option[float | None]:
-    return Option(
-        key, Kind.NUMBER, None, label, "An end of the first panel's axis, in the column's own units."
-    )
-
-
-TITLE, X_LABEL, Y_LABEL = _text("title", "Title"), _text("x_label", "X label"), _text("y_label", "Y label")
-X_MIN, X_MAX = _limit("x_min", "X from"), _limit("x_max", "X to")
-Y_MIN, Y_MAX = _limit("y_min", "Y from"), _limit("y_max", "Y to")
 WIDTH = Option("width", Kind.NUMBER, 174.0, "Width, mm", "The figure's width in millimetres.", 30, 1000)
 HEIGHT: Option[float | None] = Option(
     "height", Kind.NUMBER, None, "Height, mm", "The figure's height in millimetres.", 30, 1000
 )
 DPI = Option("dpi", Kind.INTEGER, 600, "Dots per inch", "The resolution of a PNG or TIFF file.", 50, 2400)
-FONT_SIZE = Option(
-    "font_size", Kind.NUMBER, 8.0, "Font size, pt", "The size of the figure's text in points.", 4, 40
-)
-MAIN_PANEL_ONLY = Option(
-    "main_panel_only", Kind.SWITCH, False, "First panel only", "Leave out the residuals and any other panel."
-)
-NO_LEGEND = Option(
-    "no_legend", Kind.SWITCH, False, "No legend", "Leave out the legend, for a caption to explain the lines."
-)
 STYLE_OPTIONS = (
-    WIDTH,
-    HEIGHT,
-    DPI,
-    FONT_SIZE,
-    TITLE,
-    X_LABEL,
-    Y_LABEL,
-    X_MIN,
-    X_MAX,
-    Y_MIN,
-    Y_MAX,
-    MAIN_PANEL_ONLY,
-    NO_LEGEND,
+    *(WIDTH, HEIGHT, DPI),
+    *(each for each in style.OPTIONS if not isinstance(each, style.Written | style.PerMark)),
 )
-
 WIDTH_PRESETS = {"Single column": 84.0, "Double column": 174.0}

@@ -12,6 +12,7 @@ from bothways.output.figures.figure import Figure
 from bothways.output.pages.page import Page
 from bothways.progress import Progress
 from bothways.project import appearance as look
+from bothways.project.style import X_LABEL, Y_LABEL
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.runner import Runner
 from bothways_gui.widgets.basics import ComboBox, button, column, described, holding, label, row
@@ -123,7 +124,7 @@ class ExportFigure(Dialog):
         self.show_problem("")
         first = self._figures[self.page.key].panels[0]
         self._form.display(
-            self.page_style, (), Settings({look.X_LABEL.key: first.x.label, look.Y_LABEL.key: first.y.label})
+            self.page_style, (), Settings({X_LABEL.key: first.x.label, Y_LABEL.key: first.y.label})
         )
         self._picture.loadFromData(png)
         self.resizeEvent(QResizeEvent(self.size(), self.size()))

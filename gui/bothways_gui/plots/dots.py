@@ -2,15 +2,17 @@
 
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPixmap, QTransform
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainterPath, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPixmapItem
 
 from bothways.arrays import Indices
+from bothways.output.figures import markers
 from bothways.output.figures.density import MAX_DOTS, Picture, picture
 from bothways.output.figures.figure import FAINT, INK, Box, Dots
 from bothways.progress import Progress
@@ -20,9 +22,21 @@ from bothways_gui.runner import Runner
 
 CELL_PIXELS = 3
 REACH_PIXELS = 8
-SYMBOLS = ("o", "s", "t1", "d")
+DOT_PIXELS = 6.5
 _ONE_AT_A_TIME = threading.Lock()
 """Several panels binning at once would leave the window no core of its own."""
+
+
+@cache
+def symbol(shape: str) -> QPainterPath:
+    """Within a square of side 1."""
+    path = QPainterPath()
+    if shape in markers.ROUND:
+        path.addEllipse(QRectF(-0.5, -0.5, 1, 1))
+    else:
+        path.addPolygon([QPointF(x, -y) for x, y in markers.OUTLINES[shape] / markers.extent(shape)])
+        path.closeSubpath()
+    return path
 
 
 class _Scatter(pg.ScatterPlotItem):  # type: ignore[misc]
@@ -41,6 +55,7 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
         self._shown: Picture | None = None
         self._binned_at: object = None
         self._scatters: list[pg.ScatterPlotItem] = []
+        self.crowding = 1.0
         self._image = QGraphicsPixmapItem(self)
         self._image.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
         view.addItem(self, ignoreBounds=True)
@@ -167,17 +182,19 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
             self._scatters[-1].setParentItem(self)
         while len(self._scatters) > len(picture.single):
             discard(self._scatters.pop())
-        many = sum(len(mark.x) for mark in picture.single.values()) > 600
         for scatter, mark in zip(self._scatters, picture.single.values(), strict=True):
-            finite = np.isfinite(mark.x) & np.isfinite(mark.y)
+            finite, colour = (
+                np.isfinite(mark.x) & np.isfinite(mark.y),
+                theme.colour(mark.colour, mark.opacity),
+            )
             scatter.setData(
                 sx.to_view(mark.x[finite]),
                 sy.to_view(mark.y[finite]),
-                symbol=SYMBOLS[mark.shape],
-                size=mark.size * (4 if many and not mark.hollow else 7),
+                symbol=symbol(mark.shape),
+                size=DOT_PIXELS * mark.diameter(self.crowding),
                 antialias=True,
-                pen=pg.mkPen(theme.colour(mark.colour), width=1.4) if mark.hollow else None,
-                brush=None if mark.hollow else pg.mkBrush(theme.colour(mark.colour, 0.8)),
+                pen=None if mark.filled else pg.mkPen(colour, width=1.3),
+                brush=pg.mkBrush(colour) if mark.filled else None,
             )
 
 

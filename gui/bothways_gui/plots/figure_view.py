@@ -72,7 +72,6 @@ class FigureView(QWidget):
         # A grid of many panels scrolls, where squeezing it would leave nothing to see.
         rows = -(-len(figure.panels) // figure.columns) if figure.columns > 1 else 0
         self.canvas.setMinimumHeight(rows * LINES_FOR_A_PANEL * self.fontMetrics().height())
-        self.legend.display(figure)
         self._steps = self._draw()
         self._go_on()
 
@@ -144,6 +143,11 @@ class FigureView(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def _show_strip(self) -> None:
+        shown = [view.legend for view in self.panels if view.legend.isVisibleTo(view)]
+        inside = {text for legend in shown for _, text in legend.lines}
+        self.legend.display(self.figure, [mark for mark in self.figure.legend if mark.label not in inside])
+
     def _go_on(self) -> None:
         many = len(self.figure.panels) > PANELS_AT_ONCE
         steps = list(islice(self._steps, PANELS_AT_ONCE if many else None))
@@ -157,13 +161,16 @@ class FigureView(QWidget):
         elif len(figure.panels) > PANELS_AT_ONCE:
             for view in self.panels:
                 view.setOpacity(0)
+        legends = figure.legends
         shared = figure.panels[0].spans[0] if figure.share_x else None
         for column_of_panels in range(figure.columns):
             stacked = range(column_of_panels, len(figure.panels), figure.columns)
             for index in stacked:
                 view, panel, self._sharing = self.panels[index], figure.panels[index], True
                 labelled = not figure.share_x or index == len(self.panels) - 1
-                view.display(panel, x_labelled=labelled, bare=self._bare, x_span=shared)
+                view.display(
+                    panel, figure.look, legends[index], x_labelled=labelled, bare=self._bare, x_span=shared
+                )
                 view.view.selecting, self._sharing = self._selecting, False
                 view.highlight(self._selection)
                 self.canvas.ci.layout.setRowStretchFactor(index // figure.columns, round(100 * panel.height))
@@ -173,6 +180,7 @@ class FigureView(QWidget):
                 self.panels[index].setOpacity(1)
         if self.panels:
             self._share_range(self.panels[0])
+        self._show_strip()
 
     def _rebuild(self) -> Iterator[PanelView]:
         """Panels are kept for reuse, since pyqtgraph's are slow to make."""
@@ -200,6 +208,7 @@ class FigureView(QWidget):
         view = PanelView(self._runner)
         view.view.setMouseEnabled(not self._bare, not self._bare)
         view.picked.connect(self.picked)
+        view.arranged.connect(self._show_strip)
         view.view.double_clicked.connect(self.reset)
         view.view.sigRangeChanged.connect(self._range_changed)
         view.view.sigRangeChangedManually.connect(self._keep_shared_zoom)

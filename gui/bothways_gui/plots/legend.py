@@ -1,15 +1,35 @@
-"""A figure's caption and legend, in a strip of their own so that they never cover data."""
+"""A figure's caption and legend, in a strip of their own when the panel has no room for them."""
 
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import (
+    QColor,
+    QLinearGradient,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QWidget
 
+from bothways.data.times import time_text
 from bothways.output import numbers
-from bothways.output.figures import palette
-from bothways.output.figures.figure import INK, Band, ColourScale, Dots, Figure, Mark
+from bothways.output.figures import maths, palette
+from bothways.output.figures.figure import (
+    ELLIPSES,
+    ERROR_KEYS,
+    INK,
+    Band,
+    ColourScale,
+    Dots,
+    Figure,
+    Mark,
+    Texts,
+)
 from bothways_gui import theme
-from bothways_gui.plots.dots import SYMBOLS
+from bothways_gui.plots.dots import symbol
+from bothways_gui.plots.text import draw_line, font_for, line_size
 from bothways_gui.widgets.basics import tip
 
 MAX_LINES = 4
@@ -18,37 +38,41 @@ Entry = tuple[Mark | ColourScale | None, str]
 
 
 class Legend(QWidget):
+    clicked = Signal(object, object)
+    """The mark whose entry it was, if any, and where on the screen."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Legend")
         self.entries: list[Entry] = []
         self._placed: list[tuple[Entry, QRectF]] = []
 
-    def display(self, figure: Figure) -> None:
-        self.entries = [(None, line) for line in figure.caption.splitlines()]
-        self.entries += [(mark, " ".join(mark.label.split())) for mark in figure.legend]
+    def display(self, figure: Figure, marks: list[Mark]) -> None:
+        self.setFont(font_for(figure.look))
+        self.entries = [(None, line) for line in (figure.title, *figure.caption.splitlines()) if line]
+        self.entries += [(mark, mark.label) for mark in marks]
         if scale := figure.scale:
-            steps = " in geometric steps" * scale.log
-            self.entries.append(
-                (
-                    scale,
-                    f"{scale.label} from {numbers.rounded(scale.low)} to "
-                    f"{numbers.rounded(scale.high)}{steps}",
-                )
-            )
-        self.setToolTip(tip("\n".join(text for _, text in self.entries[:60])))
+            low, high = map(time_text if scale.time else numbers.rounded, (scale.low, scale.high))
+            steps = " in geometric steps" if scale.log else ""
+            self.entries.append((scale, f"{scale.label} from {low} to {high}{steps}"))
+        self.setToolTip(tip("\n".join(maths.as_plain(text) for _, text in self.entries[:60])))
         self._lay_out()
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        for (mark, _), box in self._placed:
+            if box.contains(event.position()):
+                self.clicked.emit(mark, event.globalPosition().toPoint())
+
     def _lay_out(self) -> None:
         metrics, room = self.fontMetrics(), self.width() - 2 * MARGIN
         height, x, line = metrics.height() + 1, 0.0, 0
         self._placed = []
         for index, entry in enumerate(self.entries):
-            width = min(_key_width(entry[0]) + metrics.horizontalAdvance(entry[1]) + 2, room)
+            width = min(_key_width(entry[0]) + line_size(entry[1], self.font()).width(), room)
             if x and x + width > room - 70 * (line == MAX_LINES - 1 and index < len(self.entries) - 1):
                 if line == MAX_LINES - 1:
                     self._placed.append(
@@ -70,12 +94,9 @@ class Legend(QWidget):
             for (mark, text), box in self._placed:
                 width = _key_width(mark)
                 if mark is not None:
-                    _paint_key(painter, mark, QRectF(box.left(), box.center().y() - 5, width - 5, 10))
+                    paint_key(painter, mark, QRectF(box.left(), box.center().y() - 5, width - 5, 10))
                 painter.setPen(theme.colour(INK))
-                text = self.fontMetrics().elidedText(
-                    text, Qt.TextElideMode.ElideRight, int(box.width() - width)
-                )
-                painter.drawText(box.adjusted(width, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+                draw_line(painter, box.adjusted(width, 0, 0, 0), text)
 
 
 def _key_width(mark: Mark | ColourScale | None) -> int:
@@ -84,20 +105,34 @@ def _key_width(mark: Mark | ColourScale | None) -> int:
     )
 
 
-def _paint_key(painter: QPainter, mark: Mark | ColourScale, box: QRectF) -> None:
+def paint_key(painter: QPainter, mark: Mark | ColourScale, box: QRectF) -> None:
     if isinstance(mark, ColourScale):
         gradient = QLinearGradient(box.topLeft(), box.topRight())
         for index, stop in enumerate(palette.SCALE):
             gradient.setColorAt(index / (len(palette.SCALE) - 1), QColor(stop))
         painter.fillRect(box, gradient)
     elif isinstance(mark, Band):
-        painter.fillRect(box, theme.band_colour(mark.colour))
+        painter.fillRect(box, theme.band_colour(mark))
+        if mark.edge:
+            painter.setPen(theme.qt_pen(mark.edge))
+            painter.drawLines([box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight()])
     elif isinstance(mark, Dots):
-        shape = QTransform(8, 0, 0, 8, box.center().x(), box.center().y()).map(Symbols[SYMBOLS[mark.shape]])
-        if mark.hollow:
-            painter.strokePath(shape, QPen(theme.colour(mark.colour), 1.3))
-        else:
+        side = min(8 * mark.diameter(1.0), 16)
+        shape = QTransform(side, 0, 0, side, box.center().x(), box.center().y()).map(symbol(mark.shape))
+        if mark.filled:
             painter.fillPath(shape, theme.colour(mark.colour))
-    else:
+        else:
+            painter.strokePath(shape, QPen(theme.colour(mark.colour), 1.3))
+    elif not isinstance(mark, Texts):
         painter.setPen(theme.qt_pen(mark.pen))
-        painter.drawLine(QPointF(box.left(), box.center().y()), QPointF(box.right(), box.center().y()))
+        middle, across, up = (
+            box.center(),
+            QPointF(6 if mark.key in ERROR_KEYS else box.width() / 2, 0),
+            QPointF(0, 5),
+        )
+        if mark.key not in ERROR_KEYS:
+            painter.drawLine(middle - across, middle + across)
+        elif mark.key == ELLIPSES:
+            painter.drawEllipse(middle, 7, 4)
+        else:
+            painter.drawLines([middle - across, middle + across, middle - up, middle + up])

@@ -1,5 +1,6 @@
 """One set of axes on screen, with zooming, hovering and selecting."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,13 +11,17 @@ from PySide6.QtGui import QPainterPath, QPen, QTransform
 
 from bothways.arrays import Floats, Indices
 from bothways.fitting.line import Line
+from bothways.output.figures import maths
 from bothways.output.figures.density import MAX_DOTS
-from bothways.output.figures.figure import Axis, Band, Curve, Dots, Panel, Rule, Span
+from bothways.output.figures.figure import Axis, Band, Curve, Dots, Look, Mark, Panel, Rule, Span, Texts
+from bothways.output.figures.placement import arrange
 from bothways.progress import Progress
 from bothways_gui import theme
 from bothways_gui.plots.dots import DotLayer
-from bothways_gui.plots.frame import Caption, Ruler, Scale
+from bothways_gui.plots.frame import Backdrop, Caption, Ruler, Scale
+from bothways_gui.plots.insets import Inset, Words
 from bothways_gui.plots.strokes import MAX_WIDE_LINES, Strokes
+from bothways_gui.plots.text import font_for
 from bothways_gui.runner import Runner
 
 RESTING_MILLISECONDS = 70
@@ -40,10 +45,14 @@ class _View(pg.ViewBox):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(enableMenu=False, defaultPadding=0)
         self.selecting = False
+        self.drags_something: Callable[[Any], bool] = lambda event: False
         self.disableAutoRange()
         self.setLimits(minXRange=1e-9, minYRange=1e-9, maxXRange=1e4, maxYRange=1e4)
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        if axis is None and event.button() == Qt.MouseButton.LeftButton and self.drags_something(event):
+            event.accept()
+            return
         marking = self.selecting or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if not marking or axis is not None or event.button() != Qt.MouseButton.LeftButton:
             self.rbScaleBox.hide()
@@ -70,28 +79,33 @@ class _View(pg.ViewBox):  # type: ignore[misc]
 class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
     picked = Signal(object, bool)
     """Rows of the data set, and whether they add to the selection."""
+    arranged = Signal()
+    """The legend may have come into the panel, or left it."""
 
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         self._runner = runner
         self.panel = Panel(Axis(), Axis(), [])
         self.scales = (Scale(), Scale())
-        self.zoomed = False
+        self.zoomed = self._resized = False
         self.view = _View()
         self.left, self.bottom = Ruler("left", self.view), Ruler("bottom", self.view)
-        self._title, self._x_label, self._y_label = Caption(), Caption(), Caption(upright=True)
+        self.title, self.x_label, self.y_label = Caption(), Caption(), Caption(upright=True)
         self.setContentsMargins(0, 4, 12, 2)
         self.setSpacing(0)
         places = {
-            self._title: (0, 2),
-            self._y_label: (1, 0),
+            self.title: (0, 2),
+            self.y_label: (1, 0),
             self.left: (1, 1),
             self.view: (1, 2),
             self.bottom: (2, 2),
-            self._x_label: (3, 2),
+            self.x_label: (3, 2),
         }
         for item, place in places.items():
             self.addItem(item, *place)
+        self.look = Look()
+        self.backdrop, self.words = Backdrop(self.view, self.bottom, self.left), Words(self.view)
+        self.equation, self.legend = Inset(self.view), Inset(self.view)
         self.dots, self._highlights = DotLayer(self.view, runner), DotLayer(self.view, runner)
         self._highlights.setZValue(4)
         layers = [Strokes(depth) for depth in (-2, -1, 1, 2, 3)]
@@ -108,25 +122,41 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self.view.region_marked.connect(self._pick_region)
 
     def display(
-        self, panel: Panel, *, x_labelled: bool = True, bare: bool = False, x_span: Span | None = None
+        self,
+        panel: Panel,
+        look: Look,
+        legend: Sequence[Mark] = (),
+        *,
+        x_labelled: bool = True,
+        bare: bool = False,
+        x_span: Span | None = None,
     ) -> None:
         """A zoom is kept for as long as the axes show the same things."""
         same = all(
             (new.label, new.log, new.time) == (old.label, old.log, old.time)
             for new, old in ((panel.x, self.panel.x), (panel.y, self.panel.y))
         )
-        kept = self.box() if self.zoomed and same else None
+        limits_changed = look.limits != self.look.limits
+        kept = self.box() if self.zoomed and same and not limits_changed else None
         self.panel, self.scales, self.zoomed = (
             panel,
             (Scale(*(x_span or panel.spans[0])), Scale(*panel.spans[1])),
             kept is not None,
         )
-        self._title.display(panel.title)
-        self._x_label.display(panel.x.label * (x_labelled and not bare))
-        self._y_label.display(panel.y.label * (not bare))
-        self.bottom.display(panel.x, self.scales[0], x_labelled)
-        self.left.display(panel.y, self.scales[1])
+        self.look, font, small = look, font_for(look), font_for(look, 0.9)
+        letter = f"({panel.letter}) " if panel.letter else ""
+        self.title.display(maths.joined(letter, panel.title), font)
+        self.x_label.display(panel.x.label if x_labelled and not bare else "", font)
+        self.y_label.display("" if bare else panel.y.label, font)
+        self.bottom.display(panel.x, self.scales[0], look, x_labelled)
+        self.left.display(panel.y, self.scales[1], look)
+        self.backdrop.display(look)
+        self.equation.display([(None, line) for line in panel.equation], font)
+        self.equation.setOpacity(1)
+        self.legend.display([] if bare else [(mark, mark.label) for mark in legend], font)
+        self.words.display([mark for mark in panel.marks if isinstance(mark, Texts)], small)
         self._draw_strokes()
+        self.dots.crowding = self._highlights.crowding = panel.crowding
         self.view.setAspectLocked(panel.equal_aspect, self.scales[0].size / self.scales[1].size)
         if kept is None:
             self.reset()
@@ -139,6 +169,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             self.dots.clear()
         self.dots.display(lambda: panel.dots, panel.dot_count, self.scales)
         self._place_rules()
+        self._arrange()
         self.resting.start()
 
     def stop(self) -> None:
@@ -164,7 +195,11 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
                 for mark in linked
                 if mark.rows is not None
             ]
-            return [replace(mark, colour=theme.SELECTION, size=1.3) for mark in found if len(mark.x)]
+            return [
+                replace(mark, colour=theme.SELECTION, size=1.3 * mark.size, opacity=1)
+                for mark in found
+                if len(mark.x)
+            ]
 
         self._highlights.clear()
         self._highlights.display(chosen, self.panel.dot_count if linked else 0, self.scales)
@@ -178,6 +213,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self._place_rules()
         placed = [mark.line.slope for mark in self.panel.marks if isinstance(mark, Rule) and mark.key == key]
         self._bands.setVisible(placed == [line.slope])
+        self.equation.setOpacity(1 if placed == [line.slope] else 0)
 
     def shear_dots(self, scale: float, slope: float, offset: float) -> None:
         """Show each point's y as scale·y + slope·(x − the axis's start) + offset, without touching the
@@ -198,12 +234,28 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         path: QPainterPath = pg.arrayToQPath(*in_view, connect="finite")
         return path
 
+    @property
+    def curves(self) -> list[Curve]:
+        edges = [edge for mark in self.panel.marks if isinstance(mark, Band) for edge in mark.edges]
+        return [*edges, *(mark for mark in self.panel.marks if isinstance(mark, Curve))]
+
+    def _arrange(self) -> None:
+        """Not while panning, under which the text should hold still."""
+        box = self.words.box = self.box()
+        self.words.lay_out()
+        places = arrange(self.panel, box, self.look, self.equation.shares, self.legend.shares)
+        was_inside = self.legend.isVisibleTo(self.view)
+        self.equation.put(places.equation)
+        self.legend.put(places.legend if places.legend_is_clear else None)
+        if was_inside != self.legend.isVisibleTo(self.view):
+            self.arranged.emit()
+
     def _draw_strokes(self) -> None:
         marks = self.panel.marks
         self._halos.display([])
-        curves = [mark for mark in marks if isinstance(mark, Curve)]
+        curves = self.curves
         rules = [mark for mark in marks if isinstance(mark, Rule)]
-        wide = [curve for curve in curves if not theme.is_hairline(curve.pen)]
+        wide = [curve for curve in curves if curve.arrow or not theme.is_hairline(curve.pen)]
         crowded = len(rules) + sum(1 + np.isnan(curve.x).sum() for curve in wide) > MAX_WIDE_LINES
         self.rules = [(rule, theme.qt_pen(rule.pen, crowded)) for rule in rules]
         for layer, drawn in (
@@ -211,11 +263,12 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             (self._hairlines, [each for each in curves if each not in wide]),
         ):
             layer.display([(self._path(each.x, each.y), theme.qt_pen(each.pen, crowded)) for each in drawn])
+        self._curves.arrows = [(self._path(c.x, c.y), theme.qt_pen(c.pen)) for c in curves if c.arrow]
         self._bands.display(
             [
                 (
                     self._path(np.r_[band.x, band.x[::-1]], np.r_[band.low, band.high[::-1]]),
-                    theme.band_colour(band.colour),
+                    theme.band_colour(band),
                 )
                 for band in marks
                 if isinstance(band, Band)
@@ -235,6 +288,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             self._halos.display([(path, _halo(pen)) for path, pen in shapes if pen.widthF() > 1])
 
     def _follow_view(self) -> None:
+        self.words.box = self.box()
         self._place_rules()
         for layer in (self.dots, self._highlights):
             layer.follow_view()
@@ -242,11 +296,11 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
 
     def room_needed(self) -> float:
         """Beside the axes, for their labels."""
-        return float(self._y_label.maximumWidth() + self.left.width_needed(self.view.height()))
+        return float(self.y_label.maximumWidth() + self.left.width_needed(self.view.height()))
 
     def give_room(self, room: float) -> None:
         """A square panel takes what is left over as margins."""
-        width = room - self._y_label.maximumWidth()
+        width = room - self.y_label.maximumWidth()
         if not 0 <= (self.left.fixedWidth or 0) - width < 1:
             self.left.setWidth(width)
         spare = max(self.width() - room - self.view.height() - 12, 0) if self.panel.square else 0
@@ -255,12 +309,17 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
     def _refit(self) -> None:
         if not self.zoomed and self.panel.equal_aspect:
             self.reset()
+        for inset in (self.equation, self.legend):
+            inset.put(inset.place if inset.isVisibleTo(self.view) else None)
+        self._resized = True
         self.resting.start()
 
     def _note_zoom(self) -> None:
         self.zoomed = True
 
     def _sharpen(self) -> None:
+        self._arrange() if self._resized else self.words.lay_out()
+        self._resized = False
         for layer in (self.dots, self._highlights):
             layer.sharpen()
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 FURTHEST = 1e5
@@ -20,6 +20,7 @@ class Strokes(QGraphicsItem):
         super().__init__()
         self.setZValue(depth)
         self.shapes: Sequence[Shape] = []
+        self.arrows: Sequence[tuple[QPainterPath, QPen]] = []
 
     def display(self, shapes: Sequence[Shape]) -> None:
         self.shapes = shapes
@@ -38,3 +39,12 @@ class Strokes(QGraphicsItem):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for path, style in self.shapes:
             painter.strokePath(path, style) if isinstance(style, QPen) else painter.fillPath(path, style)
+        to_pixels = painter.transform()
+        painter.setTransform(QTransform())
+        for path, pen in self.arrows:
+            back = to_pixels.map(QLineF(path.pointAtPercent(1), path.pointAtPercent(0)))
+            barbs = [back.p1() + QLineF.fromPolar(9, back.angle() + turn).p2() for turn in (-24, 24)]
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(pen.color())
+            painter.drawPolygon([back.p1(), *barbs])
+        painter.setTransform(to_pixels)

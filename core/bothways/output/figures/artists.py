@@ -1,5 +1,6 @@
 """A panel's marks as matplotlib's lines, shapes and images."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,20 +8,39 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
+from matplotlib.patches import FancyArrowPatch, Patch, Polygon
+from matplotlib.path import Path
 
+from bothways.output.figures import markers
 from bothways.output.figures.density import picture
-from bothways.output.figures.figure import FAINT, INK, Band, Box, Curve, Dots, Mark, Panel, Pen, Rule
+from bothways.output.figures.figure import (
+    ELLIPSES,
+    ERROR_KEYS,
+    FAINT,
+    INK,
+    Band,
+    Box,
+    Curve,
+    Dots,
+    Mark,
+    Panel,
+    Pen,
+    Rule,
+    Texts,
+)
+from bothways.output.figures.lettering import Lettering
+from bothways.output.figures.placement import text_corners
 
 CELL = 1.5
 """The side of a cell of a density image, in points."""
+DOT = 3.5
+"""The usual diameter of a point, in points."""
 COLOURS = {INK: "#000000", FAINT: "#666666"}
-_MARKERS = "os^D"
 
 
-def add_marks(axes: Axes, panel: Panel, size: tuple[float, float], max_dots: int) -> None:
-    box = axes.get_xlim(), axes.get_ylim()
-    cells = max(8, round(size[0] / CELL)), max(8, round(size[1] / CELL))
+def add_marks(axes: Axes, panel: Panel, lettering: Lettering, max_dots: int) -> None:
+    box, (width, height) = (axes.get_xlim(), axes.get_ylim()), axes.bbox.size
+    cells = max(8, round(width / CELL)), max(8, round(height / CELL))
     dots = picture(panel.dots, box, cells, {INK: "#000000", FAINT: "#aaaaaa"}, max_dots)
     if dots.image is not None:
         extent = (*box[0], *box[1])
@@ -28,19 +48,39 @@ def add_marks(axes: Axes, panel: Panel, size: tuple[float, float], max_dots: int
             dots.image, origin="lower", extent=extent, aspect="auto", interpolation="none", zorder=1.5
         )
     for mark in panel.marks:
-        if shown := dots.single.get(mark) if isinstance(mark, Dots) else mark:
-            axes.add_artist(artist(shown, box, crowded=panel.dot_count >= 500))
+        found: list[Artist] = []
+        match mark:
+            case Rule():
+                found = [_line(*mark.across(*box), mark.pen)]
+            case Curve():
+                found = [_arrow(mark) if mark.arrow else _line(mark.x, mark.y, mark.pen)]
+            case Dots() if mark in dots.single and len(mark.x):
+                found = [_markers(dots.single[mark], panel.crowding)]
+            case Band():
+                found = [_shading(mark, box), *(_line(each.x, each.y, each.pen) for each in mark.edges)]
+            case Texts():
+                _add_texts(axes, mark, lettering)
+        for artist in found:
+            axes.add_artist(artist)
 
 
-def artist(mark: Mark, box: Box = ((0, 1), (0, 1)), crowded: bool = False) -> Artist:
+def legend_key(mark: Mark) -> Artist:
     match mark:
-        case Rule():
-            return _line(*mark.across(*box), mark.pen)
-        case Curve():
-            return _line(mark.x, mark.y, mark.pen)
         case Dots():
-            return _markers(mark, crowded)
-    return _band(mark, box)
+            return _markers(replace(mark, x=np.zeros(1), y=np.zeros(1), size=min(mark.size, 1.6)), 1.1)
+        case Band(edge=Pen() as edge, opacity=0):
+            return _line([], [], edge)
+        case Band():
+            outline = _line([], [], mark.edge or Pen(width=0))
+            dash: Any = (0, mark.edge.dash) if mark.edge and mark.edge.dash else "-"
+            fill = _colour(mark.colour, mark.opacity)
+            return Patch(facecolor=fill, edgecolor=outline.get_color(), lw=outline.get_linewidth(), ls=dash)
+        case Curve(key=key) if key in ERROR_KEYS:
+            marker, pen = "o" if key == ELLIPSES else "+", mark.pen
+            colour = _colour(pen.colour, max(pen.opacity, 0.7))
+            return Line2D([], [], ls="none", marker=marker, ms=6.5, mew=pen.width, mec=colour, mfc="none")
+    assert not isinstance(mark, Texts)
+    return _line([], [], mark.pen)
 
 
 def _colour(name: str, opacity: float = 1.0) -> tuple[float, float, float, float]:
@@ -49,26 +89,49 @@ def _colour(name: str, opacity: float = 1.0) -> tuple[float, float, float, float
 
 def _line(x: Any, y: Any, pen: Pen) -> Line2D:
     dash: Any = (0, pen.dash) if pen.dash else "-"
-    return Line2D(
-        x, y, linewidth=1.1 * pen.width, linestyle=dash, color=_colour(pen.colour), solid_capstyle="butt"
-    )
+    colour = _colour(pen.colour, pen.opacity)
+    return Line2D(x, y, linewidth=pen.width, linestyle=dash, color=colour, solid_capstyle="butt")
 
 
-def _markers(dots: Dots, crowded: bool) -> Line2D:
+def _arrow(curve: Curve) -> Artist:
+    start, end = np.column_stack([curve.x, curve.y])
+    pen = curve.pen
+    dash: Any = (0, pen.dash) if pen.dash else "-"
+    look: dict[str, Any] = {
+        "color": _colour(pen.colour, pen.opacity),
+        "lw": pen.width,
+        "ls": dash,
+        "zorder": 3,
+    }
+    return FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=7, shrinkA=0, shrinkB=0, **look)
+
+
+def _markers(dots: Dots, crowding: float) -> Line2D:
+    outline, colour = markers.OUTLINES.get(dots.shape), _colour(dots.colour, dots.opacity)
     return Line2D(
         dots.x,
         dots.y,
         linestyle="none",
-        marker=_MARKERS[dots.shape],
-        markersize=dots.size * (4.2 if dots.hollow else 1.8 if crowded else 3.4),
-        markeredgewidth=0.7 if dots.hollow else 0,
-        markeredgecolor=_colour(dots.colour),
-        markerfacecolor="none" if dots.hollow else _colour(dots.colour, 0.8),
+        marker="o" if outline is None else Path(np.vstack([outline, outline[:1]]), closed=True),
+        markersize=DOT * dots.diameter(crowding),
+        markeredgewidth=0 if dots.filled else 0.6,
+        markeredgecolor=colour,
+        markerfacecolor=colour if dots.filled else "none",
     )
 
 
-def _band(band: Band, box: Box) -> Polygon:
+def _shading(band: Band, box: Box) -> Polygon:
     low, high = box[1]
     heights = np.append(band.low, band.high[::-1]).clip(low - 10 * (high - low), high + 10 * (high - low))
     outline = np.column_stack([np.append(band.x, band.x[::-1]), heights])
-    return Polygon(outline[np.isfinite(outline).all(axis=1)], color=_colour(band.colour, 0.18), linewidth=0)
+    return Polygon(outline[np.isfinite(outline).all(axis=1)], color=_colour(band.colour, band.opacity), lw=0)
+
+
+def _add_texts(axes: Axes, texts: Texts, lettering: Lettering) -> None:
+    small = lettering.scaled(0.8 if texts.align == "beside" else 0.9)
+    sizes = [(small.width(text), small.size) for text in texts.texts]
+    box, frame = (axes.get_xlim(), axes.get_ylim()), (axes.bbox.width, axes.bbox.height)
+    for index, corner in text_corners(texts, box, frame, sizes, DOT).items():
+        x, y = np.add(corner, (0, 0.2 * small.size)) / frame
+        text = small.fitted(texts.texts[index], np.inf)
+        axes.text(x, y, text, transform=axes.transAxes, size=small.size, color=_colour(texts.colour))

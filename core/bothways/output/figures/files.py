@@ -35,7 +35,11 @@ _SETTINGS = {
     "svg.hashsalt": "bothways",
     # Hinted text is wider than it was measured.
     "text.hinting": "no_hinting",
-    "text.parse_math": False,
+    "mathtext.fontset": "custom",
+    "mathtext.fallback": "stixsans",
+    "grid.color": "#e4e4e4",
+    "grid.linewidth": 0.4,
+    "axes.axisbelow": True,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
@@ -47,13 +51,19 @@ _SETTINGS = {
     "legend.borderpad": 0,
     "legend.borderaxespad": 0,
     "legend.labelspacing": 0.3,
-    "legend.handlelength": 2.2,
+    "legend.handlelength": 1.8,
     "legend.handletextpad": 0.5,
     "legend.columnspacing": 1.2,
 } | {
     f"{axis}tick.{key}": value
     for axis in "xy"
-    for key, value in {"major.size": 3, "major.width": 0.6, "major.pad": 2, "minor.width": 0.4}.items()
+    for key, value in {
+        "major.size": 3,
+        "major.width": 0.6,
+        "major.pad": 2,
+        "minor.size": 1.7,
+        "minor.width": 0.4,
+    }.items()
 }
 
 

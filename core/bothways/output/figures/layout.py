@@ -8,20 +8,22 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
-from matplotlib.figure import Figure as Canvas
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.output.figures import palette
-from bothways.output.figures.artists import add_marks, artist
+from bothways.output.figures import maths, palette
+from bothways.output.figures.artists import add_marks, legend_key
+from bothways.output.figures.canvas import Canvas
 from bothways.output.figures.density import MAX_DOTS
-from bothways.output.figures.figure import Axis, ColourScale, Dots, Figure, Panel
+from bothways.output.figures.figure import Axis, ColourScale, Dots, Figure, Mark, Panel, span
+from bothways.output.figures.insets import Insets
 from bothways.output.figures.lettering import Lettering
 from bothways.output.figures.style import styled
-from bothways.output.figures.ticks import axis_ticks, ticks
+from bothways.output.figures.ticks import axis_ticks, minor_ticks
 from bothways.project import appearance as look
+from bothways.project.style import FONT, FONT_SIZE, FONTS, Y_MAX
 
 POINTS_PER_MM = 72 / 25.4
 MAX_LINES = 4
@@ -45,21 +47,23 @@ class _Layout:
     """Constrained layout places the panels, between the text above them and the legend below."""
 
     def __init__(self, figure: Figure, style: Settings) -> None:
-        self.figure, self.panels, self.style = figure, figure.panels, style
-        self.lettering = Lettering.able_to_write("".join(figure.texts), style[look.FONT_SIZE])
+        self.figure, self.panels, self.style = figure, list(figure.panels), style
+        self.lettering = Lettering.able_to_write("".join(figure.texts), style[FONT_SIZE], FONTS[style[FONT]])
         self.lettering.use()
         self.em, self.width = self.lettering.size, style[look.WIDTH] * POINTS_PER_MM
         self.pad = 0.4 * self.em
         self.room = self.width - 2 * self.pad
-        self.shares_x = figure.share_x or _alike([panel.x for panel in self.panels])
-        self.shares_y = _alike([panel.y for panel in self.panels])
+        lettered = bool(self.panels[0].letter)
+        self.shares_x = figure.share_x or (not lettered and _alike([panel.x for panel in self.panels]))
+        self.shares_y = not lettered and _alike([panel.y for panel in self.panels])
         long_titles = self.lettering.width(*(panel.title for panel in self.panels)) > 16 * self.em
         narrowest = (18 if not self.shares_y else 12 if long_titles else 9) * self.em
         names = min(self.lettering.width(*self.panels[0].y.names), 0.35 * self.room)
         self.columns = max(1, min(figure.columns, int((self.room - names) / narrowest)))
         self.rows = math.ceil(len(self.panels) / self.columns)
         between = 1.5 * self.em if self.shares_y else 5 * self.em + names
-        self.panel_width = (self.room - 5 * self.em - names + between) / self.columns - between
+        beside = 5 * self.em + names + (7 * self.em if figure.scale else 0)
+        self.panel_width = (self.room - beside + between) / self.columns - between
         if self.panel_width < 3 * self.em:
             raise BothwaysError(TOO_SMALL)
         self.heights = [
@@ -73,14 +77,32 @@ class _Layout:
         self.top = self.bottom = 0.0
 
     def finish(self) -> Canvas:
-        figure, first = self.figure, self.panels[0]
-        legend = [] if self.style[look.NO_LEGEND] else figure.legend
-        if all(mark.label != figure.footnote for mark in legend):
+        figure = self.figure
+        insets = [self._insets(index, legend) for index, legend in enumerate(figure.legends)]
+        inside = {
+            mark.label
+            for each, marks in zip(insets, figure.legends, strict=True)
+            if each.legend
+            for mark in marks
+        }
+        if all(mark.label != figure.footnote for mark in figure.legend):
             self._add_below(self._paragraph(figure.footnote))
-        self._add_below(self._legend() if legend else None)
+        if outside := [mark for mark in figure.legend if mark.label not in inside]:
+            self._add_below(self._legend(outside))
         if self.shares_x and self.columns > 1:
-            self._add_below(self._paragraph(first.x.label, MAX_LINES))
-        head = self._paragraph(f"{figure.title}\n{figure.caption}".strip())
+            self._add_below(self._paragraph(self.panels[0].x.label, MAX_LINES))
+        above = [figure.title, figure.caption]
+        for each, panel in zip(insets, self.panels, strict=True):
+            if panel.equation and not each.equation:
+                name = maths.escaped(panel.title or panel.letter)
+                above.append(
+                    maths.Maths(
+                        f"{name}{': ' if name else ''}{'; '.join(map(maths.escaped, panel.equation))}"
+                    )
+                )
+        head = self._paragraph(
+            maths.Maths("\n".join(self.lettering.fitted(t, self.room) for t in above if t))
+        )
         self.top = head.get_window_extent().height + self.pad if head else 0.0
         if figure.scale:
             self._add_scale(figure.scale)
@@ -88,10 +110,24 @@ class _Layout:
         if head:
             head.set(y=(height - self.top) / 72)
         crowded = sum(panel.dot_count for panel in self.panels) > MAX_VECTOR_DOTS
-        for axes, panel in zip(self.axes, self.panels, strict=True):
+        for axes, panel, each in zip(self.axes, self.panels, insets, strict=True):
             self._set_limits(axes, panel, *axes.bbox.size)
-            add_marks(axes, panel, axes.bbox.size, MAX_DOTS // len(self.panels) if crowded else MAX_DOTS)
+            add_marks(axes, panel, self.lettering, MAX_DOTS // len(self.panels) if crowded else MAX_DOTS)
+            each.place(panel)
         return self.canvas
+
+    def _insets(self, index: int, legend: list[Mark]) -> Insets:
+        """Whether they fit is judged by the size that the panel is expected to have."""
+        panel, width, height = self.panels[index], self.panel_width, self.heights[index // self.columns]
+        if (given := self.style[look.HEIGHT]) is not None:
+            height *= max(given * POINTS_PER_MM - (3 + 3 * self.rows) * self.em, 1) / sum(self.heights)
+        if panel.square:
+            width = height = min(width, height)
+        found = Insets.of(self.axes[index], panel, legend, self.figure.look, self.lettering, width)
+        self.panels[index] = found.make_room(
+            panel, (width, height), Y_MAX not in self.style and not self.shares_y
+        )
+        return found
 
     def _natural_height(self, panel: Panel) -> float:
         width = self.panel_width
@@ -100,7 +136,7 @@ class _Layout:
         lines = max([2, *(len(self.lettering.wrap(name, 0.35 * self.room)) for name in panel.y.names)])
         least = max(5.5 * self.em, (lines + 0.8) * self.lettering.leading * len(panel.y.names))
         stacked = self.columns == 1 and self.rows > 2
-        return max(least, panel.height * min((0.45 if stacked else 0.85) * width, 70 + 0.34 * width))
+        return max(least, panel.height * min((0.45 if stacked else 0.85) * width, 95 + 0.36 * width))
 
     def _fit_panels(self) -> float:
         """Ticks and wrapping depend on a panel's size, and its size on them. Returns the figure's height."""
@@ -160,8 +196,18 @@ class _Layout:
         self._set_limits(axes, panel, width, height)
         lowest = not self.shares_x or index + self.columns >= len(self.panels)
         leftmost = not self.shares_y or index % self.columns == 0
+        look = self.figure.look
+        way: Any = "in" if look.ticks_inside else "out"
+        sides = look.boxed and look.ticks_inside
+        axes.tick_params(which="both", direction=way, top=sides, right=sides)
         axes.tick_params(labelbottom=lowest, labelleft=leftmost)
-        axes.set_title(lettering.fitted(panel.title, width, MAX_LINES), y=1)
+        axes.spines[["top", "right"]].set_visible(look.boxed)
+        axes.grid(look.grid)
+        if panel.letter:
+            axes.set_title(f"({panel.letter})", loc="left", y=1, weight="bold")
+        axes.set_title(
+            lettering.fitted(panel.title, width - (4 * self.em if panel.letter else 0), MAX_LINES), y=1
+        )
         if lowest and not (self.shares_x and self.columns > 1):
             axes.set_xlabel(lettering.fitted(panel.x.label, width, MAX_LINES))
         if not self.shares_y:
@@ -174,7 +220,9 @@ class _Layout:
                 drawn.set_tick_params(labelrotation=90 if turned else 0)
                 room = math.inf if turned else each
             low, high = drawn.get_view_interval()
-            found = axis_ticks(axis, low, high, length / lettering.width("0"), upright)
+            digits = length / lettering.width("0")
+            found = axis_ticks(axis, low, high, digits, upright)
+            drawn.set_ticks(minor_ticks(axis, low, high, digits), minor=True)
             stride = math.ceil(len(axis.names) * lettering.leading / length)
             if axis.names:
                 found = [(at, name) for at, name in enumerate(axis.names) if at % stride == 0]
@@ -203,29 +251,32 @@ class _Layout:
             item.set_y(y)
         self.bottom += item.get_window_extent().height + self.pad
 
-    def _legend(self) -> Legend:
+    def _legend(self, marks: list[Mark]) -> Legend:
         """In the number of columns that takes the fewest lines."""
-        marks, key = self.figure.legend, 4 * self.em
+        small = self.lettering.scaled(0.9)
+        key = 3.6 * small.size
 
         def labels(columns: int) -> list[str]:
             # The list of excluded rows is never cut.
             most = [99 if isinstance(mark, Dots) and mark.hollow else 3 for mark in marks]
             room = self.room / columns - key
-            return [self.lettering.fitted(mark.label, room, n) for mark, n in zip(marks, most, strict=True)]
+            return [small.fitted(mark.label, room, n) for mark, n in zip(marks, most, strict=True)]
 
         texts = labels(1)
-        widths = np.array([self.lettering.width(text) + key for text in texts])
+        widths = np.array([small.width(text) + key for text in texts])
         counts = range(1, min(len(marks), 6) + 1)
         fitting = [n for n in counts if sum(map(np.max, np.array_split(widths, n))) <= self.room] or [1]
         columns = min(fitting, key=lambda n: math.ceil(len(marks) / n))
         if columns == 1 and len(marks) > 8 and self.room > 50 * self.em:
             columns, texts = 2, labels(2)
-        return self.canvas.legend([artist(mark) for mark in marks], texts, loc="lower center", ncols=columns)
+        return self.canvas.legend(
+            list(map(legend_key, marks)), texts, loc="lower center", ncols=columns, fontsize=small.size
+        )
 
     def _add_scale(self, scale: ColourScale) -> None:
-        low, high = (math.log10(end) if scale.log else end for end in (scale.low, scale.high))
+        low, high = span([], scale.axis)
         colours = ScalarMappable(Normalize(low, high), LinearSegmentedColormap.from_list("", palette.SCALE))
         label = self.lettering.fitted(scale.label, sum(self.heights), MAX_LINES)
         bar = self.canvas.colorbar(colours, ax=self.axes, aspect=30, pad=0.02, label=label)
-        found = ticks(low, high, scale.log, sum(self.heights) / self.lettering.width("0"), upright=True)
+        found = axis_ticks(scale.axis, low, high, sum(self.heights) / self.lettering.width("0"), upright=True)
         bar.set_ticks([at for at, _ in found], labels=[text for _, text in found])

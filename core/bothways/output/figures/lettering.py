@@ -3,14 +3,18 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 from matplotlib import font_manager, rcParams
 from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
 from matplotlib.textpath import text_to_path
 
+from bothways.errors import BothwaysError
+from bothways.output.figures.maths import Maths, as_plain, escaped
 from bothways.output.text import printable
 
 BUNDLED = "DejaVu Sans"
@@ -24,9 +28,10 @@ class Lettering:
     size: float
 
     @classmethod
-    def able_to_write(cls, text: str, size: float) -> "Lettering":
-        """matplotlib's own font, then installed ones for the letters that it lacks."""
-        families = [BUNDLED]
+    def able_to_write(cls, text: str, size: float, wanted: Sequence[str] = ()) -> "Lettering":
+        """The first installed font of those wanted, then others for the letters that it lacks."""
+        installed = {font.name for font in font_manager.fontManager.ttflist}
+        families = list(dict.fromkeys([*[name for name in wanted if name in installed][:1], BUNDLED]))
         missing = {ord(letter) for letter in set(text) if letter.isprintable()}
         missing -= _letters(str(font_manager.findfont(BUNDLED)))
         regular = (f for f in font_manager.fontManager.ttflist if f.style == "normal" and f.weight == 400)
@@ -43,7 +48,21 @@ class Lettering:
         return FontProperties(family=list(self.families), size=self.size)
 
     def use(self) -> None:
-        rcParams.update({"font.family": list(self.families), "font.size": self.size})
+        family = self.families[0].replace("-", r"\-")
+        faces = {
+            "rm": "",
+            "sf": "",
+            "tt": "",
+            "cal": ":italic",
+            "it": ":italic",
+            "bf": ":bold",
+            "bfit": ":italic:bold",
+        }
+        settings: dict[Any, Any] = {f"mathtext.{name}": family + face for name, face in faces.items()}
+        rcParams.update(settings | {"font.family": list(self.families), "font.size": self.size})
+
+    def scaled(self, factor: float) -> "Lettering":
+        return replace(self, size=factor * self.size)
 
     @property
     def leading(self) -> float:
@@ -52,10 +71,25 @@ class Lettering:
 
     def width(self, *texts: str) -> float:
         """That of the widest line."""
-        return max((_width(self, line) for text in texts for line in text.splitlines()), default=0.0)
+        lines = [(line, isinstance(text, Maths)) for text in texts for line in text.splitlines()]
+        return max((_width(self, *line) for line in lines), default=0.0)
 
     def fitted(self, text: str, room: float, most: int = 99) -> str:
-        return "\n".join(self.wrap(text, room, most))
+        """Wrapped, and in the form that matplotlib reads."""
+        # matplotlib sets a line with mathematics in one font, which has few scripts.
+        if not isinstance(text, Maths) or any(each.isalpha() and ord(each) > 0x2200 for each in text):
+            return Maths(escaped("\n".join(self.wrap(as_plain(text), room, most))))
+        lines: list[str] = []
+        for paragraph in map(printable, text.splitlines()):
+            if self.width(Maths(paragraph)) <= room:
+                lines.append(paragraph)
+                continue
+            first, *words = re.findall(r"(?:\\\$|\$[^$]*\$|\S)+", paragraph)
+            lines.append(first)
+            for word in words:
+                fits = self.width(Maths(f"{lines[-1]} {word}")) <= room
+                lines[-1:] = [f"{lines[-1]} {word}"] if fits else [lines[-1], word]
+        return Maths("\n".join(lines))
 
     def wrap(self, text: str, room: float, most: int = 99) -> list[str]:
         """Lines no wider than `room`. Past `most` lines the middle goes, as names differ at the end."""
@@ -87,8 +121,14 @@ class Lettering:
 
 
 @lru_cache(maxsize=20_000)
-def _width(lettering: Lettering, line: str) -> float:
-    return float(text_to_path.get_text_width_height_descent(line, lettering.font, ismath=False)[0])
+def _width(lettering: Lettering, line: str, is_maths: bool) -> float:
+    is_maths = is_maths and bool(re.search(r"(?<!\\)\$", line))
+    try:
+        return float(text_to_path.get_text_width_height_descent(line, lettering.font, is_maths)[0])
+    except (ValueError, RecursionError):
+        raise BothwaysError(
+            f"The mathematics in “{line}” cannot be read. Write a dollar sign as \\$."
+        ) from None
 
 
 @lru_cache(maxsize=4096)

@@ -4,12 +4,15 @@ import numpy as np
 
 from bothways.methods.registry import DIAL, METHODS
 from bothways.output.figures.figure import FAINT, INK, Pen
+from bothways.project.style import MARKERS
 
 # From the schemes of Okabe and Ito, and of Paul Tol.
 COLOURS = ("#0077bb", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#aa4499", "#999933", "#ee3377")
 _DASHES: tuple[tuple[float, ...], ...] = ((), (6, 2), (6, 2, 1, 2), (3, 2), (), (1, 2), (10, 3))
 SCALE = ("#5b3a9e", "#3366bb", "#1f9e89", "#7cb342", "#e6a800")
 SHAPES = 4
+POINTS = "#3d7fb5"
+"""Their colour where no line needs one."""
 
 REFERENCE = Pen(FAINT, (4, 3), 0.8)
 TRUTH = Pen(INK, (8, 3, 2, 3), 0.8)
@@ -25,9 +28,11 @@ def method_pen(method: str) -> Pen:
     return _PENS[method]
 
 
-def group_style(index: int) -> tuple[Pen, int]:
+def group_style(index: int) -> tuple[Pen, str]:
     """A pen and a marker shape. The pair repeats only after 36 groups."""
-    return Pen(COLOURS[index % len(COLOURS)], _DASHES[index // len(COLOURS) % SHAPES]), index % SHAPES
+    return Pen(COLOURS[index % len(COLOURS)], _DASHES[index // len(COLOURS) % SHAPES]), MARKERS[
+        index % SHAPES
+    ]
 
 
 def scale_colour(share: float) -> str:

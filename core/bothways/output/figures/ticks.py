@@ -2,13 +2,16 @@
 
 import math
 from datetime import datetime
+from decimal import Decimal
 from itertools import pairwise
 
 from bothways.data.times import DAY, EPOCH, TimeScale, as_datetime
+from bothways.output.figures import maths
 from bothways.output.figures.figure import Axis
-from bothways.output.numbers import rounded, to_place
+from bothways.output.numbers import MINUS, rounded, to_place
 
-_IN_A_DECADE = ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3))
+_IN_A_DECADE = {(1, 1.5, 2, 3, 5, 7): 1.0, (1, 2, 5): 2.5, (1, 3): 2.5}
+"""The multiples to label, on an axis of at most so many decades."""
 _MONTH = 365.25 * DAY / 12
 _TIME_STEPS = (
     *(count * unit for unit in (1, 60) for count in (1, 2, 5, 10, 15, 30)),
@@ -23,7 +26,29 @@ _FIRST_TIME, _LAST_TIME = ((datetime(*day) - EPOCH).total_seconds() for day in (
 def axis_ticks(axis: Axis, low: float, high: float, room: float, upright: bool) -> list[tuple[float, str]]:
     if axis.time is not None:
         return _dates(axis.time, low, high, int(min(room / (6 if upright else 9), 9)))
-    return ticks(low, high, axis.log, room, upright)
+    if axis.step and high - low <= axis.step * room / 3 and not (axis.log and max(-low, high) > 300):
+        values = [n * axis.step for n in range(math.ceil(low / axis.step), math.floor(high / axis.step) + 1)]
+        place = int(Decimal(f"{axis.step:.12g}").normalize().as_tuple().exponent)
+        found = [(at, _power(10**at) if axis.log else to_place(at, place)) for at in values]
+    else:
+        found = ticks(low, high, axis.log, room, upright)
+    return [(at, maths.number(label)) for at, label in found]
+
+
+def minor_ticks(axis: Axis, low: float, high: float, room: float) -> list[float]:
+    """On a log axis: each multiple in a decade, or each decade where those would run together."""
+    if not axis.log or not 0.5 <= high - low <= room:
+        return []
+    multiples = range(1, 10) if room / (high - low) > 4 else (1,)
+    places = (
+        decade + math.log10(each) for decade in range(math.floor(low), math.ceil(high)) for each in multiples
+    )
+    return [at for at in places if low <= at <= high]
+
+
+def _power(value: float, as_powers: bool = False) -> str:
+    mantissa, exponent = f"{value:.3e}".split("e")
+    return f"{float(mantissa):g}e{int(exponent)}".replace("-", MINUS) if as_powers else rounded(value)
 
 
 def ticks(low: float, high: float, log: bool, room: float, upright: bool = False) -> list[tuple[float, str]]:
@@ -41,7 +66,9 @@ def ticks(low: float, high: float, log: bool, room: float, upright: bool = False
             gap = room * min(b[0] - a[0] for a, b in pairwise(found)) / (high - low)
             return found[:: max(math.ceil((each - 2) / max(gap, 0.1)), 1)]
         found = fewer
-        each = 3 if upright else max((len(label) for _, label in found), default=0) + 3
+        each = (
+            3 if upright else max((len(label) + 2 * ("e" in label[2:]) for _, label in found), default=0) + 3
+        )
         if len(found) * each <= room:
             break
     return found
@@ -58,11 +85,15 @@ def _linear(low: float, high: float, most: int) -> list[tuple[float, str]]:
 def _logarithmic(low: float, high: float, most: int) -> list[tuple[float, str]]:
     if high - low < 0.5:
         return [(math.log10(value), label) for value, label in _linear(10**low, 10**high, most) if value > 0]
-    multiples = next((each for each in _IN_A_DECADE if len(each) * (high - low) <= most), (1,))
+    multiples = next(
+        (each for each, widest in _IN_A_DECADE.items() if high - low <= min(widest, most / len(each))), (1,)
+    )
     stride = math.ceil((high - low) / most)
     decades = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
     values = [multiple * 10.0**decade for decade in decades for multiple in multiples]
-    return [(math.log10(value), rounded(value)) for value in values if low <= math.log10(value) <= high]
+    values = [value for value in values if low <= math.log10(value) <= high]
+    as_powers = any(not 1e-3 <= value < 1e5 for value in values)
+    return [(math.log10(value), _power(value, as_powers)) for value in values]
 
 
 def _dates(scale: TimeScale, low: float, high: float, most: int) -> list[tuple[float, str]]:

@@ -84,7 +84,9 @@ def method_picture(method: Method) -> Figure:
     dataset = Dataset("Picture", tuple(Column(name, np.array(each)) for name, each in values.items()))
     errors = {"x_sd_column": "sx", "y_sd_column": "sy", "x_cv": 0.1, "y_cv": 0.1} if method.needs else {}
     result = fit(dataset, Settings({"method": (method.id,), "interval": "none", **errors}))
-    display = Settings({"segments": True, "equal_aspect": True, "band": "none", "error_bars": False})
+    display = Settings(
+        {"segments": True, "equal_aspect": True, "band": "none", "error_bars": False, "equation": False}
+    )
     panel = FitFigures(result, display).main_panel(unwatched)
     marks = [
         replace(mark, pen=replace(mark.pen, width=1.0)) if isinstance(mark, Curve) else mark

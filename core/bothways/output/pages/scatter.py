@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bothways.arrays import Floats
 from bothways.data.dataset import Column
 from bothways.data.times import TimeScale
 from bothways.fitting.line import Line
 from bothways.options import Settings
 from bothways.output.figures import palette
-from bothways.output.figures.figure import INK, Axis, Curve, Dots, Mark, Rule, segments
+from bothways.output.figures.figure import ELLIPSES, INK, Axis, Curve, Dots, Mark, Pen, Rule, error_bars
 from bothways.output.pages.left_out import exclusion_label
 from bothways.points.column_roles import shared_stem
 from bothways.points.declared_errors import Variable, X, Y
@@ -40,8 +39,8 @@ def as_fitted(observations: Observations) -> list[Column]:
 def data_axes(observations: Observations) -> tuple[Axis, Axis]:
     x, y = as_fitted(observations)
     return (
-        _axis(x, observations.settings[X.log], getattr(observations, "x_time", None)),
-        _axis(y, observations.settings[Y.log], getattr(observations, "y_time", None)),
+        _axis(x, observations.settings[X.log], observations.x_time),
+        _axis(y, observations.settings[Y.log], observations.y_time),
     )
 
 
@@ -65,18 +64,12 @@ def error_marks(points: Points, display: Settings) -> list[Mark]:
         angles = np.append(np.linspace(0, 2 * np.pi, 49), np.nan)
         across = ELLIPSE_95 * sx[:, None] * np.cos(angles)
         up = ELLIPSE_95 * sy[:, None] * np.cos(angles - np.arccos(rho)[:, None])
-        return [
-            Curve(
-                (x[:, None] + across).ravel(),
-                (y[:, None] + up).ravel(),
-                palette.HAIRLINE,
-                f"95% error ellipses{of_some}",
-            )
-        ]
-    bars: tuple[Floats, Floats] = segments(
-        *map(np.concatenate, ((x - sx, x), (y, y - sy), (x + sx, x), (y, y + sy)))
-    )
-    return [Curve(*bars, palette.HAIRLINE, f"Errors, ±1σ{of_some}")]
+        pen, label = (
+            Pen(palette.POINTS, (), 0.6, 1 if len(x) < 40 else 0.4),
+            f"95% error ellipses{of_some}",
+        )
+        return [Curve((x[:, None] + across).ravel(), (y[:, None] + up).ravel(), pen, label, key=ELLIPSES)]
+    return [error_bars(x, y, sx, sx, sy, sy, f"Errors, ±1σ{of_some}")]
 
 
 def excluded_marks(observations: Observations, group: str | None = None) -> list[Dots]:
@@ -93,7 +86,18 @@ def excluded_marks(observations: Observations, group: str | None = None) -> list
             .to_numpy()
         )
         rows, points = rows[own], points.take(own)
-    return [Dots(points.x, points.y, INK, rows, exclusion_label(observations.dataset), hollow=True)]
+    return [
+        Dots(
+            points.x,
+            points.y,
+            INK,
+            rows,
+            exclusion_label(observations.dataset),
+            hollow=True,
+            key="excluded",
+            sets_range=False,
+        )
+    ]
 
 
 def true_line(observations: Observations, display: Settings) -> list[Mark]:

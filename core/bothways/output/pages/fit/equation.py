@@ -1,6 +1,7 @@
 """A line's equation, with enough digits to give the line back."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from bothways.arrays import Floats
 from bothways.inference.fit import Fit
 from bothways.output import numbers
+from bothways.output.figures import maths
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import Observations
 
@@ -102,25 +104,52 @@ def equation(fit: Fit, observations: Observations | None = None) -> str:
 
 
 def time_clauses(observations: Observations | None) -> list[str]:
-    scales = (
-        {"x": getattr(observations, "x_time", None), "y": getattr(observations, "y_time", None)}
-        if observations
-        else {}
-    )
+    scales = {"x": observations.x_time, "y": observations.y_time} if observations else {}
     return [f"{letter} in {scale}" for letter, scale in scales.items() if scale]
 
 
-def formula(fit: Fit) -> str:
+def formula(fit: Fit, typeset: bool = False) -> str:
     log_x, log_y = fit.problem.settings[X.log], fit.problem.settings[Y.log]
-    x = "log₁₀ x" if log_x else "x"
+    x, y, log = ("$x$", "$y$", "log$_{10}$") if typeset else ("x", "y", "log₁₀")
+    written: Callable[[str], str] = maths.number if typeset else str
+    term = f"{log} {x}" if log_x else x
     if fit.intercept is None:
         spread = float(fit.points.moments.sx) / fit.n
-        return f"{x} = {numbers.rounded(fit.x_intercept, spread, digits=12)}"
+        return f"{term} = {written(numbers.rounded(fit.x_intercept, spread, digits=12))}"
     found = coefficients(fit)
-    b, a = found.slope, found.constant
-    if _is_factor(fit):
+    b, a = written(found.slope), written(found.constant)
+    if _is_factor(fit) and not typeset:
         return f"y = {a} · " + (f"x^{b}" if log_x else f"10^({b} x)")
+    if _is_factor(fit):
+        exponent = b.replace("$", "").replace("×", r"{\times}")
+        return f"{y} = {a} " + (f"$x^{{{exponent}}}$" if log_x else f"· 10$^{{{exponent}\\,x}}$")
     constant = f" {numbers.MINUS} {a[1:]}" if a.startswith(numbers.MINUS) else f" + {a}"
-    return (
-        f"{'log₁₀ y' if log_y else 'y'} = {b} {x}{'' if fit.points.through_origin or a == '0' else constant}"
-    )
+    constant = "" if fit.points.through_origin or a == "0" else constant
+    return f"{f'{log} {y}' if log_y else y} = {b} {term}{constant}"
+
+
+def for_figure(fit: Fit, observations: Observations, r_squared: bool) -> list[str]:
+    """The equation, and beneath it what is quoted with such a line."""
+    ci_name, quoted = numbers.ci_name(fit.level), [each for each in fit.statistics() if each.in_legend]
+    lines = [formula(fit, typeset=True), *(f"${text[0]}${text[1:]}" for text in time_clauses(observations))]
+    for each in fit.derived:
+        name, _, unit = each.name.partition(", ")
+        value, limits = _typeset(each.value, each.ci)
+        lines.append(maths.escaped(f"{name} = ") + value + maths.escaped(f" {unit}".rstrip()))
+        lines[-1] += f" ({ci_name} {limits})" if each.ci else ""
+    if fit.slope_ci and not fit.derived:
+        name = "Exponent" if _is_factor(fit) and fit.problem.settings[X.log] else "Slope"
+        lines.append(f"{name}, {ci_name}: {_typeset(None, fit.slope_ci)[1]}")
+    figures = [f"{each.label} = {_typeset(float(each.value), each.ci)[0]}" for each in quoted]
+    plain = not (fit.points.through_origin or fit.definition.resists_outliers or fit.inputs_used.weights)
+    if r_squared and plain and not quoted and fit.r is not None:
+        unexplained = min(max(1 - fit.r**2, 1e-6), 0.05)
+        figures.append(f"$R^2$ = {numbers.rounded(fit.r**2, unexplained)}")
+    return [maths.Maths(line) for line in (*lines, ", ".join([*figures, f"$n$ = {fit.n:,}"]))]
+
+
+def _typeset(value: float | None, ci: tuple[float, float] | None) -> tuple[str, str]:
+    limits = numbers.interval(ci)
+    if ci and math.isfinite(ci[1] - ci[0]):
+        limits = " to ".join(maths.number(numbers.rounded(end, numbers.half_width(ci))) for end in ci)
+    return maths.number(numbers.rounded(value, numbers.half_width(ci), 3)), limits

@@ -1,6 +1,7 @@
 """The figures of a fit."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,12 +12,15 @@ from bothways.arrays import Floats, Indices
 from bothways.fitting.line import Line
 from bothways.fitting.projection import project
 from bothways.inference.fit import Fit
+from bothways.inference.groups import Comparison
 from bothways.methods.registry import DIAL
 from bothways.options import Settings
 from bothways.output import numbers
-from bothways.output.figures import palette
+from bothways.output.figures import maths, palette
 from bothways.output.figures.figure import (
+    ELLIPSES,
     FAINT,
+    INK,
     Axis,
     Band,
     Curve,
@@ -31,7 +35,7 @@ from bothways.output.figures.figure import (
     span,
 )
 from bothways.output.pages import scatter
-from bothways.output.pages.fit.equation import equation
+from bothways.output.pages.fit import equation
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import GROUP
 from bothways.progress import Progress, part
@@ -41,6 +45,7 @@ MAX_BANDS = 12
 MAX_NAMED_GROUPS = 40
 MAX_PANELS = 48
 STYLES = 36
+STRONG = 1.5
 
 
 def coincide(a: Line, b: Line, units: tuple[float, float]) -> bool:
@@ -49,16 +54,17 @@ def coincide(a: Line, b: Line, units: tuple[float, float]) -> bool:
     return bool(abs(a.slope - b.slope) * units[0] + abs(a.residuals(b.x, b.y)) <= 1e-9 * units[1])
 
 
-def method_rules(fits: list[Fit]) -> list[Mark]:
-    """One line for each method. Lines that coincide share a label that names them all."""
+def method_rules(fits: list[Fit], pen: Callable[[Fit], Pen]) -> list[Mark]:
+    """One line for each method, the widest on top. Lines that coincide share a label that names them all."""
     rules: list[Mark] = []
     for fit in fits:
         same = [other for other in fits if coincide(fit.line, other.line, fit.points.units)]
         # The legend shows the pen that ends up on top, leaving aside the dial's sparse dots.
-        on_top = next((other for other in reversed(same) if other.definition is not DIAL), same[0])
+        on_top = max(reversed(same), key=lambda other: (other.definition is not DIAL, pen(other).width))
         label = " = ".join(other.title for other in same) if on_top is fit else ""
-        rules.append(Rule(fit.line, palette.method_pen(fit.method), label, fit.method))
-    return rules
+        rules.append(Rule(fit.line, pen(fit), label, fit.method))
+    order = [(fit.definition is DIAL, pen(fit).width) for fit in fits]
+    return [rules[index] for index in sorted(range(len(fits)), key=order.__getitem__)]
 
 
 def grid_columns(panels: int) -> int:
@@ -86,12 +92,23 @@ class FitFigures:
     def grouped(self) -> bool:
         return bool(self.groups) and None not in self.groups
 
+    @cached_property
+    def lone(self) -> bool:
+        return not self.grouped and sum(not fit.error for fit in self.result.fits) == 1
+
     def pen(self, fit: Fit) -> Pen:
-        return (
-            palette.group_style(self.groups[fit.group][0])[0]
-            if self.grouped
-            else palette.method_pen(fit.method)
-        )
+        """The selected line is the strongest. The dial's stays dotted, to show the line that it lies on."""
+        if self.grouped:
+            return replace(palette.group_style(self.groups[fit.group][0])[0], width=1.2)
+        own = palette.method_pen(fit.method)
+        if fit not in self.selected:
+            return replace(own, width=0.8 * own.width)
+        if self.lone:
+            return Pen(INK, (), STRONG)
+        return replace(own, dash=own.dash if fit.definition is DIAL else (), width=1.2 * STRONG)
+
+    def key(self, fit: Fit) -> str:
+        return fit.method if fit.group is None else fit.group
 
     def group_title(self, name: str | None) -> str:
         """A bare number or letter needs its column's name."""
@@ -101,7 +118,7 @@ class FitFigures:
         """Something of every point, in the style of its group."""
         rows = self.result.observations.rows
         if not self.grouped:
-            return [Dots(x, y, rows=rows)]
+            return [Dots(x, y, palette.POINTS if self.lone else FAINT, rows)]
         entries, marks = list(self.groups.items()), list[Mark]()
         named = named and len(entries) <= MAX_NAMED_GROUPS
         stride = len(entries) if named else STYLES
@@ -109,7 +126,9 @@ class FitFigures:
             members = np.concatenate([each for _, (_, each) in entries[index::stride]])
             pen, shape = palette.group_style(index)
             label = self.group_title(name) if named else ""
-            marks.append(Dots(x[members], y[members], pen.colour, rows[members], label, shape=shape))
+            marks.append(
+                Dots(x[members], y[members], pen.colour, rows[members], label, shape=shape, key=str(name))
+            )
         return marks
 
     def gathered(self, of_fit: list[Floats]) -> Floats:
@@ -135,17 +154,34 @@ class FitFigures:
     def _band(self, fit: Fit, x_range: tuple[float, float], progress: Progress) -> list[Mark]:
         band = (
             None
-            if self.display[look.BAND] == "none" or len(self.selected) > MAX_BANDS
+            if self.display[look.BAND] == "none" or len(self.selected) > MAX_BANDS or self._parallel(fit)
             else fit.band(progress)
         )
         if band is None or math.isinf(band.slope_ci[0]):
             return []
         new_point = fit.point_scatter if self.display[look.BAND] == "prediction" else None
         x = np.linspace(*x_range, 101)
-        kind = "confidence" if new_point is None else "prediction"
+        colour, level_text = self.pen(fit).colour, numbers.percent(fit.level)
+        whose = "" if self.lone or self.grouped else f" of {fit.title}"
         how = ", bootstrap" if band is not fit.uncertainty else ""
-        label = f"{numbers.percent(fit.level)} {kind} band of {fit.title}{how}"
-        return [Band(x, *band.limits_at(x, new_point or 0.0), self.pen(fit).colour, label)]
+        label, shade = f"{level_text} confidence band{whose}{how}", 0.14 if colour == INK else 0.18
+        marks: list[Mark] = [Band(x, *band.limits_at(x), colour, label, opacity=shade, key=self.key(fit))]
+        if new_point is not None:
+            label, edge = f"{level_text} prediction band{whose}{how}", Pen(colour, (5, 2), 0.7)
+            marks.append(Band(x, *band.limits_at(x, new_point), colour, label, edge, 0, "prediction"))
+        return marks
+
+    def _comparison(self, fit: Fit) -> Comparison | None:
+        """That which gives the group a parallel line, if those are wanted."""
+        found = self.result.comparisons if self.grouped and self.display[look.PARALLEL_LINES] else []
+        return next((each for each in found if each.method == fit.method and fit.group in each.groups), None)
+
+    def _parallel(self, fit: Fit) -> Line | None:
+        comparison = self._comparison(fit)
+        return comparison.parallel_line(str(fit.group)) if comparison else None
+
+    def _group_line_label(self, fit: Fit) -> str:
+        return f"{fit.title}, common slope" if self._comparison(fit) else fit.title
 
     def _segments(self, fit: Fit) -> list[Mark]:
         if not self.display[look.SEGMENTS]:
@@ -160,6 +196,7 @@ class FitFigures:
             Curve(
                 *segments(some.x, some.y, ends.x, ends.y),
                 Pen(self.pen(fit).colour, (), 0.5),
+                key="segments",
                 sets_range=False,
             )
         ]
@@ -169,16 +206,26 @@ class FitFigures:
         for fit in fits:
             # It spans the group's x, unless it is so steep that it would run far past the points.
             low, high = span([fit.points.y])
-            ends.append(Rule(fit.line).across(span([fit.points.x]), (2 * low - high, 2 * high - low)))
+            ends.append(
+                Rule(self._parallel(fit) or fit.line).across(
+                    span([fit.points.x]), (2 * low - high, 2 * high - low)
+                )
+            )
         (x0, x1), (y0, y1) = np.moveaxis(np.array(ends), 0, -1)
-        return Curve(*segments(x0, y0, x1, y1), self.pen(fits[0]), label, sets_range=False)
+        return Curve(*segments(x0, y0, x1, y1), self.pen(fits[0]), label, False, self.key(fits[0]))
 
-    def main_panel(self, progress: Progress, extra: list[Mark] | None = None) -> Panel:
+    def main_panel(
+        self, progress: Progress, extra: list[Mark] | None = None, r_squared: bool = False
+    ) -> Panel:
         observations = self.result.observations
         marks: list[Mark] = [
             *scatter.error_marks(observations.points, self.display),
             *self.dots(observations.points.x, observations.points.y, named=True),
         ]
+        if marks[0].key == ELLIPSES:
+            # Full-sized points would hide the smaller ellipses.
+            marks = [replace(mark, size=0.5) if isinstance(mark, Dots) else mark for mark in marks]
+        marks = self._with_equations(marks) if self.grouped else marks
         panel = Panel(
             *scatter.data_axes(observations),
             [*marks, *scatter.excluded_marks(observations)],
@@ -198,13 +245,15 @@ class FitFigures:
             for fit in self.selected:
                 by_style.setdefault(self.pen(fit), []).append(fit)
             lines: list[Mark] = [
-                self._line_over_own_points(fits, fits[0].title) for fits in by_style.values()
+                self._line_over_own_points(fits, self._group_line_label(fits[0]))
+                for fits in by_style.values()
             ]
         else:
-            lines = method_rules([fit for fit in self.result.fits if not fit.error])
+            lines = method_rules([fit for fit in self.result.fits if not fit.error], self.pen)
         over = [*(extra or []), *scatter.true_line(observations, self.display), *lines]
+        lines_of_text = self._equation(r_squared)
         fixed = {"x": replace(panel.x, limits=x_range), "y": replace(panel.y, limits=y_range)}
-        return replace(panel, marks=under + panel.marks + over, key="lines", **fixed)  # type: ignore[arg-type]
+        return replace(panel, marks=under + panel.marks + over, key="lines", equation=lines_of_text, **fixed)  # type: ignore[arg-type]
 
     def residual_axis(self) -> Axis:
         settings = self.result.settings
@@ -214,35 +263,44 @@ class FitFigures:
         name = "Y residual" if not np.any(sx) else "X residual" if not np.any(sy) else "Residual"
         return Axis(name + ", log₁₀" * (settings[X.log] or settings[Y.log]))
 
+    @property
+    def _has_equations(self) -> bool:
+        return self.display[look.EQUATION] and 0 < len(self.selected) <= MAX_BANDS
+
+    def _equation(self, r_squared: bool) -> tuple[str, ...]:
+        if not self._has_equations:
+            return ()
+        fit, observations = self.selected[0], self.result.observations
+        if not self.grouped:
+            return (*([] if self.lone else [fit.title]), *equation.for_figure(fit, observations, r_squared))
+        return tuple(equation.time_clauses(observations))
+
+    def _with_equations(self, marks: list[Mark]) -> list[Mark]:
+        """Each group's equation follows its name in the legend."""
+        texts = {
+            fit.group: maths.Maths(equation.formula(replace(fit, line=self._parallel(fit) or fit.line), True))
+            for fit in (self.selected if self._has_equations else ())
+        }
+        return [
+            replace(mark, label=maths.joined(mark.label, ": ", texts[mark.key]))
+            if mark.key in texts
+            else mark
+            for mark in marks
+        ]
+
     def caption(self) -> str:
-        if not self.display[look.EQUATION] or len(self.selected) > MAX_BANDS:
-            return ""
-        lines = []
-        for fit in self.selected:
-            parts = [equation(fit, self.result.observations), f"n = {fit.n:,}"]
-            if fit.slope_ci:
-                parts.insert(1, f"slope {numbers.percent(fit.level)} CI {numbers.interval(fit.slope_ci)}")
-            parts += [f"MSWD = {numbers.rounded(fit.mswd, digits=3)}"] if "mswd" in fit.details else []
-            for each in fit.derived:
-                value = numbers.rounded(each.value, numbers.half_width(each.ci))
-                parts.append(
-                    f"{each.name} = {value} ({numbers.percent(fit.level)} CI {numbers.interval(each.ci)})"
-                )
-            lines.append(
-                f"{fit.title if fit.group is None else self.group_title(fit.group)}: {'; '.join(parts)}"
-            )
-        return "\n".join(lines)
+        return ""
 
     def main(self, progress: Progress) -> Figure:
         if self.grouped and self.display[look.SMALL_MULTIPLES]:
             return self._small_multiples(progress)
-        top = self.main_panel(progress)
+        top = self.main_panel(progress, r_squared=True)
         if not self.selected:
             return Figure([top])
-        marks = [level(0.0, Pen(FAINT if self.grouped else self.pen(self.selected[0]).colour, (), 0.8))]
+        marks = [level(0.0, Pen(FAINT if self.grouped else self.pen(self.selected[0]).colour, (), 0.7))]
         dots = self.dots(self.result.observations.points.x, self.residuals)
         below = Panel(top.x, self.residual_axis(), [*dots, *marks], height=0.3, key="residuals")
-        return Figure([top, below], share_x=True, caption=self.caption())
+        return Figure([top, below], share_x=True, dataset=self.result.observations.dataset)
 
     def _small_multiples(self, progress: Progress) -> Figure:
         observations, panels = self.result.observations, list[Panel]()
@@ -257,15 +315,19 @@ class FitFigures:
             )
             marks = [
                 *scatter.error_marks(points, self.display),
-                Dots(points.x, points.y, pen.colour, observations.rows[members], shape=shape),
+                Dots(points.x, points.y, pen.colour, observations.rows[members], shape=shape, key=str(name)),
                 *scatter.excluded_marks(observations, name),
             ]
+            text: tuple[str, ...] = ()
             if fit is not None:
+                text = tuple(equation.for_figure(fit, observations, True)) if self._has_equations else ()
                 band = self._band(fit, span([points.x]), part(progress, index, len(self.groups)))
-                line = replace(self._line_over_own_points([fit], fit.title), pen=Pen(pen.colour))
+                line = replace(self._line_over_own_points([fit], fit.title), pen=Pen(pen.colour, (), 1.2))
                 marks = [*band, *self._segments(fit), *marks, line]
-            panels.append(Panel(x, y, marks, self.group_title(name), self.display[look.EQUAL_ASPECT]))
+            panels.append(
+                Panel(x, y, marks, self.group_title(name), self.display[look.EQUAL_ASPECT], equation=text)
+            )
         cut = (
             f"The first {MAX_PANELS} of {len(self.groups):,} groups" if len(self.groups) > MAX_PANELS else ""
         )
-        return Figure(panels, grid_columns(len(panels)), caption=cut or self.caption())
+        return Figure(panels, grid_columns(len(panels)), caption=cut)
