@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from bothways.analyses.batch import BatchResult
 from bothways.analyses.result import Result
+from bothways.api.pickling import register_picklers
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError, did_you_mean
 from bothways.inference.fit import Fit
@@ -19,6 +20,8 @@ from bothways.project.project import Analysis, Project
 
 if TYPE_CHECKING:
     from bothways.output.pages.page import Page, Presentation
+
+register_picklers()
 
 
 class Picture:

@@ -1,0 +1,118 @@
+"""Edits, reloads and closing leave the user's choices as they were."""
+
+import shutil
+
+import pytest
+from openpyxl import Workbook
+from PySide6.QtTest import QTest
+
+
+def dropped(user, path, text):
+    path.write_text(text)
+    user.drop(path)
+    return user
+
+
+def axes(user):
+    return user.control("x").currentText(), user.control("y").currentText()
+
+
+def test_no_edit_moves_the_guess(user, tmp_path):
+    dropped(user, tmp_path / "a.csv", "a,b,c\n1.5,1,20\n2.5,2,10\n3.1,3.5,40\n4.9,4,30\n")
+    assert axes(user) == ("a", "b")
+    user.tab("Data")
+    user.cell(0, 2)
+
+    def rename(dialog):
+        user.type(dialog.name, "Reference", dialog)
+
+    user.expect(rename)
+    user.menu("Data", "Edit Column")
+    assert user.session.dataset.names[2] == "Reference" and axes(user) == ("a", "b")
+
+
+def test_deleting_y_says_what_is_lacking(user, tmp_path):
+    dropped(user, tmp_path / "a.csv", "a,b,c\n1.5,1,20\n2.5,2,10\n3.1,3.5,40\n4.9,4,30\n").tab("Data")
+    user.cell(0, 1)
+    user.menu("Data", "Delete Column")
+    assert "lacks its Y" in user.results.content.error and "“b”" in user.results.content.error
+
+
+def test_a_filter_belongs_to_its_analysis(worked):
+    worked.menu("Analysis", "New Loop")
+    worked.tab("Data")
+    worked.type(worked.workspace.data.filter, "x > 2")
+    assert worked.status.startswith("3 of 5")
+    worked.go_to("Fit")
+    assert worked.status.startswith("5 of 5") and worked.workspace.data.filter.text() == ""
+
+
+def write_sheets(path, slope):
+    book = Workbook()
+    book.remove(book.active)
+    for name in ("Na", "K", "Cl"):
+        sheet = book.create_sheet(name)
+        for row in [("x", "y"), *((x, slope * x) for x in (1, 2, 4, 7))]:
+            sheet.append(row)
+    book.save(path)
+
+
+def test_reload_refreshes_every_sheet_in_one_step(user, tmp_path):
+    write_sheets(tmp_path / "a.xlsx", 2)
+    user.answer("Import")
+    user.drop(tmp_path / "a.xlsx")
+    write_sheets(tmp_path / "a.xlsx", 3)
+    user.menu("Data", "Reload")
+    assert [each["y"][0] for each in user.session.project.datasets.values()] == [3, 3, 3]
+    user.press("Undo")
+    assert [each["y"][0] for each in user.session.project.datasets.values()] == [2, 2, 2]
+
+
+def test_reload_keeps_an_exclusion_through_an_unrelated_change_and_names_a_lost_one(user, tmp_path):
+    text = "x,y,note\n1,20,a\n2,10,b\n3,40,c\n4,30,d\n5,50,e\n"
+    dropped(user, tmp_path / "a.csv", text)
+    for point in ((2, 10), (4, 30)):
+        user.click_point(*point)
+        user.menu("Data", "Exclude")
+    (tmp_path / "a.csv").write_text(text.replace("b", "checked").replace("4,30", "4,38"))
+    user.menu("Data", "Reload")
+    assert user.session.dataset.excluded.tolist() == [False, True, False, False, False]
+    assert "No longer excluded: the former row 5," in user.notes
+
+
+def test_reload_finds_the_file_after_its_folder_has_moved(user, tmp_path):
+    (tmp_path / "old").mkdir()
+    dropped(user, tmp_path / "old" / "a.csv", "x,y\n1,2\n2,4\n3,6\n")
+    user.name_file(tmp_path / "old" / "p.bothways")
+    user.press("Save")
+    shutil.move(tmp_path / "old", tmp_path / "new")
+    (tmp_path / "new" / "a.csv").write_text("x,y\n1,3\n2,6\n3,9\n")
+    user.drop(tmp_path / "new" / "p.bothways")
+    user.menu("Data", "Reload")
+    assert user.drawn_slopes()["y-on-x"] == pytest.approx(3)
+
+
+def test_closing_while_a_cell_is_being_typed_asks(worked, tmp_path):
+    worked.name_file(tmp_path / "p.bothways")
+    worked.press("Save")
+    worked.tab("Data")
+    grid = worked.cell(0, 1)
+    worked.qtbot.waitUntil(grid.hasFocus)
+    QTest.keyClicks(grid, "7")
+    worked.answer("Cancel")
+    worked.window.close()
+    assert worked.window.isVisible() and worked.session.dataset["y"][0] == 7
+
+
+def test_a_missing_value_code_is_overruled_from_its_note(user, tmp_path):
+    rows = "".join(f"{x}.5,{2 * x}.1\n" for x in range(12))
+    dropped(user, tmp_path / "a.csv", f"x,y\n{rows}3.3,-9999\n")
+    assert user.status.startswith("12 of 13") and "y is a missing-value code" in user.notes
+
+    def overrule(dialog):
+        user.type("missing", "none", dialog)
+        user.press("Import", dialog)
+
+    user.expect(overrule)
+    user.press("Change…")
+    assert user.status.startswith("13 of 13")
