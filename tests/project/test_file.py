@@ -16,7 +16,7 @@ from bothways.data.dataset import Column, Dataset
 from bothways.data.origin import Generated, Origin, Source
 from bothways.data.readers import READING_OPTIONS
 from bothways.errors import BothwaysError
-from bothways.options import Kind, Settings
+from bothways.options import Kind, Option, Settings
 from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
 from bothways.project.examples import example, example_titles
@@ -92,7 +92,11 @@ def projects(draw):
         key, project = project.next_id, project.adding_dataset(dataset)
         for kind in draw(st.lists(st.sampled_from(list(KINDS)), max_size=2)):
             own, display = draw(settings_of(KINDS[kind].options)), draw(settings_of(DISPLAY_OPTIONS))
-            styles = draw(st.dictionaries(texts, settings_of(STYLE_OPTIONS), max_size=2))
+            styles = draw(
+                st.dictionaries(
+                    texts, settings_of([each for each in STYLE_OPTIONS if type(each) is Option]), max_size=2
+                )
+            )
             project = project.adding_analysis(Analysis(draw(texts), kind, key, own, display, styles))
     return project.without(draw(st.integers(0, 6)))
 

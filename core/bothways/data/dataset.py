@@ -1,7 +1,7 @@
 """The immutable table that everything starts from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import polars as pl
 
 
+_STANDS_FOR_A_NUMBER = r"(?i)^(?:[-+]?[0-9.]+(?:e[-+]?[0-9]+)?|[<>≤≥].*|nan?|n/a|-+)$"
+"""A missing-value code, a limit, or a sign that a value is missing."""
 HIDDEN_ROW = "hidden in the workbook"
 """The reason with which such a row arrives excluded."""
 
@@ -63,7 +65,9 @@ class Column:
         if self.text is None:
             return not (np.isnan(self.values[:100]).all() and np.isnan(self.values).all())
         blank = np.isnan(self.values)
-        words = np.count_nonzero(blank & self.text.is_not_null().to_numpy())
+        if blank.all():
+            return False
+        words = (~self.text.filter(blank).str.contains(_STANDS_FOR_A_NUMBER)).sum()
         return bool(4 * np.count_nonzero(~blank) > words)
 
     def texts(self) -> "pl.Series":
@@ -98,11 +102,9 @@ class Dataset:
     """Rows of the file that are not data, such as titles and totals: each number with the reason."""
     remarks: tuple[str, ...] = ()
     """What else the user should know about how the file was read."""
-    source: Source | None = None
-    generator: Settings | None = None
+    origin: Origin = field(default_factory=Origin)
     exclusions: Column | None = None
     """1 on rows that the user excluded, with the reason as its text."""
-    row_filter: str = ""
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
@@ -114,15 +116,17 @@ class Dataset:
         return self.column(name).values
 
     @property
-    def origin(self) -> Origin:
-        return self.source or (Origin() if self.generator is None else Generated(self.generator))
+    def source(self) -> Source | None:
+        """Its origin, if that is a file."""
+        return self.origin if isinstance(self.origin, Source) else None
+
+    @property
+    def generator(self) -> Settings | None:
+        """The generator's settings, if it is as they made it."""
+        return self.origin.settings if isinstance(self.origin, Generated) else None
 
     def with_origin(self, origin: Origin) -> "Dataset":
-        return replace(
-            self,
-            source=origin if isinstance(origin, Source) else None,
-            generator=origin.settings if isinstance(origin, Generated) else None,
-        )
+        return replace(self, origin=origin)
 
     @property
     def names(self) -> list[str]:
