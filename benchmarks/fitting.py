@@ -65,7 +65,7 @@ JOBS = {
     ),
     "weighted-deming": Job(
         "Weighted Deming, jackknife",
-        {"method": "weighted-deming", "x_cv": 0.03, "y_cv": 0.03},
+        {"method": "weighted-deming", "x_cv": 0.03, "y_cv": 0.03, "linnet": True},
         [Peer("weighted-deming-jackknife/mcr", QUADRATIC)],
         {10_000: 5},
         agreement=1e-6,

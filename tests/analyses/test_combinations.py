@@ -140,11 +140,7 @@ def test_an_exact_y_adds_nothing_to_a_new_reading():
     (fit,) = bothways.fit(
         "x", "y", data=repeated(1), method="intrinsic-scatter", x_cv=0.01, y_cv=0
     ).result.fits
-    widths = [
-        np.ptp(ends)
-        for ends in (predict(fit, "y", np.array([5.0])).new_ci, fit.band().limits_at(5.0, fit.scatter))
-    ]
-    assert widths[0] == approx(widths[1])
+    assert fit.new_point_sd(5.0, x_is_measured=False) == approx(fit.scatter * np.sqrt(fit.n / (fit.n - 2)))
 
 
 def test_a_comparison_is_not_led_to_log_axes():
@@ -159,14 +155,6 @@ def test_differences_that_drift_with_the_level_say_so():
     x, y = repeated(1)["x"], repeated(1)["y"]
     assert "differences fall" in repr(bothways.agree(x, y + 1, differences="percent"))
     assert "But the differences" not in repr(bothways.agree(x, 1.1 * x, differences="percent"))
-
-
-def test_groups_without_tests_are_offered_a_line_that_has_them():
-    data = {"x": X, "y": Y, "site": ["A", "B"] * 15}
-    notes = bothways.fit("x", "y", data=data, group="site", method="theil-sen").result.notes
-    assert {"method": ("theil-sen", "geometric-mean")} in [
-        note.action.changes for note in notes if note.action
-    ]
 
 
 def test_a_cv_that_was_meant_in_percent_is_questioned():

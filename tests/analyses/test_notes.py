@@ -20,7 +20,7 @@ def note_about(words, x, y, **options):
     ("words", "y", "options"),
     [
         ("follow a curve", X**2 * np.exp(0.02 * NOISE), {}),
-        ("scatter grows", X * (1 + 0.1 * NOISE), {}),
+        ("scatter grows", X * (1 + 0.1 * NOISE), {"interval": "analytic"}),
         ("not independent", X + signal.lfilter([1], [1, -0.8], NOISE), {}),
         ("cannot be told from zero", NOISE, {}),
     ],

@@ -33,8 +33,14 @@ def test_forms_of_an_error_column(form, state):
     assert stated.expected == summary(X, -Y, x_sd=SX, y_sd=SY)
 
 
-def test_one_sd_or_cv_is_a_column_of_them():
-    assert summary(X, Y, x_sd=2, y_cv=0.03).expected == summary(X, Y, x_sd=0 * X + 2, y_sd=0.03 * Y)
+def test_one_sd_is_a_column_of_them():
+    assert summary(X, Y, x_sd=2, y_sd=3).expected == summary(X, Y, x_sd=0 * X + 2, y_sd=0 * Y + 3)
+
+
+def test_a_cv_is_taken_of_the_values_on_the_line():
+    fit = bothways.fit(X, Y, method="york", x_sd=0, y_cv=0.03)
+    by_column = summary(X, Y, x_sd=0 * X, y_sd=0.03 * (fit.intercept + fit.slope * X))
+    assert (fit.slope, fit.intercept, fit.slope_se) == by_column
 
 
 def test_york_with_even_errors_is_deming_and_with_exact_x_is_weighted_least_squares():
@@ -68,8 +74,9 @@ def test_replicates_are_pooled_over_all_rows(pooled, scale):
     xs, ys = xs * scale, ys * scale
     repeats = {"x_replicates": list(xs[1:]), "y_replicates": list(ys[1:]), "replicate_error": pooled}
     for method in ("york", "deming" if pooled == "sd" else "weighted-deming"):
-        by_hand = summary(xs.mean(axis=0), ys.mean(axis=0), method=method, **declared)
-        assert summary(xs[0], ys[0], method=method, **repeats).expected == by_hand
+        how = {"method": method, "scale_errors": "never"}
+        by_hand = summary(xs.mean(axis=0), ys.mean(axis=0), **how, **declared)
+        assert summary(xs[0], ys[0], **how, **repeats).expected == by_hand
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,10 @@ def test_where_the_textbook_iteration_swings_for_ever():
 
 
 def test_pearsons_data():
-    fit, scaled = (bothways.fit(method="york", scale_errors=way, **PEARSON) for way in ("auto", "always"))
+    fit, scaled = (
+        bothways.fit(method="york", interval="analytic", scale_errors=way, **PEARSON)
+        for way in ("auto", "always")
+    )
     assert fit.slope == approx(-0.48053, abs=5e-6) and fit.covariance == approx(-0.016473, abs=5e-7)
     assert (fit.mswd, fit.slope_se, scaled.slope_se) == approx((1.4833, 0.0580, 0.0706), abs=5e-5)
     assert (fit.errors_scaled, scaled.errors_scaled) == (False, True)

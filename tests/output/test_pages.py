@@ -7,7 +7,7 @@ import bothways
 from bothways.options import Settings
 from bothways.output.figures.figure import Curve
 from bothways.output.figures.ticks import ticks
-from bothways.output.pages.fit.tables import equation
+from bothways.output.pages.fit.equation import equation
 from bothways.output.pages.presentations import present
 from bothways.progress import unwatched
 from tests.support import WORKED_X, WORKED_Y, noisy_line

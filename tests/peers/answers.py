@@ -20,10 +20,15 @@ def gaps(found, expected):
     return [abs(found - expected) / (abs(expected) or 1)]
 
 
+def textbook(method):
+    """The options that give what the peers compute, where our default follows the data."""
+    if method == "weighted-deming":
+        return {"linnet": True}
+    return {"interval": "jackknife" if method == "deming" else "analytic"}
+
+
 def our_answer(case):
     analysis = getattr(bothways, case["command"])
-    options = case["options"]
-    if "theil-sen" in options["method"] or "passing-bablok" in options["method"]:
-        options = {"interval": "analytic"} | options
+    options = textbook(case["options"]["method"]) | case["options"]
     found = analysis("x", "y", data=HERE / "data" / f"{case['data']}.csv", **options).as_json()
     return found["fits"][0] | found

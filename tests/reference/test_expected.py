@@ -58,6 +58,8 @@ def test_case(shared, capsys, interface, content, case):
     options["method"] = options.pop("fit", "passing-bablok") if method in AGREEMENT | TESTS else method
     if method in ("common-slope", "common-elevation"):
         options["interval"] = "analytic"
+    if options["method"] == "weighted-deming":
+        options["linnet"] = True
     output = interface(
         "agree" if method in AGREEMENT else "fit",
         shared / "reference" / "data" / content["data"],

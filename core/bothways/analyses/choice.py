@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from bothways.analyses.result import Action
 from bothways.fitting.method import STANDARDISE, Method
+from bothways.inference.fit import Fit
 from bothways.methods import registry
 from bothways.methods.registry import DIAL, METHOD, METHODS, USUAL
 from bothways.methods.yfe import YFE
@@ -10,6 +12,7 @@ from bothways.options import Settings
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import Observations
 from bothways.points.points import Known, Points
+from bothways.points.weights import is_weighted
 
 
 def mixes_units(observations: Observations) -> bool:
@@ -18,12 +21,18 @@ def mixes_units(observations: Observations) -> bool:
         observations.settings,
         (observations.x.unit.replace(" ", ""), observations.y.unit.replace(" ", "")),
     )
-    if settings[STANDARDISE] or (settings[X.log] and settings[Y.log]) or not all(units):
+    if settings[STANDARDISE] or (settings[X.log] and settings[Y.log]):
+        return False
+    if observations.x_time or observations.y_time:
+        return not (observations.x_time and observations.y_time)
+    if not all(units):
         return False
     return units[0].replace("l", "L") != units[1].replace("l", "L")
 
 
 def usual_methods(observations: Observations) -> list[Method]:
+    if is_weighted(observations.settings):
+        return [registry.Y_ON_X]
     usual = [method for method in USUAL if method.standardised is None or not mixes_units(observations)]
     return [*usual, DIAL] if YFE in observations.settings and METHOD not in observations.settings else usual
 
@@ -35,6 +44,11 @@ def method_for_errors(points: Points) -> Method:
         return registry.FOR_ONE_SD
     by_cv = Known.CVS in points.known and len(points) and min(points.x.min(), points.y.min()) > 0
     return registry.FOR_ONE_CV if by_cv else registry.FOR_POINT_ERRORS
+
+
+def add_method(method: Method, fits: list[Fit]) -> Action | None:
+    ids = list(dict.fromkeys(fit.method for fit in fits))
+    return None if method.id in ids else Action(f"Add {method.name}", {METHOD.key: (*ids, method.id)})
 
 
 def chosen_methods(settings: Settings, default: list[Method]) -> list[Method]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bothways.arrays import Value
 from bothways.errors import NoAnswerError
-from bothways.fitting.distributions import chi2_tail
+from bothways.fitting.distributions import chi2_tail, f_tail
 from bothways.fitting.findings import GoodnessOfFit
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
@@ -33,6 +33,8 @@ EXACT = 1e-7
 class ChiSquareLine(Line):
     """Anchored at the weighted mean of the adjusted points, where height and slope are uncorrelated."""
 
+    points: Points
+    """With the errors that were used."""
     chi_square: float
     slope_se: float
     height_se: float
@@ -76,27 +78,68 @@ def assess(points: Points, line: Line) -> Line:
         raise NoAnswerError("The errors are too small beside the spread of the points to weight them by.")
     slope_se = uy / ux / np.sqrt(second - mean * first)
     height_se = uy / np.sqrt(total) * (not points.through_origin)
-    return ChiSquareLine(centre, line.y_at(centre), line.slope, chi_square, slope_se, height_se)
+    return ChiSquareLine(centre, line.y_at(centre), line.slope, points, chi_square, slope_se, height_se)
 
 
+def error_df(line: ChiSquareLine) -> float:
+    """Satterthwaite's degrees of freedom for the variance of a residual, where replicates gave the errors."""
+    x_error, y_error = line.points.x_error, line.points.y_error
+    if min(x_error.df, y_error.df) == math.inf:
+        return math.inf
+    in_x = (line.slope * x_error.rms / np.hypot(line.slope * x_error.rms, y_error.rms)) ** 2
+    return float(np.divide(1, in_x**2 / x_error.df + (1 - in_x) ** 2 / y_error.df))
+
+
+@np.errstate(all="ignore")
 def goodness_of_fit(problem: Problem, line: Line) -> GoodnessOfFit | None:
     df = problem.points.df
     if not isinstance(line, ChiSquareLine) or df < 1:
         return None
-    p_value, choice = chi2_tail(line.chi_square, df), problem.settings[SCALE_ERRORS]
-    return GoodnessOfFit(
-        line.chi_square, df, p_value, choice == "always" or (choice == "auto" and p_value < 0.05)
+    estimated, choice = error_df(line), problem.settings[SCALE_ERRORS]
+    p_value = (
+        f_tail(line.chi_square / df, df, estimated) if estimated < 1e12 else chi2_tail(line.chi_square, df)
     )
+    # Weights for Y alone are relative. Beside errors in X they are taken as 1/σ², unless the scatter objects.
+    weighted = line.points.y_error.relative
+    relative = weighted and (p_value > 0.95 or not np.any(line.points.x_error.sd))
+    scaled = choice == "always" or (choice == "auto" and (p_value < 0.05 or relative))
+    return GoodnessOfFit(line.chi_square, df, p_value, scaled, relative and scaled)
 
 
 def analytic(problem: Problem, line: Line, level: float) -> Normal:
-    """With z when the errors are taken as known, and t when they are scaled to the scatter."""
+    """With z when the errors are taken as known, and t when replicates or the scatter give their size."""
     assert isinstance(line, ChiSquareLine)
-    found, df = goodness_of_fit(problem, line), problem.points.df
-    if not (found and found.scaled):
-        return Normal(
-            line, level, "analytic, from the declared errors, z", line.slope_se, line.height_se, math.inf
-        )
-    scale = math.sqrt(found.mswd)
-    description = f"analytic, scaled by √MSWD, t on {df:,} degrees of freedom"
-    return Normal(line, level, description, scale * line.slope_se, scale * line.height_se, df)
+    found = goodness_of_fit(problem, line)
+    if found and found.scaled:
+        basis, scale, df = "analytic, scaled by √MSWD", math.sqrt(found.mswd), float(found.df)
+    else:
+        basis, scale, df = "analytic, from the declared errors", 1.0, error_df(line)
+    return Normal(line, level, basis, scale * line.slope_se, scale * line.height_se, df)
+
+
+def reading_sds(problem: Problem, line: Line, x: Value) -> tuple[Value, Value]:
+    """NaN if each point has errors of its own, which say nothing of a new one."""
+    found = goodness_of_fit(problem, line)
+    if not isinstance(line, ChiSquareLine) or found is None:
+        return math.nan, math.nan
+    scale, points = math.sqrt(found.mswd) if found.scaled else 1.0, line.points
+    x_sd, y_sd = (
+        scale * math.sqrt(error.readings) * error.sd_near(values)
+        if error.proportional or np.ptp(error.sd) <= 1e-9 * error.rms
+        else math.nan
+        for error, values in ((points.x_error, x), (points.y_error, line.y_at(x)))
+    )
+    return x_sd, y_sd
+
+
+def _as_weighted(problem: Problem, line: Line) -> Points:
+    return line.points if isinstance(line, ChiSquareLine) else problem.points
+
+
+def weights(problem: Problem, line: Line) -> Value:
+    return adjust(_as_weighted(problem, line), line, problem.points.units[1])[0]
+
+
+def direction(problem: Problem, line: Line) -> tuple[Value, Value, Value]:
+    points = _as_weighted(problem, line)
+    return points.x_error.sd, points.y_error.sd, points.correlation

@@ -27,11 +27,10 @@ def delta_uncertainty(
     slope_sd, height_sd = (np.sqrt(np.mean(each**2, axis=0)) for each in (xi, zeta))
     correlation = np.nan_to_num(np.mean(xi * zeta, axis=0) / (slope_sd * height_sd))
     root_n = np.sqrt(len(points))
-    description = f"delta method, t on {points.df:,} degrees of freedom"
     return Normal(
         line,
         level,
-        description,
+        "delta method",
         slope_sd * (uy / ux) / root_n,
         height_sd * uy / root_n,
         points.df,

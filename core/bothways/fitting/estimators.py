@@ -30,6 +30,9 @@ class Estimator(Protocol):
     def leave_one_out(self, problem: Problem, line: Line) -> Iterator[Line]:
         """The line without each point in turn, in blocks of rows."""
 
+    def leave_sets_out(self, problem: Problem, sets: Indices) -> Line:
+        """The line without each set in turn, given each point's set, numbered from 0."""
+
     def resampler(self, problem: Problem) -> Resampler: ...
 
 
@@ -64,6 +67,13 @@ class FromMoments:
                 exact = self.line(replace(problem, points=sample).among(rest))
                 lines.x[place], lines.y[place], lines.slope[place] = exact.x, exact.y, exact.slope
             yield lines
+
+    def leave_sets_out(self, problem: Problem, sets: Indices) -> Line:
+        points, m = problem.points, problem.points.moments
+        terms = np.broadcast_arrays(*_terms(points, slice(None)))
+        sums = np.array([np.bincount(sets, term) for term in terms])
+        rest = sums.sum(axis=1, keepdims=True) - sums
+        return self._line(from_sums(len(points) - np.bincount(sets), (m.x, m.y), points.units, rest), problem)
 
     def resampler(self, problem: Problem) -> Resampler:
         points = problem.points
@@ -109,6 +119,14 @@ class FromPoints:
             problem.progress(rows.start / n)
             yield resample((np.arange(n) != np.arange(n)[rows, None]).astype(np.int32))
 
+    def leave_sets_out(self, problem: Problem, sets: Indices) -> Line:
+        count, resample = int(sets.max()) + 1, self.resampler(problem.as_step())
+        parts = []
+        for some in blocks(count, max(1, 100_000 // len(sets))):
+            problem.progress(some.start / count)
+            parts.append(by_size(resample, (sets != np.arange(count)[some, None]).astype(np.int64)))
+        return Line.stack(parts)
+
     def resampler(self, problem: Problem) -> Resampler:
         if self.takes_many:
             return lambda counts: self.fit(problem.among(drawn_rows(counts).T))
@@ -131,6 +149,14 @@ def check_refits(refits: int, n: int) -> None:
             "Leaving out each point in turn needs a new fit each time here, so is limited to "
             f"{MAX_REFITS:,} points."
         )
+
+
+def by_size(resample: Resampler, counts: Indices) -> Line:
+    """For resamples that differ in their number of rows, which a `Resampler` takes one size at a time."""
+    sizes = counts.sum(axis=1)
+    lines = Line.stack([resample(counts[sizes == size]) for size in np.unique(sizes)])
+    places = np.argsort(np.argsort(sizes, kind="stable"))
+    return Line(lines.x[places], lines.y[places], lines.slope[places])
 
 
 def drawn_rows(counts: Indices) -> Indices:

@@ -30,6 +30,8 @@ class GoodnessOfFit:
     """The chance of more scatter than this."""
     scaled: bool
     """Whether the standard errors were multiplied by √MSWD."""
+    relative: bool = False
+    """Whether the errors were taken as right only up to a factor, so that the MSWD tests nothing."""
 
     @property
     def mswd(self) -> float:

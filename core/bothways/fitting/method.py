@@ -21,8 +21,9 @@ Formula = Callable[[Problem, Line, float], Uncertainty]
 """From a line and a confidence level to its intervals."""
 
 RESAMPLED = ("bootstrap", "bca", "block-bootstrap")
-ANALYTIC_FIRST = ("analytic", "jackknife", *RESAMPLED)
-JACKKNIFE_FIRST = ("jackknife", "analytic", *RESAMPLED)
+ANALYTIC_FIRST = ("analytic", "sandwich", "jackknife", *RESAMPLED)
+JACKKNIFE_FIRST = ("jackknife", "analytic", "sandwich", *RESAMPLED)
+"""For lines made from the moments. "sandwich" becomes their default if the scatter is uneven."""
 
 STANDARDISE = Option(
     "standardise",
@@ -94,10 +95,8 @@ class Method:
     minimises_distances: bool = False
     """Whether the line has the least sum of squared distances along `direction`."""
     axes: Axes | None = None
-    scatter: Callable[[Problem, Line], Value] | None = None
-    """The SD of a new point about the line, where the model has one."""
-    reading_sd: Callable[[Problem, Line, Value], Value] | None = None
-    """Where that is not it: the SD of one new reading of Y at this height, as if X were exact."""
+    reading_sds: Callable[[Problem, Line, Value], tuple[Value, Value]] | None = None
+    """At each x, how far one new reading of X, and one of Y, scatters, where the model says."""
     weights: Callable[[Problem, Line], Value] | None = None
     """Each point's weight in the fit, up to a factor, if they can differ."""
     goodness_of_fit: Callable[[Problem, Line], GoodnessOfFit | None] | None = None
@@ -109,23 +108,24 @@ class Method:
     """Why the slope can be NaN although both variables vary."""
     standardised: "Method | None" = None
     """What a method that depends on units becomes when it is fitted on z-scores."""
+    variant: "Callable[[Settings], Method | None]" = field(default=lambda settings: None)
+    """What other settings turn it into, if anything."""
 
     def __post_init__(self) -> None:
-        computable = tuple(
-            kind for kind in self.intervals if kind in ("jackknife", *RESAMPLED) or self.formula(kind)
-        )
+        computable = tuple(kind for kind in self.intervals if kind != "analytic" or self.analytic)
         object.__setattr__(self, "intervals", computable)
 
     def under(self, settings: Settings) -> "Method":
         """The method as these settings have it."""
-        if self.standardised is None or not settings[STANDARDISE]:
-            return self
-        return replace(
-            self.standardised, id=self.id, name=self.name, qualifier=self.qualifier, options=self.options
-        )
+        if self.standardised is not None and settings[STANDARDISE]:
+            return replace(
+                self.standardised, id=self.id, name=self.name, qualifier=self.qualifier, options=self.options
+            )
+        variant = self.variant(settings)
+        return self if variant is None else replace(variant, id=self.id, name=self.name)
 
     def title(self, settings: Settings) -> str:
-        qualifier = self.qualifier(settings)
+        qualifier = self.under(settings).qualifier(settings)
         return f"{self.name} ({qualifier})" if qualifier else self.name
 
     def formula(self, kind: str) -> Formula | None:
@@ -154,11 +154,6 @@ def perpendicularly(problem: Problem, line: Line) -> Direction:
 
 def by_spreads(problem: Problem, line: Line) -> Direction:
     return *problem.points.units, 0.0
-
-
-def by_errors(problem: Problem, line: Line) -> Direction:
-    points = problem.points
-    return points.x_error.sd, points.y_error.sd, points.correlation
 
 
 def units_qualifier(settings: Settings) -> str:

@@ -51,7 +51,6 @@ def about_centroid(
 ) -> Normal:
     """var(height at x̄) = s²/n, with s² = Σ(y − a − bx)²/(n − 2) (Warton et al. 2006)."""
     height_se = points.moments.residual_root(line.slope) / np.sqrt(points.df * len(points))
-    description = f"analytic, t on {points.df:,} degrees of freedom"
     return Normal(
-        line, level, description, slope_se, height_se * (not points.through_origin), points.df, 0.0, limits
+        line, level, "analytic", slope_se, height_se * (not points.through_origin), points.df, 0.0, limits
     )

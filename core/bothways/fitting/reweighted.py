@@ -18,6 +18,8 @@ from bothways.points.points import Points
 
 FEW = 40
 """Below this many points, one of them may move the line far, so each is refitted in full."""
+LINEAR = 2e-5
+"""Over moves this small, as among very many points, the sums are straight."""
 DEGREE = 6
 NODES = chebyshev.chebpts1(DEGREE + 1)
 TO_COEFFICIENTS = np.linalg.inv(chebyshev.chebvander(NODES, DEGREE))
@@ -73,6 +75,10 @@ class _Equations:
         self.inverse = np.linalg.pinv(np.nan_to_num(jacobian * balance)) * balance
         first_moves = self.inverse @ self.terms(problem.points, np.zeros(2))
         self.reach = 1.5 * np.abs(first_moves).max(axis=1, keepdims=True) + 1e-9
+        if self.reach.max() < LINEAR:
+            self.coefficients = np.zeros((2, DEGREE + 1, DEGREE + 1))
+            self.coefficients[0, 1, 0] = self.coefficients[1, 0, 1] = 1
+            return
         for _ in range(12):
             grid = np.array(np.meshgrid(NODES, NODES, indexing="ij")).reshape(2, -1) * self.reach
             values = (self.inverse @ self.totals(grid) / self.reach).reshape(2, DEGREE + 1, DEGREE + 1)

@@ -11,11 +11,12 @@ import numpy as np
 from bothways.arrays import Floats, Indices, Value
 from bothways.errors import NoAnswerError
 from bothways.fitting.distributions import critical_value
-from bothways.fitting.estimators import FromPoints
+from bothways.fitting.estimators import FromPoints, by_size
 from bothways.fitting.line import Line
 from bothways.fitting.method import Method
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Limits, Uncertainty, ordered
+from bothways.inference.dependence import serial_correlation
 from bothways.options import SEED, Kind, Option
 from bothways.points.moments import blocks
 
@@ -45,7 +46,7 @@ MAX_PLACES = 400
 class Resampled(Uncertainty):
     line: Line
     level: float
-    description: str
+    basis: str
     lines: Line
     failed: int
     """Resamples that defined no line, and are not among `lines`."""
@@ -155,13 +156,21 @@ def bootstrap(method: Method, problem: Problem, line: Line, level: float, kind: 
             "points. Use fewer resamples, or its own interval."
         )
     length = _block_length(problem, line) if kind == "block-bootstrap" else 1
-    resample = method.estimator.resampler(problem.as_step())
+    subjects = None if kind == "block-bootstrap" else points.clusters
+    units = n if subjects is None else int(subjects.max()) + 1
+    if units < 2:
+        raise NoAnswerError("All the rows come from one subject.")
+    of_rows = method.estimator.resampler(problem.as_step())
+
+    def resample(counts: Indices) -> Line:
+        return of_rows(counts) if subjects is None else by_size(of_rows, counts[:, subjects])
+
     at_once = max(1, min(DRAWS_AT_ONCE // n, 1000))
-    groups = 0 if kind != "bca" else n if n <= MAX_DELETIONS else DELETED_GROUPS
+    groups = 0 if kind != "bca" else units if units <= MAX_DELETIONS else DELETED_GROUPS
     parts = []
     for some in blocks(wanted, at_once):
         problem.progress(some.start / (wanted + groups))
-        parts.append(resample(_draw(rng, n, some.stop - some.start, length)))
+        parts.append(resample(_draw(rng, units, some.stop - some.start, length)))
     lines = Line.stack(parts)
     defined = ~np.isnan(lines.slope)
     failed = wanted - int(np.count_nonzero(defined))
@@ -169,7 +178,7 @@ def bootstrap(method: Method, problem: Problem, line: Line, level: float, kind: 
         raise NoAnswerError(f"{failed:,} of {wanted:,} resamples defined no line.")
     deleted = None
     if groups:
-        group_of_row = np.where(np.arange(n) < n - n % groups, np.arange(n) % groups, -1)
+        group_of_row = np.where(np.arange(units) < units - units % groups, np.arange(units) % groups, -1)
         parts = []
         for some in blocks(groups, at_once):
             problem.progress((wanted + some.start) / (wanted + groups))
@@ -177,9 +186,10 @@ def bootstrap(method: Method, problem: Problem, line: Line, level: float, kind: 
         deleted = Line.stack(parts)
     name = "BCa" if kind == "bca" else "percentile"
     in_blocks = f" in blocks of {length:,} rows" if kind == "block-bootstrap" else ""
-    description = f"{name} bootstrap, {wanted:,} resamples{in_blocks}, seed {problem.settings[SEED]}"
+    of_subjects = "" if subjects is None else " of whole subjects"
+    basis = f"{name} bootstrap, {wanted:,} resamples{of_subjects}{in_blocks}, seed {problem.settings[SEED]}"
     lines = Line(lines.x[defined], lines.y[defined], lines.slope[defined])
-    return Resampled(line, level, description, lines, failed, deleted, _spread(lines.slope), points.units)
+    return Resampled(line, level, basis, lines, failed, deleted, _spread(lines.slope), points.units)
 
 
 def _draw(rng: np.random.Generator, n: int, resamples: int, length: int) -> Indices:
@@ -202,9 +212,3 @@ def _block_length(problem: Problem, line: Line) -> int:
     rho = min(abs(serial_correlation(line.residuals(points.x, points.y) / points.units[1])), 0.999)
     best = (2 * rho / (1 - rho * rho)) ** (2 / 3) * (1.5 * len(points)) ** (1 / 3)
     return int(max(1, min(math.ceil(best), len(points) // 4)))
-
-
-def serial_correlation(values: Floats) -> float:
-    centred = values - values.mean()
-    total = centred @ centred
-    return float(centred[1:] @ centred[:-1] / total) if total > 0 else 0.0

@@ -119,16 +119,14 @@ def _limits(formula: str, basis: Uncertainty, uses_intercept: bool) -> Limits:
     assert isinstance(basis, Normal)
     if not np.isfinite(basis.slope_ci).all():
         return -math.inf, math.inf
-    line, rho, t = basis.line, basis.correlation, basis.critical
+    line = basis.line
 
     def along_the_edge(shares: Floats) -> Floats:
         if not uses_intercept:
             return np.asarray(
                 _value(formula, Line(line.x, line.y, np.interp(shares, (0, 1), basis.slope_ci)))
             )
-        cos, sin = np.cos(2 * np.pi * shares), np.sin(2 * np.pi * shares)
-        heights = line.y + t * basis.height_se * (rho * cos + np.sqrt(max(1 - rho**2, 0)) * sin)
-        return np.asarray(_value(formula, Line(line.x, heights, line.slope + t * basis.slope_se * cos)))
+        return np.asarray(_value(formula, basis.edge(2 * np.pi * shares)))
 
     shares = np.linspace(0, 1, (1 << 14) + 3)
     values = along_the_edge(shares)

@@ -9,13 +9,18 @@ from functools import cached_property
 
 import numpy as np
 
-from bothways.arrays import Floats
+from bothways.arrays import Floats, Indices
 from bothways.fitting.distributions import correlation_tail, t_tail
-from bothways.inference.bootstrap import serial_correlation
+from bothways.fitting.line import Line
+from bothways.fitting.uneven_scatter import scatter_pattern
+from bothways.inference.dependence import serial_correlation
 from bothways.inference.fit import Fit
 from bothways.points.moments import measure
+from bothways.points.points import Points
 
 STRONG = 0.005
+OBVIOUS = 0.8
+"""A quadratic term that explains this share of the residuals is a curve, however dependent the rows."""
 FEWEST = 8
 MOST = 20_000
 """Patterns are sought in this many points, evenly spread: more would not change the answer."""
@@ -37,30 +42,56 @@ class Checks:
         u = (x - m.x) / m.sx
         return root / np.sqrt(m.n), root * u, root * ((y - m.y) / m.sy - m.r * u) / np.sqrt(m.unexplained)
 
+    def _polynomials(self, rows: slice) -> tuple[Floats, Floats]:
+        """Orthonormal polynomials in x, up to the cubic where x has enough values, and the residuals."""
+        root, u, residuals = self._scaled(rows)
+        basis, triangle = np.linalg.qr(root[:, None] * np.vander(u / root, 4, increasing=True))
+        distinct = np.abs(np.diag(triangle)) > 1e-9 * np.linalg.norm(triangle, axis=0)
+        return basis[:, distinct], residuals
+
     @cached_property
-    def _sample(self) -> tuple[Floats, Floats, Floats]:
-        return self._scaled(slice(None, None, -(-self.n // MOST)))
+    def _spaced(self) -> slice:
+        return slice(None, None, -(-self.n // MOST))
 
     @np.errstate(all="ignore")
     def curved(self) -> bool:
-        """A quadratic term, tested with a variance that allows uneven scatter (HC3)."""
-        root, u, residuals = self._sample
-        basis, triangle = np.linalg.qr(np.column_stack([root, u, u * u / root]))
-        if abs(triangle[2, 2]) < 1e-9 * np.linalg.norm(triangle[:, 2]):
+        """A quadratic term, with a variance that allows uneven scatter (HC3), subjects and dependent rows."""
+        basis, residuals = self._polynomials(self._spaced)
+        if basis.shape[1] < 3:
             return False
+        rho = self._serial_beside_curve(basis, residuals)
+        basis, n = basis[:, :3], len(residuals)
         effects = residuals @ basis
-        rest = (residuals - basis @ effects) / (1 - np.vecdot(basis, basis))
-        se = max(
-            np.linalg.norm(rest * basis[:, 2]),
-            np.linalg.norm(residuals - basis @ effects) / math.sqrt(len(u) - 3),
-        )
-        return bool(
-            effects[2] ** 2 > 0.03 * (residuals @ residuals) and t_tail(effects[2] / se, len(u) - 3) < STRONG
-        )
+        rest, bend, df = residuals - basis @ effects, basis[:, 2], n - 3.0
+        scores = rest * bend / (1 - np.vecdot(basis, basis))
+        se = max(np.linalg.norm(scores), np.linalg.norm(rest) / math.sqrt(df))
+        share = effects[2] ** 2 / (residuals @ residuals)
+        if (subjects := self.points.clusters) is not None:
+            sums = np.bincount(subjects[self._spaced], scores)
+            se, df = (
+                max(se, np.linalg.norm(sums) * math.sqrt(len(sums) / max(len(sums) - 3, 1))),
+                max(len(sums) - 3, 1),
+            )
+        elif rho > 0.2 and share < OBVIOUS:
+            # What the fitted cubic took from the correlation is put back.
+            rho = min(rho + (4 + 8 * rho) / n, 0.99)
+            both = rho * max(serial_correlation(bend[self._order]), 0)
+            se, df = se * math.sqrt((1 + both) / (1 - both)), max(df * (1 - rho * rho) / (1 + rho * rho), 3)
+        return bool(share > 0.03 and t_tail(effects[2] / se, df) < STRONG)
 
+    @cached_property
+    def _order(self) -> Indices | slice:
+        return self.points.take(self._spaced).time_order
+
+    def _serial_beside_curve(self, basis: Floats, residuals: Floats) -> float:
+        return serial_correlation((residuals - basis @ (residuals @ basis))[self._order])
+
+    @np.errstate(all="ignore")
     def fanning(self) -> int:
-        root, u, residuals = self._sample
-        return trend(u / root, np.abs(residuals).round(12))
+        """Of the scatter about a parabola, so that a curve neither hides it nor passes for it."""
+        basis, residuals = self._polynomials(self._spaced)
+        rest = residuals - basis[:, :3] @ (residuals @ basis[:, :3])
+        return trend(self.points.x[self._spaced], np.abs(rest).round(12))
 
     @np.errstate(all="ignore")
     def driving_point(self) -> int | None:
@@ -76,7 +107,22 @@ class Checks:
             row = int(shifts.argmax())
             if shifts[row] > worst and self.n * t_tail(studentised[row], self.n - 3) < STRONG:
                 worst, found = shifts[row], start + row
-        return found
+        return found if found is not None and self._stands_out(found) else None
+
+    def _stands_out(self, row: int) -> bool:
+        """Whether it is still an outlier once any uneven scatter among the other points is allowed for."""
+        if self.weights is not None:
+            return True
+        rows = np.arange(0, self.n, self._spaced.step)
+        others = Points(self.points.x[rows[rows != row]], self.points.y[rows[rows != row]])
+        m = others.moments
+        line, x = Line(m.x, m.y, m.r * m.ratio), self.points.x[row]
+        pattern = scatter_pattern(others, line)
+        sd = m.residual_root(line.slope) / math.sqrt(others.df) * pattern.sd_at(x)
+        return (
+            not pattern.is_uneven
+            or self.n * t_tail(line.residuals(x, self.points.y[row]) / sd, others.df) < STRONG
+        )
 
     def serial(self) -> float | None:
         """The correlation of each residual with the next, if it is clear. Sorting by y would fake one."""
@@ -84,9 +130,11 @@ class Checks:
         steps = np.diff(self.points.y[rows])
         if ((steps >= 0).all() or (steps <= 0).all()) and not (np.diff(self.points.x[rows]) > 0).all():
             return None
-        residuals = self._scaled(rows)[2]
-        rho = serial_correlation(residuals)
-        return rho if rho > 0.2 and t_tail(rho * math.sqrt(len(residuals))) < STRONG else None
+        basis, residuals = self._polynomials(rows)
+        # In rows sorted by x, a curve would fake one too.
+        rest = residuals - basis @ (residuals @ basis) if self.curved() else residuals
+        rho = serial_correlation(rest) if rest @ rest > 0.01 * (residuals @ residuals) else 0.0
+        return rho if rho > 0.2 and t_tail(rho * math.sqrt(len(rest))) < STRONG else None
 
 
 def trend(x: Floats, values: Floats) -> int:

@@ -15,7 +15,7 @@ from bothways.fitting.line import NO_LINE, Line
 from bothways.fitting.method import Direction, Method
 from bothways.fitting.problem import Problem, onward
 from bothways.fitting.projection import Projection, project
-from bothways.fitting.uncertainty import Limits, Uncertainty
+from bothways.fitting.uncertainty import Limits, Normal, Uncertainty
 from bothways.inference.bootstrap import Resampled, bootstrap
 from bothways.inference.derived import DERIVED, Derived, derive
 from bothways.inference.estimate import estimate, why_no_line
@@ -24,7 +24,7 @@ from bothways.inference.slope_test import TEST_SLOPE, SlopeTest, slope_test
 from bothways.inference.summary import summarise
 from bothways.methods.yfe import equivalent_yfe
 from bothways.options import Settings
-from bothways.points.moments import BLOCK, blocks
+from bothways.points.moments import BLOCK, ROUNDING, blocks, measure
 from bothways.points.points import Error, Known, Points, of_rows
 from bothways.progress import Progress, unwatched
 
@@ -51,10 +51,12 @@ _JSON_KEYS = (
     "inverse_slope",
     "x_intercept",
     "r",
+    "r_squared",
+    "residual_sd",
     "x_mean",
     "y_mean",
-    "x_sd",
-    "y_sd",
+    "x_sample_sd",
+    "y_sample_sd",
     "yfe",
     "interval",
     "interval_reason",
@@ -70,6 +72,10 @@ def _finite(value: Value) -> float | None:
 def _pair(limits: Limits) -> tuple[float, float] | None:
     low, high = map(float, limits)
     return None if math.isnan(low) or math.isnan(high) else (low, high)
+
+
+def _as_phrase(basis: str) -> str:
+    return basis if basis.startswith(("analytic", "from ", "for ", "robust")) else f"from the {basis}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +123,17 @@ class Fit:
 
     @property
     def intercept(self) -> float | None:
-        return _finite(0.0 if self.points.through_origin and not self.error else self.line.intercept)
+        if self.points.through_origin and not self.error:
+            return 0.0
+        return self._without_rounding_noise(_finite(self.line.intercept))
+
+    def _without_rounding_noise(self, height: float | None) -> float | None:
+        """An intercept is a difference, and one this small beside its two terms is 0."""
+        if height is None:
+            return None
+        m = self.points.moments
+        size = abs(m.y) + abs(self.line.slope * m.x) + self.points.units[1]
+        return 0.0 if abs(height) < ROUNDING * size else height
 
     @property
     def inverse_slope(self) -> float | None:
@@ -127,7 +143,7 @@ class Fit:
     @property
     def x_intercept(self) -> float | None:
         """c̄ in x = k̄y + c̄."""
-        return _finite(self.line.x_at(0.0))
+        return 0.0 if self.intercept == 0 and self.slope else _finite(self.line.x_at(0.0))
 
     @property
     def slope_se(self) -> float | None:
@@ -139,14 +155,15 @@ class Fit:
 
     @property
     def intercept_se(self) -> float | None:
-        return _finite(self._with_errors and self._with_errors.se_at(0.0))
+        return self._without_rounding_noise(_finite(self._with_errors and self._with_errors.se_at(0.0)))
 
     @property
     def intercept_ci(self) -> tuple[float, float] | None:
         if self.uncertainty is None or self.points.through_origin:
             return None
         with np.errstate(all="ignore"):
-            return _pair(self.uncertainty.intercept_ci)
+            low, high = (self._without_rounding_noise(float(end)) for end in self.uncertainty.intercept_ci)
+        return _pair((low, high))
 
     @property
     def covariance(self) -> float | None:
@@ -168,7 +185,20 @@ class Fit:
         """What was chosen and why, in one line, if the data decided the kind of interval."""
         if self.uncertainty is None or not self.choice.why:
             return None
-        return f"Interval: {self.uncertainty.description}, because {self.choice.why}."
+        return f"The interval is {_as_phrase(self.uncertainty.basis)}, because {self.choice.why}."
+
+    @property
+    def interval_phrase(self) -> str | None:
+        """Completes "The intervals are…". Fits that differ only in their number of points share it."""
+        found = self.uncertainty
+        if found is None:
+            return None
+        how = _as_phrase(found.basis)
+        if not isinstance(found, Normal) or not found.has_standard_errors:
+            return how
+        if found.df == self.points.df:
+            return f"{how}, with t on n − {self.n - self.points.df} degrees of freedom"
+        return f"{how}, with normal quantiles" if found.df == math.inf else f"{how}, with Student's t"
 
     @property
     def inputs_used(self) -> Inputs:
@@ -204,6 +234,23 @@ class Fit:
     @property
     def r(self) -> float | None:
         return self._summary["r"]
+
+    @cached_property
+    def r_squared(self) -> float | None:
+        """The square of r; for weighted least squares, of the weighted r."""
+        weights = self.weights() if self.definition.one_sided else None
+        if weights is None or self.r is None:
+            return None if self.r is None else self.r**2
+        return _finite(measure(self.points.x, self.points.y, weights=weights).r ** 2)
+
+    @property
+    def residual_sd(self) -> float | None:
+        """√(Σ(y − a − bx)² / (n − 2)), in the units of Y, whatever the method minimises."""
+        if self.points.df < 1 or not math.isfinite(self.line.slope):
+            return None
+        m = self.points.moments
+        root = math.hypot(m.residual_root(self.line.slope), math.sqrt(self.n) * self.line.residuals(m.x, m.y))
+        return self._without_rounding_noise(_finite(root / math.sqrt(self.points.df)))
 
     @property
     def yfe(self) -> float | None:
@@ -288,11 +335,18 @@ class Fit:
         band: Uncertainty | None = self._kept["band"]
         return band
 
+    @np.errstate(all="ignore")
+    def new_point_sd(self, x: Value, x_is_measured: bool = True) -> Value | None:
+        """How far one new reading of Y scatters about the line at each x, where the model says."""
+        if self.definition.reading_sds is None or self.uncertainty is None:
+            return None
+        x_sd, y_sd = self.definition.reading_sds(self.problem, self.line, x)
+        sd = np.hypot(y_sd, self.line.slope * x_sd) if x_is_measured else y_sd
+        return None if np.isnan(sd).all() else sd * self.uncertainty.relative_scatter(x)
+
     @property
     def point_scatter(self) -> float | None:
-        """The SD of a new point about the line, where the model has one."""
-        scatter = self.definition.scatter
-        return float(scatter(self.problem, self.line)) if scatter and self.uncertainty else None
+        return _finite(self.new_point_sd(self.line.x))
 
     def direction(self, way: str = "own") -> Direction:
         if way != "own" and way not in DIRECTIONS:

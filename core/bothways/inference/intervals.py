@@ -1,6 +1,7 @@
 """Choosing and computing a line's intervals."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +10,12 @@ from bothways.fitting.findings import IntervalChoice
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
-from bothways.fitting.uncertainty import Uncertainty
+from bothways.fitting.uncertainty import Normal, Uncertainty
+from bothways.fitting.uneven_scatter import scatter_pattern
 from bothways.inference.bootstrap import BLOCK_LENGTH, RESAMPLES, bootstrap
+from bothways.inference.dependence import by_subject, clear_dependence_in_time, time_series
 from bothways.inference.jackknife import jackknife
+from bothways.inference.sandwich import sandwich
 from bothways.options import SEED, Kind, Option, Settings
 
 LEVEL = Option(
@@ -27,13 +31,16 @@ INTERVAL = Option(
         "default": "Each method's own",
         "analytic": "Analytic",
         "sandwich": "Robust to uneven scatter",
+        "score": "Score test",
         "jackknife": "Jackknife",
         "bootstrap": "Bootstrap, percentile",
         "bca": "Bootstrap, BCa",
         "block-bootstrap": "Block bootstrap",
+        "time-series": "Time series",
         "none": "None",
     },
 )
+ALWAYS_VALID = ("time-series", "none")
 INTERVAL_OPTIONS = (INTERVAL, LEVEL, RESAMPLES, BLOCK_LENGTH, SEED)
 
 
@@ -42,33 +49,70 @@ class CollapsedError(NoAnswerError):
 
 
 def interval_kind(method: Method, settings: Settings) -> str:
+    """The kind that was asked for, if it is valid; else the usual one, whatever the points."""
     wanted = settings[INTERVAL]
-    return wanted if wanted == "none" or wanted in method.intervals else method.intervals[0]
+    return wanted if wanted in (*method.intervals, *ALWAYS_VALID) else method.intervals[0]
 
 
 @np.errstate(all="ignore")
 def choose_interval(method: Method, problem: Problem) -> IntervalChoice:
     """The kind that was asked for, if it is valid; else the method's default for these points."""
-    wanted = problem.settings[INTERVAL]
-    if wanted == "none" or wanted in method.intervals:
-        return IntervalChoice(wanted)
-    if method.choose_interval is None or problem.points.df < 1:
-        return IntervalChoice(method.intervals[0])
-    return method.choose_interval(problem)
+    points, usual = problem.points, interval_kind(method, problem.settings)
+    if usual == problem.settings[INTERVAL] or points.df < 1:
+        return IntervalChoice(usual)
+    if points.clusters is not None:
+        kind = "jackknife" if "jackknife" in method.intervals else usual
+        return IntervalChoice(kind, f"the rows come from {points.clusters.max() + 1:,} subjects")
+    if (rho := clear_dependence_in_time(points)) is not None:
+        return IntervalChoice(
+            "time-series", f"each residual follows the one before it in time (r = {rho:.2f})"
+        )
+    if method.choose_interval is not None:
+        return method.choose_interval(problem)
+    if _checks_scatter(method) and points.x.ndim == 1:
+        try:
+            pattern = scatter_pattern(points, method.estimator.line(problem))
+        except NoAnswerError:
+            return IntervalChoice(usual)
+        if pattern.is_uneven:
+            return IntervalChoice("sandwich", f"the scatter {pattern.trend}")
+    return IntervalChoice(usual)
+
+
+def _checks_scatter(method: Method) -> bool:
+    return "sandwich" in method.intervals and method.formula("sandwich") is None
+
+
+_GENERAL = {"jackknife": jackknife, "sandwich": sandwich, "time-series": time_series}
 
 
 @np.errstate(all="ignore")
 def uncertainty_of(method: Method, problem: Problem, line: Line, kind: str = "") -> Uncertainty:
-    kind, level = kind or choose_interval(method, problem).kind, problem.settings[LEVEL]
-    if problem.points.df < 1:
+    """Of the given kind, or as the settings and the points decide. Many samples are decided one by one."""
+    points, level = problem.points, problem.settings[LEVEL]
+    if points.df < 1:
         raise NoAnswerError("The line passes through every point, so none is left to measure the scatter.")
+    if not kind:
+        kind = choose_interval(method, problem).kind
+        found = uncertainty_of(method, problem, line, kind)
+        undecided = points.x.ndim > 1 and kind != problem.settings[INTERVAL] and _checks_scatter(method)
+        return _with_sandwich_where_uneven(method, problem, found) if undecided else found
     if kind in RESAMPLED:
         return bootstrap(method, problem, line, level, kind)
-    if kind == "jackknife":
-        return jackknife(method, problem, line, level)
+    if kind == "jackknife" and points.clusters is not None:
+        return by_subject(method, problem, line, level)
     formula = method.formula(kind)
-    assert formula is not None
-    return formula(problem, line, level)
+    return formula(problem, line, level) if formula else _GENERAL[kind](method, problem, line, level)
+
+
+def _with_sandwich_where_uneven(method: Method, problem: Problem, usual: Uncertainty) -> Uncertainty:
+    """For the slopes of many samples."""
+    assert isinstance(usual, Normal)
+    uneven = scatter_pattern(problem.points, usual.line).is_uneven
+    if not uneven.any():
+        return usual
+    low, high = np.where(uneven, sandwich(method, problem, usual.line, usual.level).slope_ci, usual.slope_ci)
+    return replace(usual, slope_limits=(low, high))
 
 
 def usable_uncertainty(method: Method, problem: Problem, line: Line, kind: str) -> Uncertainty:

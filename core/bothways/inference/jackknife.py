@@ -27,9 +27,8 @@ def jackknife(method: Method, problem: Problem, line: Line, level: float) -> Nor
     sb, sh = np.sqrt(np.maximum(bb - b * b / n, 0)), np.sqrt(np.maximum(hh - h * h / n, 0))
     correlation = np.where(sb * sh > 0, (bh - b * h / n) / (sb * sh), 0.0)[()]
     factor = np.sqrt((n - 1) / n)
-    description = f"jackknife, t on {points.df:,} degrees of freedom"
     height_se = factor * sh * uy * (not points.through_origin)
-    return Normal(centre, level, description, factor * sb * (uy / ux), height_se, points.df, correlation)
+    return Normal(centre, level, "jackknife", factor * sb * (uy / ux), height_se, points.df, correlation)
 
 
 @np.errstate(all="ignore")

@@ -6,10 +6,11 @@ import numpy as np
 
 from bothways.arrays import Floats, Mask, Value
 from bothways.data.dataset import Dataset
+from bothways.fitting.uncertainty import Limits, Uncertainty
 from bothways.inference.fit import Fit
 from bothways.options import Kind, Option
 from bothways.points.declared_errors import X, Y
-from bothways.points.points import of_rows
+from bothways.points.time_scales import as_elapsed, time_scale
 from bothways.progress import Progress, unwatched
 
 PREDICT_Y: Option[tuple[float, ...]] = Option(
@@ -42,6 +43,7 @@ READING_SD: Option[float | None] = Option(
     "How much one new Y scatters about the line, on the fitted scale. By default, what the method estimates.",
     low=0,
 )
+MAX_STEPS = 500
 PREDICTION_OPTIONS = (PREDICT_Y, PREDICT_X, PREDICT_Y_COLUMN, PREDICT_X_COLUMN, READING_SD)
 
 
@@ -72,34 +74,65 @@ def predict(fit: Fit, wanted: str, given: Floats, progress: Progress = unwatched
     def restore(values: Floats) -> Floats:
         return 10**values if settings[target.log] else values
 
-    def limits(scatter: Value) -> tuple[Floats, Floats]:
+    def limits(with_scatter: bool) -> tuple[Floats, Floats]:
         ends = np.full((2, len(at)), np.nan)
         if band is not None and usable.any():
-            limits_at = band.limits_at if wanted == "y" else band.x_limits_at
-            ends[:, usable] = limits_at(at[usable], of_rows(scatter, usable))
+            given = at[usable]
+            if wanted == "y":
+                ends[:, usable] = band.limits_at(
+                    given, _reading_sd(fit, given, True) if with_scatter else 0.0
+                )
+            else:
+                ends[:, usable] = _new_x_limits(fit, band, given) if with_scatter else band.x_limits_at(given)
         return restore(ends[0]), restore(ends[1])
 
-    x, y = (at, estimate) if wanted == "y" else (estimate, at)
-    scatter = _reading_sd(fit, y)
+    x = at if wanted == "y" else estimate
     outside = (x < fit.points.x.min()) | (x > fit.points.x.max())
+    has_scatter = not np.isnan(_reading_sd(fit, fit.line.x, wanted == "y"))
     return Prediction(
-        wanted, given, restore(estimate), limits(0.0), None if scatter is None else limits(scatter), outside
+        wanted, given, restore(estimate), limits(False), limits(True) if has_scatter else None, outside
     )
 
 
-def _reading_sd(fit: Fit, y: Floats) -> Value | None:
-    if (given := fit.problem.settings[READING_SD]) is not None:
-        return given
-    of_method = fit.definition.reading_sd
-    return of_method(fit.problem, fit.line, y) if of_method and fit.uncertainty else fit.point_scatter
+def _reading_sd(fit: Fit, x: Value, x_is_measured: bool) -> Value:
+    """NaN if it is not known."""
+    given = fit.problem.settings[READING_SD]
+    sd = fit.new_point_sd(x, x_is_measured) if given is None else given
+    return np.nan if sd is None else sd
+
+
+def _new_x_limits(fit: Fit, band: Uncertainty, y: Floats) -> Limits:
+    """Each limit has the scatter of a reading at that limit, which is found by iteration."""
+    estimate = fit.line.x_at(y)
+    ends = []
+    for side in (0, 1):
+        scatter = _reading_sd(fit, estimate, False)
+        for _ in range(MAX_STEPS):
+            end, last = band.x_limits_at(y, scatter)[side], scatter
+            scatter = _reading_sd(fit, np.where(np.isfinite(end), end, estimate), False)
+            moving = np.isfinite(end) & (np.abs(np.subtract(scatter, last)) > 1e-10 * np.abs(last))
+            if not moving.any():
+                break
+        ends.append(np.where(moving | np.isinf(scatter), (-np.inf, np.inf)[side], end))
+    return ends[0], ends[1]
 
 
 def predictions(fit: Fit, dataset: Dataset, progress: Progress = unwatched) -> list[Prediction]:
     """Those that the fit's settings ask for."""
     settings, found = fit.problem.settings, []
-    for wanted, typed, column in (("y", PREDICT_Y, PREDICT_Y_COLUMN), ("x", PREDICT_X, PREDICT_X_COLUMN)):
-        name = settings[column]
-        given = np.concatenate([settings[typed], [] if name is None else dataset[name]])
+    for wanted, source, typed, option in (
+        ("y", X, PREDICT_Y, PREDICT_Y_COLUMN),
+        ("x", Y, PREDICT_X, PREDICT_X_COLUMN),
+    ):
+        given = np.array(settings[typed], float)
+        if (name := settings[option]) is not None:
+            column = dataset.column(name)
+            scale = (
+                time_scale(dataset.column(settings[source.column] or name), settings)
+                if column.is_time
+                else None
+            )
+            given = np.concatenate([given, as_elapsed(column, scale).values])
         if len(given) and not fit.error:
             found.append(predict(fit, wanted, given, progress))
     return found

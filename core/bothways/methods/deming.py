@@ -35,21 +35,23 @@ def analytic(problem: Problem, line: Line, level: float) -> Normal:
     points = problem.points
     se = principal_slope_se(points, line.slope)
     height_se = se * points.moments.sx / np.sqrt(len(points)) * (not points.through_origin)
-    return Normal(line, level, f"analytic, t on {points.df:,} degrees of freedom", se, height_se, points.df)
+    return Normal(line, level, "analytic", se, height_se, points.df)
 
 
-def one_reading(points: Points, line: Line, x_sd: Value, y_sd: Value) -> float:
-    """What turns the declared error of Y into that of a single reading.
+def single_readings(points: Points, line: Line, x_sd: Value, y_sd: Value) -> tuple[float, float]:
+    """What turns the errors that were declared for X and for Y into those of single readings.
 
     The line uses only the ratio of the errors, so their size is taken from the residuals, as √(χ²/df).
     """
     in_sds = line.residuals(points.x, points.y) / np.hypot(y_sd, line.slope * x_sd)
-    return float(np.sqrt(points.y_error.readings * np.sum(in_sds**2) / points.df))
+    mswd = np.sum(in_sds**2) / points.df
+    return np.sqrt(points.x_error.readings * mswd), np.sqrt(points.y_error.readings * mswd)
 
 
-def reading_sd(problem: Problem, line: Line, y: Value) -> Value:
+def reading_sds(problem: Problem, line: Line, x: Value) -> tuple[Value, Value]:
     x_sd, y_sd, _ = direction(problem)
-    return one_reading(problem.points, line, x_sd, y_sd) * y_sd
+    x_factor, y_factor = single_readings(problem.points, line, x_sd, y_sd)
+    return x_factor * x_sd, y_factor * y_sd
 
 
 def remarks(problem: Problem, line: Line) -> list[str]:
@@ -82,6 +84,6 @@ METHOD = Method(
     needs=Known.BOTH,
     uses=Inputs(ErrorForm.ONE_SD, ErrorForm.ONE_SD),
     minimises_distances=True,
-    reading_sd=reading_sd,
+    reading_sds=reading_sds,
     remarks=remarks,
 )

@@ -5,7 +5,7 @@ point is normal about (μ, a + bμ), with covariance [[τ², bτ²], [bτ², b²
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -16,12 +16,13 @@ from bothways.fitting.distributions import critical_value
 from bothways.fitting.estimators import FromPoints
 from bothways.fitting.findings import POINT_ERRORS, Statistic
 from bothways.fitting.line import Line
-from bothways.fitting.method import Direction, Invariance, Method
+from bothways.fitting.method import RESAMPLED, Direction, Invariance, Method
 from bothways.fitting.problem import Problem
+from bothways.fitting.proportional import at_fitted_values
 from bothways.fitting.roots import root_between
 from bothways.fitting.uncertainty import Normal
 from bothways.points.moments import blocks
-from bothways.points.points import Known
+from bothways.points.points import Known, Points
 
 LEAST = 1e-10
 """The variance that stands for zero, so that an exact point has a density."""
@@ -31,6 +32,8 @@ LEAST = 1e-10
 class ScatterLine(Line):
     scatter: float
     parameters: Floats
+    points: Points
+    """With the errors that were used."""
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,7 @@ class _Likelihood:
         x, y = self._precision(parameters)[2]
         slope = (self.shear + parameters[1] * self.unit) * uy / ux
         height = m.y + (self.shear * x + y * self.unit) * uy
-        return ScatterLine(m.x + x * ux, height, slope, self.scatter(parameters[2]), parameters)
+        return ScatterLine(m.x + x * ux, height, slope, self.scatter(parameters[2]), parameters, self.points)
 
     def scatter(self, sigma2: float) -> float:
         return float(math.sqrt(sigma2) * self.unit * self.points.units[1]) if sigma2 > 2 * LEAST else 0.0
@@ -162,6 +165,14 @@ class _Likelihood:
 
 
 def fit(problem: Problem) -> Line:
+    """A CV is applied to the values on a first line. Further rounds would change nothing that matters."""
+    line = _most_likely(problem)
+    if not problem.points.has_proportional_errors:
+        return line
+    return _most_likely(replace(problem, points=at_fitted_values(problem.points, line, line.scatter)))
+
+
+def _most_likely(problem: Problem) -> ScatterLine:
     if problem.points.moments.sx == 0:
         raise NoAnswerError("X does not vary.")
     likelihood = _Likelihood(problem)
@@ -184,11 +195,11 @@ def analytic(problem: Problem, line: Line, level: float) -> Normal:
     assert isinstance(line, ScatterLine)
     df = problem.points.df
     try:
-        errors = _Likelihood(problem).standard_errors(line.parameters)
+        errors = _Likelihood(replace(problem, points=line.points)).standard_errors(line.parameters)
     except np.linalg.LinAlgError:
         raise NoAnswerError("The likelihood has no curvature from which to take standard errors.") from None
     slope_se, height_se = np.multiply(errors, math.sqrt(len(problem.points) / df))
-    return Normal(line, level, f"Fisher information, t on {df:,} degrees of freedom", slope_se, height_se, df)
+    return Normal(line, level, "Fisher information", slope_se, height_se, df)
 
 
 def scatter_limits(problem: Problem, line: Line) -> tuple[float, float] | None:
@@ -196,7 +207,7 @@ def scatter_limits(problem: Problem, line: Line) -> tuple[float, float] | None:
     assert isinstance(line, ScatterLine)
     if problem.level is None or problem.points.df < 1:
         return None
-    likelihood, best = _Likelihood(problem), line.parameters
+    likelihood, best = _Likelihood(replace(problem, points=line.points)), line.parameters
     least_deviance, z = likelihood.deviance(best)[0], critical_value(problem.level)
 
     @cache
@@ -224,15 +235,20 @@ def scatter(problem: Problem, line: Line) -> float:
     return line.scatter
 
 
-def reading_sd(problem: Problem, line: Line, y: Value) -> Value:
-    """A new Y has its error of measurement as well as the real scatter."""
-    error = problem.points.y_error
-    sd = (error.cv or 0.0) * np.abs(y) if error.proportional else error.rms
-    return np.hypot(scatter(problem, line), sd * math.sqrt(error.readings))
+def reading_sds(problem: Problem, line: Line, x: Value) -> tuple[Value, Value]:
+    """A new Y has its error as well as the real scatter. The likelihood's variances lack n/(n − 2)."""
+    points = problem.points
+    unbiased = len(points) / points.df
+    x_sd, y_sd = (
+        error.sd_near(values) * math.sqrt(unbiased + error.readings - 1)
+        for error, values in ((points.x_error, x), (points.y_error, line.y_at(x)))
+    )
+    return x_sd, np.hypot(scatter(problem, line) * math.sqrt(unbiased), y_sd)
 
 
 def direction(problem: Problem, line: Line) -> Direction:
-    points = problem.points
+    assert isinstance(line, ScatterLine)
+    points = line.points
     sy = np.hypot(points.y_error.sd, scatter(problem, line))
     return points.x_error.sd, sy, np.nan_to_num(points.correlation * points.y_error.sd / sy)
 
@@ -250,13 +266,13 @@ METHOD = Method(
     estimator=FromPoints(fit),
     direction=direction,
     analytic=analytic,
+    intervals=("analytic", "jackknife", *RESAMPLED),
     needs=Known.BOTH,
-    uses=POINT_ERRORS,
+    uses=replace(POINT_ERRORS, cv_of_fitted=True),
     invariance=Invariance.SHIFT | Invariance.UNITS,
     through_origin=False,
     one_sided=True,
-    scatter=scatter,
-    reading_sd=reading_sd,
+    reading_sds=reading_sds,
     statistics=lambda problem, line: [
         Statistic("scatter", scatter(problem, line), "Scatter", scatter_limits(problem, line))
     ],

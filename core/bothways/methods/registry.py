@@ -52,7 +52,7 @@ USUAL = tuple(METHODS.values())[:5]
 Y_ON_X, X_ON_Y, DIAL = y_on_x.METHOD, x_on_y.METHOD, yfe.METHOD
 FOR_ONE_SD, FOR_ONE_CV, FOR_POINT_ERRORS = deming.METHOD, weighted_deming.METHOD, york.METHOD
 FOR_REAL_SCATTER, FOR_CORRECTED_MOMENTS = intrinsic_scatter.METHOD, bces.METHOD
-FOR_AGREEMENT, FOR_GROUPS = passing_bablok.METHOD, geometric_mean.METHOD
+FOR_AGREEMENT = passing_bablok.METHOD
 
 METHOD: Option[tuple[str, ...]] = Option(
     "method",

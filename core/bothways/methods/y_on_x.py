@@ -9,6 +9,7 @@ from bothways.fitting.method import Axes, Invariance, Method, vertically
 from bothways.fitting.principal_axis import about_centroid
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Normal
+from bothways.fitting.weighted_least_squares import with_relative_weights
 from bothways.points.moments import Moments
 
 
@@ -21,6 +22,13 @@ def scatter(problem: Problem, line: Line) -> Value:
     """s = √(Σ(y − a − bx)² / (n − 2))."""
     m = problem.points.moments
     return m.sy * np.sqrt(m.unexplained / problem.points.df)
+
+
+def reading_sds(problem: Problem, line: Line, x: Value) -> tuple[Value, Value]:
+    """s belongs to means of m replicates. One reading has m − 1 times a mean's error variance more."""
+    errors = problem.points.x_error, problem.points.y_error
+    x_sd, y_sd = (error.rms * np.sqrt(error.readings - 1) for error in errors)
+    return x_sd, np.hypot(scatter(problem, line), y_sd)
 
 
 def analytic(problem: Problem, line: Line, level: float) -> Normal:
@@ -43,5 +51,6 @@ METHOD = Method(
     one_sided=True,
     minimises_distances=True,
     axes=Axes(fitted=lambda b: (1.0, 0.0), information=lambda b, ratio: ratio),
-    scatter=scatter,
+    reading_sds=reading_sds,
+    variant=with_relative_weights,
 )

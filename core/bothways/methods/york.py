@@ -1,21 +1,40 @@
 """York regression, at the global minimum of χ²."""
 
+from dataclasses import replace
+
+from bothways.arrays import Value
 from bothways.fitting import chi_square
-from bothways.fitting.findings import POINT_ERRORS
+from bothways.fitting.findings import POINT_ERRORS, IntervalChoice
 from bothways.fitting.line import Line
-from bothways.fitting.method import Method, by_errors
+from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
+from bothways.fitting.proportional import at_fitted_values, settle
 from bothways.fitting.reweighted import Reweighted
+from bothways.fitting.score_interval import score_interval
 from bothways.fitting.york_search import best_line
-from bothways.points.points import Known
+from bothways.points.points import Known, Points
 
 
 def fit(problem: Problem) -> Line:
     """The least χ² = Σ (y − a − bx)² / (vy − 2bc + b²vx)."""
-    return chi_square.assess(problem.points, best_line(problem))
+    points, line = problem.points, best_line(problem)
+    if points.has_proportional_errors:
+        step = problem.as_step()
+        line = settle(
+            problem, line, lambda last: best_line(replace(step, points=at_fitted_values(points, last)))
+        )
+    return chi_square.assess(at_fitted_values(points, line), line)
 
 
-ESTIMATOR = Reweighted(fit, chi_square.adjust)
+def adjust(points: Points, line: Line, unit: float) -> tuple[Value, Value]:
+    return chi_square.adjust(at_fitted_values(points, line), line, unit)
+
+
+def choose_interval(problem: Problem) -> IntervalChoice:
+    """To forbid scaling is to ask for York's standard errors as they are published."""
+    return IntervalChoice("analytic" if problem.settings[chi_square.SCALE_ERRORS] == "never" else "score")
+
+
 METHOD = Method(
     id="york",
     name="York",
@@ -26,13 +45,17 @@ METHOD = Method(
     reference="York D, Evensen NM, López Martínez M, De Basabe Delgado J (2004). Unified equations for the "
     "slope, intercept, and standard errors of the best straight line. American Journal of Physics 72, "
     "367–375.",
-    estimator=ESTIMATOR,
-    direction=by_errors,
+    estimator=Reweighted(fit, adjust),
+    direction=chi_square.direction,
     analytic=chi_square.analytic,
+    formulas={"score": score_interval},
+    intervals=("score", "analytic", "jackknife", *RESAMPLED),
+    choose_interval=choose_interval,
     options=(chi_square.SCALE_ERRORS,),
     needs=Known.BOTH,
     minimises_distances=True,
-    uses=POINT_ERRORS,
-    weights=ESTIMATOR.weights,
+    uses=replace(POINT_ERRORS, cv_of_fitted=True),
+    weights=chi_square.weights,
+    reading_sds=chi_square.reading_sds,
     goodness_of_fit=chi_square.goodness_of_fit,
 )

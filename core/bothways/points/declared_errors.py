@@ -1,7 +1,7 @@
 """The ways of stating measurement error, each resolved to SDs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -184,10 +184,17 @@ def resolve(
         sd = TO_SD[variable.column_form(settings)][1](stated, values)
     if sd is None:
         return np.log10(values) if settings[variable.log] else values, EXACT
+    error = Error(sd, constant, cv, len(readings), by_cv and stated is None, own)
+    if stated is not None:
+        error = replace(error, relative=variable.column_form(settings) == "weight")
+    elif len(readings) > 1:
+        error = replace(error, df=max(len(values), 1) * (len(readings) - 1))
     if settings[variable.log]:
         per_log = values * np.log(10)
-        return np.log10(values), Error(sd / per_log, constant, None, len(readings), own=own / per_log)
-    return values, Error(sd, constant, cv, len(readings), by_cv and stated is None, own)
+        return np.log10(values), replace(
+            error, sd=sd / per_log, cv=None, proportional=False, own=own / per_log
+        )
+    return values, error
 
 
 def likelier_pooling(sets: list[list[Floats]], on_logs: bool) -> str:

@@ -28,7 +28,9 @@ from bothways.points.declared_errors import (
 from bothways.points.error_columns import stated_form
 from bothways.points.guess import guess_columns
 from bothways.points.points import Points
+from bothways.points.subjects import SUBJECT, time_column
 from bothways.points.time_scales import TIME_UNIT, as_elapsed, time_scale
+from bothways.points.weights import FORMULAS, WEIGHTS, is_weighted, weight_column, weight_formula, weights_by
 
 MAX_GROUPS = 10_000
 
@@ -53,7 +55,18 @@ FILTER = Option(
     "Row filter",
     "Use only the rows for which this holds, as in `mass > 2 and site = 'A'`.",
 )
-DATA_OPTIONS = (X.column, Y.column, X.log, Y.log, TIME_UNIT, FILTER, THROUGH_ORIGIN, *ERROR_OPTIONS)
+DATA_OPTIONS = (
+    X.column,
+    Y.column,
+    X.log,
+    Y.log,
+    TIME_UNIT,
+    FILTER,
+    THROUGH_ORIGIN,
+    SUBJECT,
+    WEIGHTS,
+    *ERROR_OPTIONS,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +182,9 @@ def observe(dataset: Dataset, settings: Settings) -> Observations:
     """Choose the columns, leave out the rows that cannot be used, and resolve logs and errors."""
     settings = _with_error_forms(dataset, settings | guesses(dataset, settings))
     x, y = (_readings(dataset, settings, variable)[0] for variable in (X, Y))
-    plain = not any((_spoken_for(settings), settings[X.log], settings[Y.log], settings[FILTER]))
+    plain = not any(
+        (_spoken_for(settings), settings[X.log], settings[Y.log], settings[FILTER], settings[WEIGHTS])
+    )
     if plain and len(dataset) and dataset.excluded is None:
         # The sums are needed anyway, and if they are finite then so is every row.
         points = _points(dataset, settings, slice(None))
@@ -216,7 +231,8 @@ def _with_error_forms(dataset: Dataset, settings: Settings) -> Settings:
 
 
 def _spoken_for(settings: Settings) -> set[str]:
-    names = [settings[option] for option in (X.sd_column, Y.sd_column, CORRELATION_COLUMN, GROUP)]
+    names = [settings[option] for option in (X.sd_column, Y.sd_column, CORRELATION_COLUMN, GROUP, SUBJECT)]
+    names.append(weight_column(settings))
     return {name for name in (*names, *settings[X.replicates], *settings[Y.replicates]) if name is not None}
 
 
@@ -229,6 +245,20 @@ def _readings(dataset: Dataset, settings: Settings, variable: Variable) -> list[
 
 def _named(dataset: Dataset, settings: Settings, *options: Option[str | None]) -> list[Column]:
     return [dataset.column(name) for option in options if (name := settings[option]) is not None]
+
+
+def _weight_columns(dataset: Dataset, settings: Settings) -> list[Column]:
+    return _named(dataset, settings, WEIGHTS) if weight_column(settings) else []
+
+
+def _weights(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Floats:
+    """A formula takes x and y in the columns' own units, on log axes too."""
+    if formula := weight_formula(settings):
+        x, y = (
+            np.mean([each.values[rows] for each in _readings(dataset, settings, v)], axis=0) for v in (X, Y)
+        )
+        return weights_by(formula, x, y)
+    return _weight_columns(dataset, settings)[0].values[rows]
 
 
 def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Mask]]:
@@ -245,7 +275,7 @@ def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Ma
     if condition := settings[FILTER].strip():
         outside = fault("outside the row filter", how=f"by the filter {condition}")
         yield outside, ~passes_filter(dataset, condition)
-    errors = _named(dataset, settings, X.sd_column, Y.sd_column)
+    errors = _named(dataset, settings, X.sd_column, Y.sd_column) + _weight_columns(dataset, settings)
     correlations = _named(dataset, settings, CORRELATION_COLUMN)
     for column in _readings(dataset, settings, X) + _readings(dataset, settings, Y) + errors + correlations:
         missing = ~np.isfinite(column.values)
@@ -262,7 +292,13 @@ def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Ma
         if variable.column_form(settings) == "weight":
             for column in _named(dataset, settings, variable.sd_column):
                 yield fault(f"{column.name} gives it no weight"), column.values == 0
-    for column in _named(dataset, settings, GROUP):
+    for column in _weight_columns(dataset, settings):
+        yield fault(f"{column.name} gives it no weight"), column.values == 0
+    if formula := weight_formula(settings):
+        name = settings[Y.column if "y" in formula else X.column]
+        reason = f"{name} is 0, which {FORMULAS[formula]} cannot weigh"
+        yield fault(reason), np.isinf(_weights(dataset, settings, slice(None)))
+    for column in _named(dataset, settings, GROUP, SUBJECT):
         yield fault(f"{column.name} is blank"), column.categories()[0] < 0
 
 
@@ -283,6 +319,8 @@ def _check_errors(dataset: Dataset, settings: Settings, used: Mask) -> None:
 
     for column in _named(dataset, settings, X.sd_column, Y.sd_column):
         refuse(column, column.values < 0, "an error cannot be negative")
+    for column in _weight_columns(dataset, settings):
+        refuse(column, column.values < 0, "a weight cannot be negative")
     for column in _named(dataset, settings, CORRELATION_COLUMN):
         refuse(column, np.abs(column.values) > 1, "a correlation must be from −1 to 1")
 
@@ -300,7 +338,7 @@ def _points(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Points:
             )
         resolved.append(resolve(variable, settings, readings, values(variable.sd_column)))
     (x, x_error), (y, y_error) = resolved
-    correlation = values(CORRELATION_COLUMN)
+    correlation, times = values(CORRELATION_COLUMN), time_column(dataset, settings[X.column])
     return Points(
         x,
         y,
@@ -309,4 +347,7 @@ def _points(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Points:
         0.0 if correlation is None else np.nan_to_num(correlation),
         known_errors(settings),
         settings[THROUGH_ORIGIN],
+        subjects=next((column.categories()[0][rows] for column in _named(dataset, settings, SUBJECT)), None),
+        times=None if times is None else times.values[rows],
+        weights=_weights(dataset, settings, rows) if is_weighted(settings) else None,
     )

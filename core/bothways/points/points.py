@@ -1,5 +1,6 @@
 """Points with their errors: what an estimator sees."""
 
+import math
 from dataclasses import dataclass, replace
 from enum import Flag, auto
 from functools import cached_property
@@ -35,6 +36,10 @@ class Error:
     """Whether `sd` is just `cv` times each value."""
     own: Value = 0.0
     """The SD of each mean by its own replicates alone: too noisy to weight by, but free of any model."""
+    df: float = math.inf
+    """The degrees of freedom with which replicates gave `sd`."""
+    relative: bool = False
+    """Whether `sd` comes from weights, and so may be right only up to a factor."""
 
     def take(self, rows: Indices | Mask | slice) -> "Error":
         return replace(self, sd=of_rows(self.sd, rows), own=of_rows(self.own, rows))
@@ -42,6 +47,10 @@ class Error:
     def at(self, values: Floats) -> "Error":
         """The same declaration, made of other values."""
         return replace(self, sd=self.cv * np.abs(values)) if self.proportional and self.cv else self
+
+    def sd_near(self, values: Value) -> Value:
+        """For new points with these values."""
+        return self.cv * np.abs(values) if self.proportional and self.cv else self.rms
 
     @cached_property
     def rms(self) -> Value:
@@ -82,6 +91,8 @@ class Points:
     """A whole number for each point. Points that share one are not independent."""
     times: Floats | None = None
     """When each point was measured, if the data say."""
+    weights: Floats | None = None
+    """Known only up to a factor."""
 
     def __len__(self) -> int:
         return len(self.x)
@@ -127,6 +138,10 @@ class Points:
     def has_uneven_errors(self) -> bool:
         return bool(np.ptp(self.x_error.sd) or np.ptp(self.y_error.sd))
 
+    @property
+    def has_proportional_errors(self) -> bool:
+        return any(error.proportional and error.cv for error in (self.x_error, self.y_error))
+
     @cached_property
     def clusters(self) -> Indices | None:
         """`subjects`, numbered from 0 without gaps; or None if no subject has two points."""
@@ -134,6 +149,18 @@ class Points:
             return None
         distinct, numbers = np.unique(self.subjects, return_inverse=True)
         return numbers if len(distinct) < len(self) else None
+
+    @cached_property
+    def time_order(self) -> Indices | slice:
+        """Without times, that of the rows."""
+        if self.times is None or (self.times[1:] >= self.times[:-1]).all():
+            return slice(None)
+        return np.argsort(self.times, kind="stable")
+
+    def sharing_units(self, other: "Points") -> "Points":
+        """These points, which differ from `other` only in their errors, spared from measuring them again."""
+        vars(self)["units"] = other.units
+        return self
 
     @cached_property
     def _correlated(self) -> bool:
@@ -149,6 +176,7 @@ class Points:
             correlation=of_rows(self.correlation, rows),
             subjects=None if self.subjects is None else self.subjects[rows],
             times=None if self.times is None else self.times[rows],
+            weights=None if self.weights is None else self.weights[rows],
         )
 
     def sample(self, index: int) -> "Points":

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from bothways.analyses.choice import chosen_methods, usual_methods
 from bothways.analyses.data_notes import data_notes
-from bothways.analyses.fit.notes import fit_notes, group_notes
-from bothways.analyses.result import AnalysisKind, Note, Result
+from bothways.analyses.fit.group_notes import group_notes
+from bothways.analyses.fit.notes import fit_notes
+from bothways.analyses.result import AnalysisKind, Headline, Note, Result, headline_of_lines
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.fitting.method import Method
@@ -35,7 +36,7 @@ class FitResult(Result):
     settings: Settings
     fits: list[Fit]
     may_bend: ClassVar[bool] = True
-    """Whether a note may offer log axes, which turn the line into a power law."""
+    """Whether the notes look for curves and outliers, and may offer log axes."""
 
     def comparable_groups(self) -> dict[str, list[Fit]]:
         """For each method that has tests between groups, the groups that can take part."""
@@ -68,6 +69,9 @@ class FitResult(Result):
     def find_notes(self) -> list[Note]:
         notes = data_notes(self.observations) + fit_notes(self.observations, self.fits, self.may_bend)
         return sorted(notes + group_notes(self.fits, self.comparisons), key=lambda note: not note.warning)
+
+    def headline(self) -> Headline:
+        return headline_of_lines(self.fits)
 
     def require_answer(self) -> None:
         require_a_line(self.observations, self.fits)
@@ -122,4 +126,14 @@ KIND = AnalysisKind(
     FIT_OPTIONS,
     fit,
     sections={"Tests and derived quantities": QUESTIONS, "Predict": PREDICTION_OPTIONS},
+    result=FitResult,
+    pages="bothways.output.pages.fit.presentation:FitPresentation",
+    icon="fit",
+    has_dial=True,
+    examples=(
+        "data.csv",
+        "data.csv --x old --y new --method deming --x-sd 1 --y-sd 2 --plot figure.pdf",
+        "data.csv --log-x --log-y --group site --method geometric-mean --json",
+        "standards.csv --weights 1/x2 --predict-x 0.42",
+    ),
 )

@@ -39,7 +39,14 @@ class FitPresentation(Presentation[F]):
         )
 
     def summary(self) -> list[Table]:
-        tables = [fit_tables.lines_table(self.fits, [self.figures.pen(fit) for fit in self.fits])]
+        tables = [
+            fit_tables.lines_table(
+                self.fits,
+                [self.figures.pen(fit) for fit in self.fits],
+                self.result.observations,
+                self.display[look.STANDARD_ERRORS],
+            )
+        ]
         return (
             [*tables, fit_tables.derived_table(self.fits)]
             if any(fit.derived for fit in self.fits)
@@ -53,7 +60,7 @@ class FitPresentation(Presentation[F]):
         return sorted(self.result.fits, key=lambda fit: order.index(fit.method))
 
     def results(self) -> Table:
-        return fit_tables.details_table(self.fits)
+        return fit_tables.details_table(self.fits, self.result.observations)
 
     def points_table(self) -> Table:
         return fit_tables.points_table(
@@ -68,9 +75,10 @@ class FitPresentation(Presentation[F]):
             look.SEGMENTS,
             look.EQUAL_ASPECT,
             look.EQUATION,
+            look.STANDARD_ERRORS,
             *([look.ERROR_BARS] if observations.points.known is not Known.NOTHING else []),
             *([look.TRUE_LINE] if observations.dataset.generator is not None else []),
-            *([look.SMALL_MULTIPLES] if self.figures.grouped else []),
+            *([look.SMALL_MULTIPLES, look.PARALLEL_LINES] if self.figures.grouped else []),
         )
         return Page("plot", "Plot", self.figures.main, controls=controls)
 
@@ -86,10 +94,8 @@ class FitPresentation(Presentation[F]):
                     tables=lambda progress: group_tables(
                         result, selected[0].method if selected else None, progress
                     ),
-                    when_empty=(
-                        "Tests between groups need two groups of three or more points, and Y on X, X on "
-                        "Y, orthogonal or geometric mean."
-                    ),
+                    when_empty="Tests between groups need two groups of three or more points, "
+                    "each with an interval.",
                 )
             )
         if selected:

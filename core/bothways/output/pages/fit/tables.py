@@ -1,7 +1,5 @@
 """The tables of a fit."""
 
-import math
-
 import numpy as np
 
 from bothways.inference.derived import DECAY_CONSTANT, has_age
@@ -10,6 +8,7 @@ from bothways.inference.prediction import READING_SD, Prediction
 from bothways.output import numbers
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Pen
+from bothways.output.pages.fit.equation import equation, needs_equation
 from bothways.output.tables.table import (
     Field,
     Table,
@@ -25,23 +24,6 @@ from bothways.output.tables.table import (
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import Observations
 from bothways.wording import listed
-
-
-def equation(fit: Fit) -> str:
-    """In whichever form exists; on log axes, as the power or exponential law that it is."""
-    if fit.slope is None:
-        return ""
-    log_x, log_y = fit.problem.settings[X.log], fit.problem.settings[Y.log]
-    if fit.intercept is None:
-        return f"{'log₁₀ x' if log_x else 'x'} = {numbers.rounded(fit.x_intercept, digits=6)}"
-    b = numbers.rounded(fit.slope, numbers.half_width(fit.slope_ci), 6)
-    a = numbers.rounded(abs(fit.intercept), numbers.half_width(fit.intercept_ci), 6)
-    constant = "" if fit.points.through_origin else f" {numbers.MINUS if fit.intercept < 0 else '+'} {a}"
-    if log_y and abs(fit.intercept) < 300:
-        # Rounded to its uncertainty, an exponent would take the curve away from the points.
-        b = max(b, numbers.rounded(fit.slope, digits=5), key=len)
-        return f"y = {numbers.rounded(10**fit.intercept)} · " + (f"x^{b}" if log_x else f"10^({b} x)")
-    return f"{'log₁₀ y' if log_y else 'y'} = {b} {'log₁₀ x' if log_x else 'x'}{constant}"
 
 
 def naming(fits: list[Fit]) -> list[Field]:
@@ -62,6 +44,24 @@ def coefficients(fits: list[Fit]) -> list[Field]:
     return fields + estimates(
         "Intercept", [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], level
     )
+
+
+def with_standard_errors(fits: list[Fit]) -> list[Field]:
+    """The slope and the intercept, each as its value ± its standard error."""
+
+    def field(name: str, values: list[float | None], errors: list[float | None]) -> Field:
+        def shown(row: int) -> str:
+            value, error = values[row], errors[row]
+            text = numbers.rounded(value, error, 5)
+            return text if error is None else f"{text} ± {numbers.rounded(error, error)}"
+
+        parts = figures(name, values), figures(f"{name} SE", errors)
+        return Field(f"{name} ± SE", len(fits), shown, lambda: [*parts[0].exported(), *parts[1].exported()])
+
+    return [
+        field("Slope", [fit.slope for fit in fits], [fit.slope_se for fit in fits]),
+        field("Intercept", [fit.intercept for fit in fits], [fit.intercept_se for fit in fits]),
+    ]
 
 
 def further_results(fits: list[Fit]) -> list[Field]:
@@ -102,19 +102,32 @@ def derived_results(fits: list[Fit]) -> list[Field]:
     return fields
 
 
-def lines_table(fits: list[Fit], pens: list[Pen] | None = None) -> Table:
+def lines_table(
+    fits: list[Fit],
+    pens: list[Pen] | None = None,
+    observations: Observations | None = None,
+    standard_errors: bool = False,
+) -> Table:
     places = [fit.yfe for fit in fits]
     on_dial = [figures("YFE", places, [0.1])] if any(place is not None for place in places) else []
-    fields = [*naming(fits), *coefficients(fits), *on_dial, *further_results(fits)]
-    if any(fit.problem.settings[Y.log] or (fit.slope is not None and math.isinf(fit.slope)) for fit in fits):
-        fields.append(words("Equation", [equation(fit) for fit in fits]))
+    fields = [
+        *naming(fits),
+        *(with_standard_errors if standard_errors else coefficients)(fits),
+        *on_dial,
+        *further_results(fits),
+    ]
+    has_times = observations is not None and (observations.x_time or observations.y_time)
+    if has_times or any(map(needs_equation, fits)):
+        fields.append(words("Equation", [equation(fit, observations) for fit in fits]))
     ways: dict[str, list[str]] = {}
     for fit in fits:
         if fit.interval:
             ways.setdefault(fit.interval, []).append(fit.title)
     usual, *others = sorted(ways, key=lambda kind: -len(ways[kind])) or [""]
     exceptions = "".join(f"; {kind} for {listed(ways[kind], 20)}" for kind in others)
-    footnote = f"Intervals: {usual}{exceptions}." if usual else ""
+    footnote = " ".join(
+        filter(None, (_scatter_of_one_line(fits), usual and f"Intervals: {usual}{exceptions}."))
+    )
     return Table(
         "Lines",
         fields,
@@ -122,6 +135,16 @@ def lines_table(fits: list[Fit], pens: list[Pen] | None = None) -> Table:
         [fit.method for fit in fits],
         pens or [palette.method_pen(fit.method) for fit in fits],
     )
+
+
+def _scatter_of_one_line(fits: list[Fit]) -> str:
+    """R², if the lines share it; and the residual SD, if there is only one."""
+    shared = {fit.r_squared for fit in fits if not fit.error}
+    if len(shared) != 1 or (r_squared := shared.pop()) is None:
+        return ""
+    sd = fits[0].residual_sd if len(fits) == 1 else None
+    residual = "" if sd is None else f", residual SD = {numbers.rounded(sd, digits=3)}"
+    return f"R² = {numbers.rounded(r_squared, min(max(1 - r_squared, 1e-6), 0.01))}{residual}."
 
 
 def derived_table(fits: list[Fit]) -> Table:
@@ -134,7 +157,7 @@ def derived_table(fits: list[Fit]) -> Table:
     return Table("Derived quantities", [*naming(fits), *derived_results(fits)], footnote)
 
 
-def details_table(fits: list[Fit]) -> Table:
+def details_table(fits: list[Fit], observations: Observations | None = None) -> Table:
     def of(name: str, attribute: str, digits: int = 7) -> Field:
         return figures(name, [getattr(fit, attribute) for fit in fits], digits=digits)
 
@@ -145,15 +168,17 @@ def details_table(fits: list[Fit]) -> Table:
         of("Slope SE", "slope_se", 4),
         of("Intercept SE", "intercept_se", 4),
         of("Covariance", "covariance", 4),
-        words("Equation", [equation(fit) for fit in fits]),
+        words("Equation", [equation(fit, observations) for fit in fits]),
         of("k̄ in x = k̄y + c̄", "inverse_slope"),
         of("c̄ in x = k̄y + c̄", "x_intercept"),
         of("YFE", "yfe", 4),
         of("r", "r"),
+        of("R²", "r_squared"),
+        of("Residual SD", "residual_sd"),
         of("Mean of x", "x_mean"),
         of("Mean of y", "y_mean"),
-        of("SD of x", "x_sd"),
-        of("SD of y", "y_sd"),
+        of("SD of x", "x_sample_sd"),
+        of("SD of y", "y_sample_sd"),
         *further_results(fits),
         *derived_results(fits),
         words(

@@ -1,0 +1,64 @@
+"""Errors in proportion to the value.
+
+The SD is the CV times the true value, for which the point's place on the line stands in. The measured value
+would give a reading more weight for being low, and bias the line.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from bothways.arrays import Value
+from bothways.errors import NoAnswerError
+from bothways.fitting.line import Line
+from bothways.fitting.problem import Problem
+from bothways.points.points import Points
+
+MAX_STEPS = 500
+STEPS_BEFORE_DAMPING = 20
+
+
+def at_fitted_values(points: Points, line: Line, scatter: Value = 0.0) -> Points:
+    """The points, with each CV applied to the point's place on the line. `scatter` is real scatter in Y."""
+    x_error, y_error = points.x_error, points.y_error
+    if not points.has_proportional_errors or not np.isfinite(line.slope).any():
+        return points
+    x = points.x
+    if np.any(x_error.sd):
+        unit = points.units[1]
+        p, q = x_error.sd * (line.slope / unit), y_error.sd / unit
+        lean = p - points.correlation * q
+        variance = lean * lean + (1 - points.correlation**2) * (q * q) + (scatter / unit) ** 2
+        x = x + line.residuals(x, points.y) / unit * x_error.sd * lean / np.maximum(variance, 1e-300)
+    return replace(points, x_error=x_error.at(x), y_error=y_error.at(line.y_at(x))).sharing_units(points)
+
+
+def settle(problem: Problem, line: Line, refit: Callable[[Line], Line]) -> Line:
+    """Refit with the weights that the last line gives, until the line is still.
+
+    Among many samples, those that never settle get a NaN slope.
+    """
+    ux, uy = problem.points.units
+    moved: Value = 0.0
+    for step in range(MAX_STEPS):
+        problem.progress(step / (step + 5))
+        if np.ndim(line.slope) == 0 and not np.isfinite(line.slope):
+            return line
+        new = refit(line)
+        lag = line.residuals(new.x, new.y)
+        moved, before = abs(new.slope - line.slope) * ux + abs(lag), moved
+        # Each move is about the same share of the one before, which tells how far there is still to go.
+        moving = moved * np.minimum(10 * moved / before, 1) >= 1e-12 * uy + 1e-15 * (
+            abs(new.y) + abs(new.slope * new.x)
+        )
+        if step >= STEPS_BEFORE_DAMPING and moving.any():
+            new = Line(new.x, new.y - 0.7 * lag, 0.3 * new.slope + 0.7 * line.slope)
+        line = new
+        if not moving.any():
+            return line
+    if problem.points.x.ndim == 1:
+        raise NoAnswerError(
+            "The weights did not settle. An error in proportion to the value does not suit values near zero."
+        )
+    return Line(line.x, line.y, np.where(moving, np.nan, line.slope))

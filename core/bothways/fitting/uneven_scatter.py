@@ -1,0 +1,92 @@
+"""Whether the scatter about a line changes along it.
+
+With p running from 0 to 1 along the line, the SD is tried as constant, as δ + p (a constant CV is one such),
+as δ + 1 − p, and as widening towards both ends. Each is judged by its restricted likelihood. None depends on
+where zero lies, or on units. Like `Moments`, all this takes many samples at once.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bothways.arrays import Floats, Value
+from bothways.fitting.line import Line
+from bothways.points.points import Points
+
+MIN_POINTS = 6
+MAX_POINTS = 2000
+"""The pattern is sought in this many points, evenly spread: more would not change the answer."""
+
+_PATTERNS = (
+    ("may be uneven, and a few far points set the slope", 0.0, 1e9, 0.0),
+    *(("grows with X", 0.0, floor, 0.0) for floor in (0.003, 0.015, 0.06, 0.2, 0.7)),
+    *(("shrinks as X grows", 1.0, floor, 3.0) for floor in (0.015, 0.1, 0.7)),
+    ("is widest at the ends", 0.5, 0.2, 6.0),
+)
+"""Each with the p at which the SD is least, δ, and the extra evidence that a rarer pattern needs."""
+_TRENDS, _NARROWEST, _FLOORS, _HANDICAPS = map(np.array, zip(*_PATTERNS, strict=True))
+
+EVIDENCE, ALLOWANCE = 15.0, 1.0
+"""A pattern that raises var(b) by a factor f must save a deviance of EVIDENCE/f² − ALLOWANCE.
+
+So the more an even scatter would mislead, the less evidence is asked against it.
+"""
+
+
+@dataclass(frozen=True)
+class ScatterPattern:
+    is_uneven: Value
+    index: Value
+    """Of the likeliest pattern."""
+    start: Value
+    length: Value
+    """The range of the points along the line, in x."""
+    scale: Value
+
+    @property
+    def trend(self) -> str:
+        """Completes "The scatter…"."""
+        return str(_TRENDS[self.index])
+
+    def sd_at(self, x: Value) -> Value:
+        """Relative to the SD of all the residuals."""
+        p = np.maximum((x - self.start) / self.length, 0)
+        return self.scale * (_FLOORS[self.index] + np.abs(p - _NARROWEST[self.index]))
+
+
+def along_and_across(points: Points, line: Line, rows: slice = slice(None)) -> tuple[Floats, Floats]:
+    """Each point's x less the part that follows its residual, and that residual, in the points' `units`.
+
+    For Y on X the first is x itself, for X on Y it is y/b, and for the geometric mean (x + y/b)/2.
+    """
+    m, (ux, uy) = points.moments, points.units
+    residuals = line.residuals(points.x[rows], points.y[rows]) / uy
+    spread = m.residual_root(line.slope)
+    share = np.nan_to_num((m.r * m.sy - line.slope * m.sx) / spread * (m.sx / ux) / (spread / uy))
+    return (points.x[rows] - m.x) / ux - share * residuals, residuals
+
+
+@np.errstate(all="ignore")
+def scatter_pattern(points: Points, line: Line) -> ScatterPattern:
+    u, e = along_and_across(points, line, slice(None, None, (len(points) // MAX_POINTS) | 1))
+    n, start, length = len(u), u.min(axis=0), np.ptp(u, axis=0)
+    df = n - (len(points) - points.df)
+    by_pattern = (slice(None), *(None,) * u.ndim)
+    variances = np.square(_FLOORS[by_pattern] + np.abs((u - start) / length - _NARROWEST[by_pattern]))
+    terms = np.array([np.ones_like(u), u, e, u * u, u * e, e * e])
+    one, su, se, uu, ue, ee = np.einsum("kn...,jn...->jk...", 1 / variances, terms)
+    determinant, plain_uu = uu, terms[3].sum(axis=0)
+    if not points.through_origin:
+        uu, ue, ee = uu - su * su / one, ue - su * se / one, ee - se * se / one
+        determinant = one * uu
+    squares = ee - ue * ue / uu
+    deviances = df * np.log(squares) + np.log(variances).sum(axis=1) + np.log(determinant)
+    raised = np.einsum("kn...,n...->k...", variances, terms[3]) / (plain_uu * variances.mean(axis=1))
+    gains = np.nan_to_num(deviances[0] - deviances, posinf=0.0)
+    needed = EVIDENCE / np.maximum(raised, 1) ** 2 - ALLOWANCE + _HANDICAPS[by_pattern[:-1]]
+    testable = (n >= MIN_POINTS) & (points.moments.unexplained > 1e-20)
+    index = gains.argmax(axis=0)
+    scale = np.sqrt(np.take_along_axis(squares, index[None], 0)[0] / terms[5].sum(axis=0))
+    ux = points.units[0]
+    is_uneven = testable & (gains > needed).any(axis=0)
+    return ScatterPattern(is_uneven, index, points.moments.x + start * ux, length * ux, scale)

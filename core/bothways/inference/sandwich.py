@@ -1,0 +1,88 @@
+"""Intervals that hold however the scatter changes along the line.
+
+The standard errors are the jackknife's, which for Y on X are HC3 (MacKinnon and White 1985). They rest on the
+few points with most leverage, so t has Bell and McCaffrey's (2002) degrees of freedom.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bothways.arrays import Floats, Value
+from bothways.fitting.estimators import FromMoments
+from bothways.fitting.line import Line
+from bothways.fitting.method import Method
+from bothways.fitting.principal_axis import principal_slope
+from bothways.fitting.problem import Problem
+from bothways.fitting.uncertainty import Normal, critical_values
+from bothways.fitting.uneven_scatter import ScatterPattern, along_and_across, scatter_pattern
+from bothways.inference.jackknife import jackknife
+from bothways.points.moments import blocks
+from bothways.points.points import Points
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sandwich(Normal):
+    """`df` is that of the slope. The line's height has its own at each x."""
+
+    points: Points
+    spread: Floats
+    """See `_spread_of_variance`."""
+    pattern: ScatterPattern
+
+    def critical_at(self, x: Value) -> Value:
+        if self.points.through_origin:
+            return self.critical
+        angle = np.arctan((x - self.line.x) / self.points.units[0])
+        terms = np.array([np.cos(angle) ** 2, np.sin(2 * angle), np.sin(angle) ** 2])
+        df = 1 / np.einsum("i...,ij...,j...->...", terms, self.spread, terms)
+        return critical_values(self.level, np.clip(df, 1, self.points.df))
+
+    @property
+    def critical_for_points(self) -> Value:
+        return critical_values(self.level, self.points.df)
+
+    def relative_scatter(self, x: Value) -> Value:
+        return self.pattern.sd_at(x)
+
+
+def sandwich(method: Method, problem: Problem, line: Line, level: float) -> Sandwich:
+    points = problem.points
+    if not method.estimator.broadcasts:
+        # A principal axis that is scaled by the data. Holding the scales spares a refit for each point.
+        ex, ey, _ = method.direction(problem, line)
+        method = replace(method, estimator=FromMoments(lambda m, _: principal_slope(m, ex, ey)))
+    found, spread = jackknife(method, problem, line, level), _spread_of_variance(points, line)
+    df, factor = np.clip(1 / spread[2, 2], 1, points.df), np.sqrt(len(points) / (len(points) - 1))
+    return Sandwich(
+        found.line,
+        level,
+        "robust to uneven scatter (HC3, Bell-McCaffrey)",
+        factor * found.slope_se,
+        factor * found.height_se,
+        df,
+        found.correlation,
+        points=points,
+        spread=spread,
+        pattern=scatter_pattern(points, line),
+    )
+
+
+def _spread_of_variance(points: Points, line: Line) -> Floats:
+    """G, such that the estimate Σ(αcᵢ + βuᵢ)yᵢ with α² + β² = 1 has 1/df = gᵀGg, where g = (α², 2αβ, β²).
+
+    c is constant and u the place along the line, each of unit length, so the leverage is h = c² + u².
+    With dᵢ = (αcᵢ + βuᵢ)²/(1 − hᵢ), 1/df = Σd²(1 − 2h) + (Σdc²)² + 2(Σdcu)² + (Σdu²)².
+    """
+    along = along_and_across(points, line)[0]
+    length = np.sqrt(np.einsum("n...,n...", along, along))
+    c = 0.0 if points.through_origin else 1 / np.sqrt(len(points))
+    own, mixed = np.zeros((2, 3, 3, *np.shape(length)))
+    for rows in blocks(len(points)):
+        u = along[rows] / length
+        products = np.array([np.full_like(u, c * c), c * u, u * u])
+        slack = np.maximum(1 - c * c - products[2], 1e-6)
+        d = products / slack
+        own += np.einsum("in...,jn...->ij...", d * (2 * slack - 1), d)
+        mixed += np.einsum("in...,jn...->ij...", d, products)
+    return np.asarray(own + np.einsum("ik...,k,jk...->ij...", mixed, [1.0, 2.0, 1.0], mixed))
