@@ -44,3 +44,18 @@ def test_a_columns_name_is_only_text(name):
     data = {name: [1, 2, None, 4, 5, 6], "y": [1, 3, 2, 5, 4, 7]}
     said = bothways.fit(name, "y", data=data).methods_paragraph()
     assert f"We left out 1 row in which {name} is blank." in said
+
+
+def test_the_interval_is_the_one_that_was_made_with_its_reason():
+    assert "ranks" not in paragraph(method="passing-bablok", interval="bootstrap")
+    assert "from ranks" in paragraph(method="passing-bablok", interval="analytic")
+    x = np.geomspace(1, 100, 60)
+    y = x * np.random.default_rng(1).normal(1, 0.1, 60)
+    assert "because the scatter grows" in bothways.fit(x, y, method="y-on-x").methods_paragraph()
+    assert "because" not in bothways.fit(x, y, method="y-on-x", interval="analytic").methods_paragraph()
+
+
+def test_times_are_named_with_their_unit_and_origin():
+    days = np.datetime64("2020-03-01") + np.arange(30)
+    said = bothways.fit("day", "y", data={"day": days, "y": DATA["y"]}).methods_paragraph()
+    assert "day (X, days since 2020-03-01)" in said

@@ -105,10 +105,13 @@ class Population:
         if np.any(rho):
             ey = rho * ex + np.sqrt(1 - rho**2) * ey
         x, y = exact.x[:, None] + sx * ex, exact.y[:, None] + sy * ey
+        uneven: Value = 1.0
+        if exact.weights is not None:
+            uneven = _as_column((exact.weights * np.mean(1 / exact.weights)) ** -0.5)
         if self.x_scatter:
-            x += self.x_scatter * drawn(rng.standard_normal)
+            x += self.x_scatter * uneven * drawn(rng.standard_normal)
         if self.y_scatter:
-            y += self.y_scatter * drawn(rng.standard_normal)
+            y += self.y_scatter * uneven * drawn(rng.standard_normal)
         if self.outliers:
             usual = np.hypot(sy, self.y_scatter)
             size = OUTLIER_SIZE * usual if np.any(usual) else exact.y.std()

@@ -1,6 +1,6 @@
 """Sentences for a paper's methods section, written from what each fit did."""
 
-import re
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -14,6 +14,8 @@ from bothways.options import Settings
 from bothways.output.numbers import percent
 from bothways.points.declared_errors import CORRELATION_COLUMN, FORMS, REPLICATE_ERROR, Variable, X, Y
 from bothways.points.observations import GROUP, THROUGH_ORIGIN, Observations
+from bothways.points.subjects import SUBJECT
+from bothways.points.weights import FORMULAS, weight_column, weight_formula
 from bothways.version import __version__
 from bothways.wording import listed
 
@@ -63,13 +65,11 @@ def references(methods: list[Method], *others: str) -> list[str]:
 
 def line_name(method: Method, title: str = "") -> str:
     """As in `the geometric mean line (Warton et al. 2006)`. Only people and letters keep their capitals."""
-    name, _, variant = (title or method.name).partition(" (")
+    name, variant = method.name, title.removeprefix(method.name).strip()[1:-1]
     first = name.split()[0]
     if not (first.isupper() or "-" in first or first in _SURNAMES):
         name = name[0].lower() + name[1:]
-    asides = "; ".join(
-        filter(None, (variant.removesuffix(")"), method.reference and citation(method.reference)))
-    )
+    asides = "; ".join(filter(None, (variant, method.reference and citation(method.reference))))
     return f"the {name} line ({asides})" if asides else f"the {name} line"
 
 
@@ -91,8 +91,10 @@ def data_sentences(observations: Observations, fits: list[Fit]) -> list[str]:
         for each in observations.omissions
     ]:
         said.append(f"We left out {listed(omissions, 20)}.")
-    for statement in (partial(_error_used, X), partial(_error_used, Y), _correlations_used):
+    for statement in (partial(_error_used, X), partial(_error_used, Y), _correlations_used, _weights_used):
         said += _for_whichever_lines(lines, statement)
+    if any(fit.points.clusters is not None and fit.interval not in (None, "analytic") for fit in lines):
+        said.append(f"Rows with the same {settings[SUBJECT]} were taken to come from one subject.")
     return said
 
 
@@ -156,32 +158,40 @@ def _correlations_used(fit: Fit) -> str:
 
 def interval_sentences(fits: list[Fit]) -> list[str]:
     """The commonest way first, and then each exception."""
-    titles: dict[str, list[str]] = {}
+    ways: dict[str, list[Fit]] = {}
     for fit in fits:
-        if fit.uncertainty:
-            way = fit.uncertainty.description
-            # Groups differ in their degrees of freedom.
-            way = (
-                re.sub(r"t on [\d,]+", "t on n − 1" if fit.points.through_origin else "t on n − 2", way)
-                if fit.group is not None
-                else way
-            )
-            way = re.sub(", z$", ", with normal quantiles", way.replace(", t on", ", with t on"))
-            titles.setdefault(way if way.startswith(("analytic", "from")) else f"from the {way}", []).append(
-                fit.title
-            )
-    ways = sorted(titles, key=lambda way: -len(titles[way]))
+        if phrase := fit.interval_phrase:
+            ways.setdefault(phrase, []).append(fit)
+    totals, said = Counter(fit.title for fit in fits if fit.uncertainty), list[str]()
+    for phrase, some in sorted(ways.items(), key=lambda way: -len(way[1])):
+        if not said:
+            said.append(f"The {percent(fits[0].level)} confidence intervals are {phrase}{_because(some)}.")
+            continue
+        titles = Counter(fit.title for fit in some)
+        which = listed(list(titles), 20)
+        if any(count < totals[title] for title, count in titles.items()):
+            which = f"{len(some):,} of the fits by {which}"
+        said.append(f"For {which} they are {phrase}{_because(some)}.")
+    return said
 
-    def which(way: str) -> str:
-        some = any(set(titles[way]) & set(titles[other]) for other in ways if other != way)
-        return f"{f'{len(titles[way]):,} of the fits by ' * some}{listed(titles[way], 20)}"
 
-    return [
-        f"For {which(way)} they are {way}."
-        if index
-        else f"The {percent(fits[0].level)} confidence intervals are {way}."
-        for index, way in enumerate(ways)
-    ]
+def _because(fits: list[Fit]) -> str:
+    """Why the data called for this kind of interval, if they did."""
+    first = next((fit for fit in fits if fit.choice.why), None)
+    if first is None:
+        return ""
+    if all(fit.choice.why == first.choice.why for fit in fits):
+        return f", because {first.choice.why}"
+    example = first.title if first.group is None else f"group {first.group}"
+    return f", because (for {example}, as an example) {first.choice.why}"
+
+
+def _weights_used(fit: Fit) -> str:
+    if not fit.inputs_used.weights:
+        return ""
+    formula = weight_formula(fit.problem.settings)
+    source = FORMULAS[formula] if formula else f"the column {weight_column(fit.problem.settings)}"
+    return f"each point was weighted in proportion to {source}"
 
 
 def line_sentences(fits: list[Fit]) -> list[str]:
