@@ -107,7 +107,7 @@ class ErrorColumns:
         return found
 
     def error_of(self, column: Column, pair: Sequence[Column]) -> Column | None:
-        """Its first error that one of the forms can state: not one side of two, a CV as a fraction, or × 10⁻⁶."""
+        """Its first error that a form can state: not one side of two, a CV as a fraction, or × 10⁻⁶."""
         own = [error for error, owner in self.owners(pair).items() if owner is column and error not in pair]
         if any(_ONE_SIDED.search(_rest(error.name, column)) for error in own):
             return None

@@ -69,7 +69,8 @@ _OPPOSITES = [
         ("xn", "yn"),
         ("^x$", "^y$"),
         (
-            rf"{_REFERENCE}|current|alt|alte[rs]? \w+|standard|routine|lab(?:oratory)?|expected|target|actual",
+            rf"{_REFERENCE}|current|alt|alte[rs]? \w+"
+            r"|standard|routine|lab(?:oratory)?|expected|target|actual",
             rf"{_CANDIDATE}|test|measured|observed|found|sensor|poct?|meter|device|reading",
         ),
         ("x", "y"),
