@@ -149,3 +149,18 @@ def test_the_shift_between_two_groups_is_welchs_t_on_ranks():
     found = bothways.fit(X[:33], Y[:33], method="y-on-x", group=NAMES[:33]).comparisons[0]
     ranks = stats.rankdata(X[:33])
     assert found.shift.p_value == approx(stats.ttest_ind(ranks[:20], ranks[20:], equal_var=False).pvalue)
+
+
+def test_a_line_whose_groups_have_unbounded_intervals_says_that_it_has_no_tests():
+    found = bothways.fit(X[:8], Y[:8], method=["y-on-x", "passing-bablok"], group=["a", "b"] * 4)
+    assert [each.method for each in found.comparisons] == ["y-on-x"]
+    assert any("to compare by Passing-Bablok" in note for note in found.notes)
+
+
+def test_repeated_rows_of_a_subject_add_no_evidence():
+    def p_values(**options):
+        data = alike_groups(np.random.default_rng(1), [15, 15], lambda x, group: 3, rows_per_subject=30)
+        found = bothways.fit("x", "y", data=data, group="group", method="y-on-x", **options).comparisons[0]
+        return [test.p_value for test in (found.common_slope, found.common_elevation, found.shift)]
+
+    assert min(p_values()) < 0.001 and min(p_values(subject="subject")) > 0.05

@@ -59,3 +59,17 @@ def test_times_are_named_with_their_unit_and_origin():
     days = np.datetime64("2020-03-01") + np.arange(30)
     said = bothways.fit("day", "y", data={"day": days, "y": DATA["y"]}).methods_paragraph()
     assert "day (X, days since 2020-03-01)" in said
+
+
+def test_weights_and_subjects_are_named_where_they_were_used():
+    said = paragraph(method=["y-on-x", "orthogonal"], weights="1/x2")
+    assert "For Y on X (weights 1/x²), each point was weighted in proportion to 1/x²." in said
+    assert "weight" not in paragraph(method="orthogonal", weights="1/x2")
+    assert "same three were taken to come from one subject" in paragraph(method="y-on-x", subject="three")
+    assert "subject" not in paragraph(method="y-on-x", subject="three", interval="analytic")
+
+
+def test_holms_correction_is_claimed_only_for_pairs():
+    assert "Holm" in paragraph(group="three") and "Holm" not in paragraph(group="two")
+    assert "Welch" in paragraph(group="two")
+    assert "Welch" not in paragraph(group="two", method="geometric-mean", interval="analytic")

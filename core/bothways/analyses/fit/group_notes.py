@@ -1,8 +1,10 @@
 """Notes on the tests between groups."""
 
+from collections import Counter
+
 from bothways.analyses.result import Action, Note
 from bothways.inference.fit import Fit
-from bothways.inference.groups import MAX_FOR_PAIRS, Basis, Comparison
+from bothways.inference.groups import MAX_FOR_PAIRS, Basis, Comparison, comparable
 from bothways.wording import listed
 
 
@@ -27,6 +29,11 @@ def group_notes(fits: list[Fit], comparisons: list[Comparison]) -> list[Note]:
         by = "" if len(methods) == len(comparisons) else f" by {listed(methods)}"
         text = f"Too few points, or no scatter, to take part in the tests between groups{by}"
         notes.append(Note(f"{text}: {listed(list(names))}."))
+    if len(groups) > 1:
+        usable = Counter(fit.method for fit in fits if comparable(fit))
+        with_intervals = dict.fromkeys(fit.method for fit in fits if fit.uncertainty)
+        if untested := [titles[method] for method in with_intervals if usable[method] < 2]:
+            notes.append(Note(f"The groups are too small, or too exact, to compare by {listed(untested)}."))
     if any(len(each.groups) > MAX_FOR_PAIRS for each in comparisons):
         notes.append(Note(f"Groups are compared in pairs only when there are at most {MAX_FOR_PAIRS}."))
     return notes
