@@ -6,7 +6,6 @@ from typing import TypeVar
 from bothways.analyses.fit.analysis import FitResult
 from bothways.inference.fit import Fit
 from bothways.inference.prediction import predictions
-from bothways.methods.geometric_mean import METHOD as GEOMETRIC_MEAN
 from bothways.output import numbers
 from bothways.output.pages.fit import prose
 from bothways.output.pages.fit import tables as fit_tables
@@ -140,15 +139,8 @@ class FitPresentation(Presentation[F]):
         said = prose.data_sentences(self.result.observations, self.result.fits) + prose.line_sentences(
             self.result.fits
         )
-        if not self.result.comparisons:
-            return said, []
-        wald = ", and for a common elevation and a shift along the line by Wald tests"
-        said.append(
-            "Groups were tested for a common slope by likelihood ratio"
-            f"{wald * any(each.shift for each in self.result.comparisons)}"
-            f"{prose.cited(GEOMETRIC_MEAN.reference)}, with Holm's correction for comparisons in pairs."
-        )
-        return said, [GEOMETRIC_MEAN.reference]
+        about_groups, references = prose.group_sentences(self.result.fits, self.result.comparisons)
+        return said + about_groups, references
 
     def methods_paragraph(self) -> tuple[str, list[str]]:
         said, others = self.sentences()

@@ -181,7 +181,7 @@ def _because(fits: list[Fit]) -> str:
     if first is None:
         return ""
     if all(fit.choice.why == first.choice.why for fit in fits):
-        return f", because {first.choice.why}"
+        return f", because {'' if first.group is None else 'in each of these groups '}{first.choice.why}"
     example = first.title if first.group is None else f"group {first.group}"
     return f", because (for {example}, as an example) {first.choice.why}"
 
