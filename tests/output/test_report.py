@@ -110,7 +110,7 @@ def test_the_methods_paragraph():
         "We fitted a straight line to New (Y) against Old (X), using 5 of 7 rows. We left out 1 row by hand "
         "and 1 row in which New is blank. The geometric mean line (Warton et al. 2006) is "
     )
-    assert "The 90% confidence intervals are analytic, with t on 3 degrees of freedom." in paragraph
+    assert "The 90% confidence intervals are analytic, with t on n − 2 degrees of freedom." in paragraph
     assert reference.startswith("Warton DI")
 
 
