@@ -86,3 +86,40 @@ def test_sorted_rows_are_not_taken_for_dependent_ones(by):
 
 def test_declared_errors_that_no_line_uses():
     assert note_about("None of these lines uses", X, X + NOISE, **ERRORS).action.label == "Add Deming"
+
+
+def test_dependent_rows_are_not_called_a_curve():
+    rng, x = np.random.default_rng(2), np.arange(100.0)
+    series = [x + signal.lfilter([1], [1, -0.8], rng.normal(size=100)) for _ in range(60)]
+    said = [" ".join(bothways.fit(x, y, method="y-on-x").notes) for y in series]
+    assert sum("a curve" in text for text in said) <= 3
+    assert all("not independent" in text for text in said)
+
+
+@pytest.mark.parametrize("curve", [np.square, np.log, lambda x: x / (20 + x)])
+def test_a_curve_in_sorted_rows_is_a_curve_and_nothing_else(curve):
+    x = np.sort(X)
+    y = curve(x) + 0.02 * np.std(curve(x)) * NOISE
+    assert note_about("follow a curve", x, y) and not note_about("not independent", x, y)
+
+
+def test_a_curve_does_not_hide_uneven_scatter():
+    y = X + X**2 / 60 + X * NOISE / 12
+    assert all(note_about(words, X, y, interval="analytic") for words in ("a curve", "scatter grows"))
+
+
+def test_the_high_points_of_a_constant_cv_are_not_outliers():
+    rng = np.random.default_rng(3)
+    samples = [(x, rng.normal(x, 0.1 * x)) for x in 10 ** rng.uniform(0, 2, (60, 30))]
+    assert sum(bool(note_about("drives", x, y, method="y-on-x")) for x, y in samples) <= 4
+
+
+def test_forcing_the_origin():
+    assert note_about("have an intercept", X, X + 3 + NOISE, through_origin=True)
+    assert not note_about("have an intercept", X, X + NOISE, through_origin=True)
+    assert note_about("goes through (1, 1)", X, X + NOISE, through_origin=True, log_x=True, log_y=True)
+
+
+def test_errors_far_larger_than_the_scatter():
+    note = note_about("far less", X, X + NOISE / 3, method="york", **ERRORS)
+    assert not note_about("far less", X, X + NOISE / 3, method="york", **ERRORS | note.action.changes)

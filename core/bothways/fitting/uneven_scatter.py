@@ -18,7 +18,7 @@ MAX_POINTS = 2000
 """The pattern is sought in this many points, evenly spread: more would not change the answer."""
 
 _PATTERNS = (
-    ("may be uneven, and a few far points set the slope", 0.0, 1e9, 0.0),
+    ("is even", 0.0, 1e9, 0.0),
     *(("grows with X", 0.0, floor, 0.0) for floor in (0.003, 0.015, 0.06, 0.2, 0.7)),
     *(("shrinks as X grows", 1.0, floor, 3.0) for floor in (0.015, 0.1, 0.7)),
     ("is widest at the ends", 0.5, 0.2, 6.0),
@@ -26,16 +26,14 @@ _PATTERNS = (
 """Each with the p at which the SD is least, δ, and the extra evidence that a rarer pattern needs."""
 _TRENDS, _NARROWEST, _FLOORS, _HANDICAPS = map(np.array, zip(*_PATTERNS, strict=True))
 
-EVIDENCE, ALLOWANCE = 15.0, 1.0
-"""A pattern that raises var(b) by a factor f must save a deviance of EVIDENCE/f² − ALLOWANCE.
-
-So the more an even scatter would mislead, the less evidence is asked against it.
-"""
+CLEAR = 4.0
+"""The deviance that a pattern must save to be named."""
 
 
 @dataclass(frozen=True)
 class ScatterPattern:
     is_uneven: Value
+    is_clear: Value
     index: Value
     """Of the likeliest pattern."""
     start: Value
@@ -46,12 +44,21 @@ class ScatterPattern:
     @property
     def trend(self) -> str:
         """Completes "The scatter…"."""
-        return str(_TRENDS[self.index])
+        return str(_TRENDS[self.index]) if self.is_clear else "may be uneven, and far points set the slope"
 
     def sd_at(self, x: Value) -> Value:
         """Relative to the SD of all the residuals."""
         p = np.maximum((x - self.start) / self.length, 0)
         return self.scale * (_FLOORS[self.index] + np.abs(p - _NARROWEST[self.index]))
+
+
+def _evidence_needed(raised: Floats, n: int) -> Floats:
+    """The deviance that a pattern must save, if it would raise var(b) by this factor.
+
+    The more an even scatter would mislead, the less is asked; but more among few points, where allowing for
+    it costs most. The figures were set by simulation, for 92% coverage from n = 20.
+    """
+    return 16 / np.maximum(raised / 1.2, 1) ** 4 - min(n / 5 - 2.2, 2)
 
 
 def along_and_across(points: Points, line: Line, rows: slice = slice(None)) -> tuple[Floats, Floats]:
@@ -83,10 +90,12 @@ def scatter_pattern(points: Points, line: Line) -> ScatterPattern:
     deviances = df * np.log(squares) + np.log(variances).sum(axis=1) + np.log(determinant)
     raised = np.einsum("kn...,n...->k...", variances, terms[3]) / (plain_uu * variances.mean(axis=1))
     gains = np.nan_to_num(deviances[0] - deviances, posinf=0.0)
-    needed = EVIDENCE / np.maximum(raised, 1) ** 2 - ALLOWANCE + _HANDICAPS[by_pattern[:-1]]
+    needed = _evidence_needed(raised, n) + _HANDICAPS[by_pattern[:-1]]
     testable = (n >= MIN_POINTS) & (points.moments.unexplained > 1e-20)
     index = gains.argmax(axis=0)
     scale = np.sqrt(np.take_along_axis(squares, index[None], 0)[0] / terms[5].sum(axis=0))
     ux = points.units[0]
     is_uneven = testable & (gains > needed).any(axis=0)
-    return ScatterPattern(is_uneven, index, points.moments.x + start * ux, length * ux, scale)
+    return ScatterPattern(
+        is_uneven, gains.max(axis=0) > CLEAR, index, points.moments.x + start * ux, length * ux, scale
+    )

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bothways.arrays import Floats, Indices
+from bothways.arrays import Floats
 from bothways.fitting.distributions import correlation_tail, t_tail
 from bothways.fitting.line import Line
 from bothways.fitting.uneven_scatter import scatter_pattern
@@ -42,10 +42,12 @@ class Checks:
         u = (x - m.x) / m.sx
         return root / np.sqrt(m.n), root * u, root * ((y - m.y) / m.sy - m.r * u) / np.sqrt(m.unexplained)
 
-    def _polynomials(self, rows: slice) -> tuple[Floats, Floats]:
-        """Orthonormal polynomials in x, up to the cubic where x has enough values, and the residuals."""
+    def _polynomials(self, rows: slice, degree: int = 3) -> tuple[Floats, Floats]:
+        """Orthonormal polynomials in x, as far as it has enough values, and the residuals."""
         root, u, residuals = self._scaled(rows)
-        basis, triangle = np.linalg.qr(root[:, None] * np.vander(u / root, 4, increasing=True))
+        basis, triangle = np.linalg.qr(
+            root[:, None] * np.polynomial.chebyshev.chebvander(u / root / np.abs(u / root).max(), degree)
+        )
         distinct = np.abs(np.diag(triangle)) > 1e-9 * np.linalg.norm(triangle, axis=0)
         return basis[:, distinct], residuals
 
@@ -53,13 +55,15 @@ class Checks:
     def _spaced(self) -> slice:
         return slice(None, None, -(-self.n // MOST))
 
+    @cached_property
     @np.errstate(all="ignore")
     def curved(self) -> bool:
         """A quadratic term, with a variance that allows uneven scatter (HC3), subjects and dependent rows."""
         basis, residuals = self._polynomials(self._spaced)
         if basis.shape[1] < 3:
             return False
-        rho = self._serial_beside_curve(basis, residuals)
+        order = self.points.take(self._spaced).time_order
+        rho = serial_correlation((residuals - basis @ (residuals @ basis))[order])
         basis, n = basis[:, :3], len(residuals)
         effects = residuals @ basis
         rest, bend, df = residuals - basis @ effects, basis[:, 2], n - 3.0
@@ -75,16 +79,9 @@ class Checks:
         elif rho > 0.2 and share < OBVIOUS:
             # What the fitted cubic took from the correlation is put back.
             rho = min(rho + (4 + 8 * rho) / n, 0.99)
-            both = rho * max(serial_correlation(bend[self._order]), 0)
+            both = rho * max(serial_correlation(bend[order]), 0)
             se, df = se * math.sqrt((1 + both) / (1 - both)), max(df * (1 - rho * rho) / (1 + rho * rho), 3)
         return bool(share > 0.03 and t_tail(effects[2] / se, df) < STRONG)
-
-    @cached_property
-    def _order(self) -> Indices | slice:
-        return self.points.take(self._spaced).time_order
-
-    def _serial_beside_curve(self, basis: Floats, residuals: Floats) -> float:
-        return serial_correlation((residuals - basis @ (residuals @ basis))[self._order])
 
     @np.errstate(all="ignore")
     def fanning(self) -> int:
@@ -130,9 +127,9 @@ class Checks:
         steps = np.diff(self.points.y[rows])
         if ((steps >= 0).all() or (steps <= 0).all()) and not (np.diff(self.points.x[rows]) > 0).all():
             return None
-        basis, residuals = self._polynomials(rows)
-        # In rows sorted by x, a curve would fake one too.
-        rest = residuals - basis @ (residuals @ basis) if self.curved() else residuals
+        # In rows sorted by x, so would a curve.
+        basis, residuals = self._polynomials(rows, min(8, self.n // 3) if self.curved else 1)
+        rest = residuals - basis @ (residuals @ basis)
         rho = serial_correlation(rest) if rest @ rest > 0.01 * (residuals @ residuals) else 0.0
         return rho if rho > 0.2 and t_tail(rho * math.sqrt(len(rest))) < STRONG else None
 

@@ -49,7 +49,7 @@ def about_the_points(observations: Observations, fits: list[Fit], checks_shape: 
         yield Note(text, _FREE, warning=True)
     if not checks.possible:
         return
-    if checks_shape and checks.curved():
+    if checks_shape and checks.curved:
         text = "The points follow a curve, so no straight line suits the whole range."
         yield Note(text, _log_axes(observations) or _SHOW, warning=True)
     if fanning := checks.fanning():

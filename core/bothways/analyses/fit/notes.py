@@ -52,7 +52,7 @@ def fit_notes(observations: Observations, fits: list[Fit], checks_shape: bool) -
     for group, lines in by_group.items():
         prefix = "" if group is None else f"Group {group}: "
         found = [
-            *([] if group in weak else _about_weak_correlation(lines)),
+            *([] if group in weak or not checks_shape else _about_weak_correlation(lines)),
             *about_the_points(observations, lines, checks_shape),
         ]
         notes += [replace(note, text=prefix + note.text) for note in found]

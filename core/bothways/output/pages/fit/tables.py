@@ -122,7 +122,9 @@ def lines_table(
     ways: dict[str, list[str]] = {}
     for fit in fits:
         if fit.interval:
-            ways.setdefault(fit.interval, []).append(fit.title)
+            ways.setdefault("robust (sandwich)" if fit.interval == "sandwich" else fit.interval, []).append(
+                fit.title
+            )
     usual, *others = sorted(ways, key=lambda kind: -len(ways[kind])) or [""]
     exceptions = "".join(f"; {kind} for {listed(ways[kind], 20)}" for kind in others)
     footnote = " ".join(
@@ -138,11 +140,11 @@ def lines_table(
 
 
 def _scatter_of_one_line(fits: list[Fit]) -> str:
-    """R², if the lines share it; and the residual SD, if there is only one."""
+    """R², if the lines share it; and the residual SD, if there is only one and it has no weights."""
     shared = {fit.r_squared for fit in fits if not fit.error}
     if len(shared) != 1 or (r_squared := shared.pop()) is None:
         return ""
-    sd = fits[0].residual_sd if len(fits) == 1 else None
+    sd = fits[0].residual_sd if len(fits) == 1 and not fits[0].definition.weights else None
     residual = "" if sd is None else f", residual SD = {numbers.rounded(sd, digits=3)}"
     return f"R² = {numbers.rounded(r_squared, min(max(1 - r_squared, 1e-6), 0.01))}{residual}."
 
