@@ -52,13 +52,13 @@ class ScatterPattern:
         return self.scale * (_FLOORS[self.index] + np.abs(p - _NARROWEST[self.index]))
 
 
-def _evidence_needed(raised: Floats, n: int) -> Floats:
+def _evidence_needed(raised: Value, n: int) -> Value:
     """The deviance that a pattern must save, if it would raise var(b) by this factor.
 
     The more an even scatter would mislead, the less is asked; but more among few points, where allowing for
     it costs most. The figures were set by simulation, for 92% coverage from n = 20.
     """
-    return 16 / np.maximum(raised / 1.2, 1) ** 4 - min(n / 5 - 2.2, 2)
+    return np.clip(600 / n, 8, 16) / np.maximum(raised / 1.2, 1) ** 4 - min(n / 5 - 2.2, 2)
 
 
 def along_and_across(points: Points, line: Line, rows: slice = slice(None)) -> tuple[Floats, Floats]:

@@ -104,10 +104,10 @@ def _about_fanning(fits: list[Fit], grows: bool, log_axes: Action | None) -> Ite
     better = log_axes if grows else None
     if grows and Known.CVS in fits[0].points.known:
         better = add_method(registry.FOR_ONE_CV, fits)
-    if any(fit.interval == "analytic" for fit in unweighted):
+    if any(fit.interval == fit.problem.settings[INTERVAL] == "analytic" for fit in unweighted):
         yield Note(
             f"The scatter {'grows' if grows else 'shrinks'} with X, but analytic intervals take it as even.",
-            better or Action("Allow for it", {INTERVAL.key: "sandwich"}),
+            better or Action("Allow for it", {INTERVAL.key: None}),
             warning=True,
         )
     elif better:
