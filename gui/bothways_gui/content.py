@@ -1,17 +1,23 @@
 """What there is to show of one result."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bothways.analyses.batch import BatchResult
 from bothways.analyses.result import Note, Result
+from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.output.figures.figure import Figure
+from bothways.output.figures.style import styled
+from bothways.output.pages.composing import Composer
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.pages.presentations import present
 from bothways.output.tables.table import Table
 from bothways.points.column_roles import suggested_errors
 from bothways.progress import Progress
+from bothways.project.project import Job, Project
+from bothways.project.style import REUSABLE
 
 DATA_PAGE = "data"
 """The data table: a tab, but not a page of any result."""
@@ -35,14 +41,43 @@ class Content:
     """The settings, with those that the analysis worked out."""
     suggested_errors: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def page_key(self) -> str:
+        return self.page.key if self.page else ""
 
-def prepare(outcome: Result | str, display: Settings, key: str, progress: Progress) -> Content:
+
+@dataclass(frozen=True)
+class View:
+    """All that the content depends on."""
+
+    outcome: Result | str
+    display: Settings
+    page: str
+    styles: Mapping[str, Settings]
+    project: Project
+    """Empty unless a figure draws on other analyses."""
+
+
+def _figure(composer: Composer, page: Page, progress: Progress) -> Figure:
+    """A style that no longer suits the data must not hide the plot, where it can be put right."""
+    style = composer.styles.get(page.key, Settings())
+    try:
+        return styled(composer.figure(page, style, progress), style)
+    except BothwaysError as problem:
+        style = style.only(REUSABLE)
+        figure = styled(composer.figure(page, style, progress), style)
+        return replace(figure, caption=f"Part of this figure's style is not shown. {problem}")
+
+
+def prepare(view: View, known: dict[Job, Result], progress: Progress) -> Content:
+    outcome, key = view.outcome, view.page
     if isinstance(outcome, str):
         return Content(error=outcome)
-    presentation = present(outcome, display)
+    presentation = present(outcome, view.display)
     pages = {page.key: page for page in presentation.pages()}
     page = None if key == DATA_PAGE else pages.get(key) or next(iter(pages.values()))
-    figure = page.figure(progress) if page and page.figure else None
+    composer = Composer(presentation, view.styles, view.project, known)
+    figure = _figure(composer, page, progress) if page and page.figure else None
     for panel in figure.panels if figure else ():
         panel.spans  # noqa: B018 - worked out now, and kept
     tables = page.tables(progress) if page and page.tables else []

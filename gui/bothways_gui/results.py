@@ -1,5 +1,7 @@
 """Keeping the current analysis's result up to date, and knowing when it is not."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Signal
@@ -8,12 +10,11 @@ from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Result
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.project.project import Job
-from bothways_gui.content import Content, prepare
+from bothways.output.pages.composing import Composer
+from bothways.project.project import Job, Project
+from bothways.project.style import BESIDE, OVERLAY
+from bothways_gui.content import Content, View, prepare
 from bothways_gui.session import Session
-
-View = tuple[Result | str, Settings, str]
-"""An outcome, how it is displayed, and the page."""
 
 
 class State(Enum):
@@ -34,7 +35,11 @@ class Results(QObject):
         self.page = "plot"
         self.content = Content()
         self.state = State.NOTHING
+        self.zoom: Callable[[], Mapping[str, str]] = dict
+        """Gives the limits of the plot on screen, as style options, if the user has moved them."""
         self._outcomes: dict[int, tuple[Job, Result | str]] = {}
+        self._linked: dict[Job, Result] = {}
+        """Results of the other analyses that a figure draws on."""
         self._running: tuple[int, Job] | None = None
         self._declined: tuple[int, Job] | None = None
         """The job that the user cancelled, which does not start again by itself."""
@@ -47,6 +52,27 @@ class Results(QObject):
 
     def known(self) -> dict[Job, Result]:
         return {job: outcome for job, outcome in self._outcomes.values() if isinstance(outcome, Result)}
+
+    @property
+    def style(self) -> Settings:
+        """Of the figure on screen."""
+        analysis = self.session.analysis
+        return analysis.styles.get(self.content.page_key, Settings()) if analysis else Settings()
+
+    def set_style(self, style: Settings, gesture: object = None) -> None:
+        if self.content.figure is not None:
+            self.set_styles({self.content.page_key: style}, gesture)
+
+    def set_styles(self, styles: Mapping[str, Settings], gesture: object = None) -> None:
+        if analysis := self.session.analysis:
+            styles = {page: each for page, each in {**analysis.styles, **styles}.items() if each.given}
+            self.session.change_analysis("Style the figure", replace(analysis, styles=styles), gesture)
+
+    def composer(self) -> Composer | None:
+        analysis, presentation = self.session.analysis, self.content.presentation
+        if analysis is None or presentation is None:
+            return None
+        return Composer(presentation, analysis.styles, self.session.project, self._linked | self.known())
 
     def set_live(self, live: bool) -> None:
         self.live = live
@@ -76,7 +102,10 @@ class Results(QObject):
         automatic = last is None or (self.live and KINDS[analysis.kind].follows_changes)
         if not fresh and self._running is None and (forced or (automatic and self._declined != (key, job))):
             self._start(key, job)
-        view = None if last is None else (last[1], analysis.display, self.page)
+        linked = any(style[OVERLAY] or style[BESIDE] for style in analysis.styles.values())
+        view = last and View(
+            last[1], analysis.display, self.page, analysis.styles, project if linked else Project()
+        )
         if view and view != self._asked and (self._running is None or self._asked is None):
             self._ask_for(view)
         if fresh and view == self._shown:
@@ -112,8 +141,12 @@ class Results(QObject):
             show(Content(error=str(error), pages=self.content.pages))
 
         self._asked, self._preparing = view, True
+        jobs = set(map(view.project.job, view.project.analyses.values()))
+        known = self._linked = {
+            job: each for job, each in (self._linked | self.known()).items() if job in jobs
+        }
         self.runner.start(
-            "page", lambda progress: prepare(*view, progress), show, show_error, label="Drawing"
+            "page", lambda progress: prepare(view, known, progress), show, show_error, label="Drawing"
         )
 
     def _stop(self) -> None:

@@ -1,6 +1,6 @@
 """A result, with the ways of showing and saving it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,8 @@ from bothways.progress import unwatched
 from bothways.project.appearance import DISPLAY_OPTIONS, DPI, SELECTED, STYLE_OPTIONS
 from bothways.project.file import SUFFIX, save_project
 from bothways.project.project import Analysis, Project
+from bothways.project.style import BESIDE, OVERLAY
+from bothways.project.style_file import STYLE, read_style, with_look_of
 
 if TYPE_CHECKING:
     from bothways.output.pages.page import Page, Presentation
@@ -63,8 +65,12 @@ class Answer:
     interval: str | None
     level: float
 
-    def __init__(self, analysis: Analysis, datasets: Sequence[Dataset], result: Result) -> None:
+    def __init__(
+        self, analysis: Analysis, datasets: Sequence[Dataset], result: Result, others: Project | None = None
+    ) -> None:
+        """`others` holds any analyses that its figures draw on."""
         self.analysis, self._datasets, self.result = analysis, datasets, result
+        self._others = others or Project()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "result":
@@ -108,17 +114,46 @@ class Answer:
         return [note.text for note in self.result.notes]
 
     def styled(self, page: str = "plot", **options: Any) -> "Answer":
-        """With these figure options, for its figures, its report and its saved project."""
+        """With these figure options, for its figures, its report and its saved project.
+
+        `style` is a style file. `overlay` and `beside` take another result, a list of them, or a mapping
+        from names to results; `beside` also takes another page of this one, such as "differences".
+        """
+        others, saved = self._others, options.pop(STYLE.key, None)
+        for key in (OVERLAY.key, BESIDE.key):
+            if key in options:
+                others, options[key] = self._linked(others, options[key])
         given = Settings.parse((*DISPLAY_OPTIONS, *STYLE_OPTIONS), options)
         if SELECTED in given and given[SELECTED] not in (used := self._presentation().method_ids()):
             raise BothwaysError(f"selected must be a method that was fitted: {', '.join(used)}.")
-        style = self.analysis.styles.get(page, Settings()) | given.only(STYLE_OPTIONS)
+        style = self.analysis.styles.get(page, Settings())
+        style = (style if saved is None else with_look_of(style, read_style(saved))) | given.only(
+            STYLE_OPTIONS
+        )
         analysis = replace(
             self.analysis,
             display=self.analysis.display | given.only(DISPLAY_OPTIONS),
             styles={**self.analysis.styles, page: style} if style.given else self.analysis.styles,
         )
-        return Answer(analysis, self._datasets, self.result)
+        return Answer(analysis, self._datasets, self.result, others)
+
+    def _linked(self, project: Project, wanted: Any) -> tuple[Project, list[str] | None]:
+        """The project with these results in it, and how a style refers to each."""
+        listed = wanted if isinstance(wanted, list | tuple) else [] if wanted is None else [wanted]
+        references = []
+        for name, other in wanted.items() if isinstance(wanted, Mapping) else (("", each) for each in listed):
+            if isinstance(other, Answer):
+                subject, fits = other._presentation().subject, getattr(other.result, "fits", [])
+                own = fits[0].title if fits and subject == self._presentation().subject else subject
+                project = other._added_to(project, str(name or own))
+            references.append(str(max(project.analyses)) if isinstance(other, Answer) else other)
+        return project, references or None
+
+    def _added_to(self, project: Project, name: str) -> Project:
+        first = project.next_id
+        for dataset in self._datasets:
+            project = project.adding_dataset(dataset)
+        return project.adding_analysis(replace(self.analysis, name=name, dataset=first))
 
     def methods_paragraph(self) -> str:
         paragraph, references = self._presentation().methods_paragraph()
@@ -127,13 +162,15 @@ class Answer:
     def plot(self, path: str | Path | None = None, page: str = "plot", **options: Any) -> Picture | None:
         """Save a figure as PDF, SVG, PNG or TIFF; or, with no path, return it for a notebook to show."""
         from bothways.output.figures.files import render, save_figure
+        from bothways.output.pages.composing import Composer
 
         styled = self.styled(page, **options)
-        figure, style = styled._page(page, "figure").figure, styled.analysis.styles.get(page, Settings())
-        assert figure is not None
+        style = styled.analysis.styles.get(page, Settings())
+        composer = Composer(styled._presentation(), styled.analysis.styles, styled._others)
+        figure = composer.figure(styled._page(page, "figure"), style, unwatched)
         if path is None:
-            return Picture(render(figure(unwatched), Settings().setting(DPI, 130) | style, "png"))
-        save_figure(figure(unwatched), style, path)
+            return Picture(render(figure, Settings().setting(DPI, 130) | style, "png"))
+        save_figure(figure, style, path)
         return None
 
     def table(self, path: str | Path, page: str | None = None) -> None:
@@ -154,11 +191,8 @@ class Answer:
     def save(self, path: str | Path) -> None:
         """Save a project that the window opens."""
         ending(path, "project", [SUFFIX])
-        project = Project()
-        for dataset in self._datasets:
-            project = project.adding_dataset(dataset)
-        analysis = replace(self.analysis, dataset=min(project.datasets))
-        project = project.adding_analysis(analysis)
+        project = self._added_to(self._others, self.analysis.name)
+        analysis = project.analyses[max(project.analyses)]
         save_project(project.recording({project.job(analysis): self.result}), path)
 
     def _presentation(self) -> "Presentation[Result]":

@@ -110,7 +110,7 @@ def _run(arguments: argparse.Namespace) -> int:
     for number, analysis in enumerate(project.analyses.values(), 1):
         job, about = project.job(analysis), {"name": analysis.name, "kind": analysis.kind}
         try:
-            answer = _with_looks(Answer(analysis, job.datasets, job.run()), arguments)
+            answer = _with_looks(Answer(analysis, job.datasets, job.run(), project), arguments)
             answer.result.require_answer()
         except BothwaysError as error:
             print(f"bothways: {printable(f'{analysis.name}: {error}')}", file=sys.stderr)

@@ -36,6 +36,9 @@ def _line_up(stacked: list[PanelView]) -> None:
 
 class FigureView(QWidget):
     picked = Signal(object, bool)
+    panel_made = Signal(object)
+    menu_opening = Signal(QMenu, QPointF, object)
+    """With its place in the scene, and the selected rows."""
 
     def __init__(self, runner: Runner, *, bare: bool = False) -> None:
         """A bare figure has no legend or axis labels, and does not move."""
@@ -45,6 +48,7 @@ class FigureView(QWidget):
         self.panels: list[PanelView] = []
         self.describe_row: Callable[[int], str] = lambda row: ""
         self._selection: Indices = np.empty(0, int)
+        self.selection_before_click = self._selection
         self._selecting = self._sharing = False
         self._grid_shape: tuple[int, int] | None = None
         self._steps: Iterator[PanelView] = iter(())
@@ -106,17 +110,23 @@ class FigureView(QWidget):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """The menu acts on the point under the mouse, or on the selection that it is part of."""
-        found = self._point_at(self.canvas.mapToScene(self.canvas.mapFrom(self, event.pos())))
+        place = self.canvas.mapToScene(self.canvas.mapFrom(self, event.pos()))
+        found = self._point_at(place)
         if found and (rows := found[0].rows) is not None and rows[found[1]] not in self._selection:
             self.picked.emit(rows[[found[1]]], False)
         if self.actions():
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addActions(self.actions())
+            if self.panels:
+                menu.addSeparator()
+                self.menu_opening.emit(menu, place, self._selection)
             menu.popup(event.globalPos())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """When the mouse rests, Qt asks the scene for a tip, and its empty answer would close ours."""
+        if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
+            self.selection_before_click = self._selection
         return event.type() == QEvent.Type.ToolTip
 
     def changeEvent(self, event: QEvent) -> None:
@@ -214,6 +224,7 @@ class FigureView(QWidget):
         view.view.sigRangeChangedManually.connect(self._keep_shared_zoom)
         view.view.sigResized.connect(self._fit_axes_soon)
         view.setOpacity(0)
+        self.panel_made.emit(view)
         return view
 
     def _range_changed(self, box: pg.ViewBox) -> None:

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QPainterPath, QPen, QTransform
 
-from bothways.arrays import Floats, Indices
+from bothways.arrays import Floats, Indices, Value
 from bothways.fitting.line import Line
 from bothways.output.figures import maths
 from bothways.output.figures.density import MAX_DOTS
@@ -157,6 +157,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self.words.display([mark for mark in panel.marks if isinstance(mark, Texts)], small)
         self._draw_strokes()
         self.dots.crowding = self._highlights.crowding = panel.crowding
+        self.dots.setZValue(3.5 if panel.dots_on_top else 0)
         self.view.setAspectLocked(panel.equal_aspect, self.scales[0].size / self.scales[1].size)
         if kept is None:
             self.reset()
@@ -225,6 +226,16 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         )
         self.dots.setTransform(shear)
         self._highlights.setTransform(shear)
+
+    def in_data(self, place: QPointF) -> tuple[float, float]:
+        in_view = self.view.mapSceneToView(place)
+        return self.scales[0].to_data(in_view.x()), self.scales[1].to_data(in_view.y())
+
+    def in_scene(self, x: Value, y: Value) -> tuple[Value, Value]:
+        area, ((x0, x1), (y0, y1)) = self.view.mapRectToScene(self.view.rect()), self.box()
+        return area.left() + (x - x0) / (x1 - x0) * area.width(), area.top() + (y1 - y) / (
+            y1 - y0
+        ) * area.height()
 
     def point_at(self, place: QPointF) -> tuple[Dots, int] | None:
         return self.dots.nearest(self.scales[0].to_data(place.x()), self.scales[1].to_data(place.y()))

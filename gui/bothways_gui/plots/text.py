@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QStaticText, QTransform
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QStaticText, QTextOption, QTransform
 from PySide6.QtWidgets import QApplication
 
 from bothways.output.figures.figure import Look
@@ -27,6 +27,9 @@ def text_width(text: str, font: QFont) -> int:
 def _typeset(text: str, font: QFont) -> QStaticText:
     typeset = QStaticText(f'<span style="white-space: pre">{as_html(text)}</span>')
     typeset.setTextFormat(Qt.TextFormat.RichText)
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.NoWrap)
+    typeset.setTextOption(option)
     typeset.prepare(QTransform(), font)
     return typeset
 

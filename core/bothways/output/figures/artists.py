@@ -56,6 +56,7 @@ def add_marks(axes: Axes, panel: Panel, lettering: Lettering, max_dots: int) -> 
                 found = [_arrow(mark) if mark.arrow else _line(mark.x, mark.y, mark.pen)]
             case Dots() if mark in dots.single and len(mark.x):
                 found = [_markers(dots.single[mark], panel.crowding)]
+                found[0].set_zorder(2.5 if panel.dots_on_top else 2)
             case Band():
                 found = [_shading(mark, box), *(_line(each.x, each.y, each.pen) for each in mark.edges)]
             case Texts():

@@ -200,6 +200,11 @@ class Panel:
         return sum(len(mark.x) for mark in self.dots)
 
     @property
+    def dots_on_top(self) -> bool:
+        """A line would hide a few points that lie on it. Many would hide the line."""
+        return self.dot_count <= 50
+
+    @property
     def crowding(self) -> float:
         """What the size of a filled marker is multiplied by: less, the more there are."""
         return float(np.interp(np.log10(max(self.dot_count, 1)), [1.3, 3], [1.15, 0.55]))
@@ -285,10 +290,12 @@ def legend_of(panels: list[Panel]) -> list[Mark]:
         for marks in alike.values()
     ]
 
-    def rank(mark: Mark) -> int:
+    def rank(mark: Mark) -> float:
         if isinstance(mark, Dots):
             return 5 if mark.hollow else 0 if mark.shape in MARKERS else 4
-        return 2 if isinstance(mark, Band) else 3 if mark.key in ERROR_KEYS else 1
+        if isinstance(mark, Band | Texts):
+            return 2
+        return 3 if mark.key in ERROR_KEYS else 1 if mark.key and mark.pen.width > 1.1 else 1.5
 
     return sorted(keys, key=rank)
 

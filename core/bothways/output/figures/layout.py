@@ -221,7 +221,7 @@ class _Layout:
                 room = math.inf if turned else each
             low, high = drawn.get_view_interval()
             digits = length / lettering.width("0")
-            found = axis_ticks(axis, low, high, digits, upright)
+            found = axis_ticks(axis, low, high, digits, upright and not panel.square)
             drawn.set_ticks(minor_ticks(axis, low, high, digits), minor=True)
             stride = math.ceil(len(axis.names) * lettering.leading / length)
             if axis.names:

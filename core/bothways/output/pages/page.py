@@ -75,7 +75,9 @@ class Presentation(ABC, Generic[R]):
 
         def noted_figure(progress: Progress) -> Figure:
             assert figure is not None
-            return replace(figure(progress), footnote=self.exclusion_label)
+            return replace(
+                figure(progress), footnote=self.exclusion_label, dataset=self.result.observations.dataset
+            )
 
         def noted_tables(progress: Progress) -> list[Table]:
             assert tables is not None

@@ -72,6 +72,15 @@ def error_marks(points: Points, display: Settings) -> list[Mark]:
     return [error_bars(x, y, sx, sx, sy, sy, f"Errors, ±1σ{of_some}")]
 
 
+def errors_show(points: Points) -> bool:
+    """Whether most errors are large enough to be seen at the scale of the data."""
+    some = points.take(thinned(len(points)))
+    return any(
+        np.median(error.sd) > 0.004 * np.ptp(values)
+        for values, error in ((some.x, some.x_error), (some.y, some.y_error))
+    )
+
+
 def excluded_marks(observations: Observations, group: str | None = None) -> list[Dots]:
     """Those of one group, or all."""
     if observations.dataset.excluded is None:

@@ -141,10 +141,9 @@ def for_figure(fit: Fit, observations: Observations, r_squared: bool) -> list[st
         name = "Exponent" if _is_factor(fit) and fit.problem.settings[X.log] else "Slope"
         lines.append(f"{name}, {ci_name}: {_typeset(None, fit.slope_ci)[1]}")
     figures = [f"{each.label} = {_typeset(float(each.value), each.ci)[0]}" for each in quoted]
-    plain = not (fit.points.through_origin or fit.definition.resists_outliers or fit.inputs_used.weights)
-    if r_squared and plain and not quoted and fit.r is not None:
-        unexplained = min(max(1 - fit.r**2, 1e-6), 0.05)
-        figures.append(f"$R^2$ = {numbers.rounded(fit.r**2, unexplained)}")
+    share = fit.r_squared if r_squared and not (quoted or fit.definition.resists_outliers) else None
+    if share is not None and not fit.points.through_origin:
+        figures.append(f"$R^2$ = {numbers.rounded(share, min(max(1 - share, 1e-6), 0.05))}")
     return [maths.Maths(line) for line in (*lines, ", ".join([*figures, f"$n$ = {fit.n:,}"]))]
 
 

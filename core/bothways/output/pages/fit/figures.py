@@ -159,8 +159,8 @@ class FitFigures:
         )
         if band is None or math.isinf(band.slope_ci[0]):
             return []
-        new_point = fit.point_scatter if self.display[look.BAND] == "prediction" else None
         x = np.linspace(*x_range, 101)
+        new_point = fit.new_point_sd(x) if self.display[look.BAND] == "prediction" else None
         colour, level_text = self.pen(fit).colour, numbers.percent(fit.level)
         whose = "" if self.lone or self.grouped else f" of {fit.title}"
         how = ", bootstrap" if band is not fit.uncertainty else ""
@@ -222,7 +222,7 @@ class FitFigures:
             *scatter.error_marks(observations.points, self.display),
             *self.dots(observations.points.x, observations.points.y, named=True),
         ]
-        if marks[0].key == ELLIPSES:
+        if marks[0].key == ELLIPSES and scatter.errors_show(observations.points):
             # Full-sized points would hide the smaller ellipses.
             marks = [replace(mark, size=0.5) if isinstance(mark, Dots) else mark for mark in marks]
         marks = self._with_equations(marks) if self.grouped else marks
@@ -300,7 +300,7 @@ class FitFigures:
         marks = [level(0.0, Pen(FAINT if self.grouped else self.pen(self.selected[0]).colour, (), 0.7))]
         dots = self.dots(self.result.observations.points.x, self.residuals)
         below = Panel(top.x, self.residual_axis(), [*dots, *marks], height=0.3, key="residuals")
-        return Figure([top, below], share_x=True, dataset=self.result.observations.dataset)
+        return Figure([top, below], share_x=True)
 
     def _small_multiples(self, progress: Progress) -> Figure:
         observations, panels = self.result.observations, list[Panel]()
