@@ -6,6 +6,7 @@ from dataclasses import replace
 from bothways.analyses import loop
 from bothways.analyses.agree import analysis as agree
 from bothways.analyses.batch import BATCH_OPTIONS, EVERY_DATASET, batch
+from bothways.analyses.calibrate import analysis as calibrate
 from bothways.analyses.fit import analysis as fit
 from bothways.analyses.optimise import analysis as optimise
 from bothways.analyses.result import AnalysisKind, Result
@@ -22,31 +23,21 @@ def register(kind: AnalysisKind) -> None:
 
 
 register(fit.KIND)
-register(agree.KIND)
+register(
+    replace(
+        agree.KIND,
+        result=agree.AgreeResult,
+        pages="bothways.output.pages.agree.presentation:AgreePresentation",
+        icon="agree",
+    )
+)
 register(loop.KIND)
 register(optimise.KIND)
 register(simulate.KIND)
+register(calibrate.KIND)
 
 FIRST = KINDS[fit.KIND.id]
 """What new data get."""
-
-# Until their own records say so.
-for _id, _result, _pages in (
-    ("fit", fit.FitResult, "fit.presentation:FitPresentation"),
-    ("agree", agree.AgreeResult, "agree.presentation:AgreePresentation"),
-    ("simulate", simulate.SimulationResult, "simulate:SimulationPresentation"),
-):
-    if not KINDS[_id].pages:
-        KINDS[_id] = replace(
-            KINDS[_id],
-            result=_result,
-            pages=f"bothways.output.pages.{_pages}",
-            icon=_id,
-            has_dial=_id == "fit",
-            advises=_id == "simulate",
-            needs_data=_id != "simulate",
-        )
-FIRST = KINDS["fit"]
 
 
 def run(kind: str, datasets: Sequence[Dataset], settings: Settings, progress: Progress = unwatched) -> Result:

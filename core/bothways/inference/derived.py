@@ -85,17 +85,18 @@ def formulas(settings: Settings) -> list[tuple[str, str]]:
 
 
 def derive(
-    settings: Settings, line: Line, uncertainty: Uncertainty | None, band: Callable[[], Uncertainty | None]
-) -> list[Derived]:
-    found = []
-    for name, formula in formulas(settings):
-        uses_intercept = "intercept" in map(str.lower, names_in(formula))
-        basis = band() if uses_intercept else uncertainty
-        with np.errstate(all="ignore"):
-            limits = _limits(formula, basis, uses_intercept) if basis else None
-        ci = None if limits is None or np.isnan(limits).any() else (float(limits[0]), float(limits[1]))
-        found.append(Derived(name, formula, float(_value(formula, line)), ci))
-    return found
+    name: str,
+    formula: str,
+    line: Line,
+    uncertainty: Uncertainty | None,
+    band: Callable[[], Uncertainty | None],
+) -> Derived:
+    uses_intercept = "intercept" in map(str.lower, names_in(formula))
+    basis = band() if uses_intercept else uncertainty
+    with np.errstate(all="ignore"):
+        limits = _limits(formula, basis, uses_intercept) if basis else None
+    ci = None if limits is None or np.isnan(limits).any() else (float(limits[0]), float(limits[1]))
+    return Derived(name, formula, float(_value(formula, line)), ci)
 
 
 def _value(formula: str, line: Line) -> Value:

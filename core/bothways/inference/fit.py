@@ -17,13 +17,15 @@ from bothways.fitting.problem import Problem, onward
 from bothways.fitting.projection import Projection, project
 from bothways.fitting.uncertainty import Limits, Normal, Uncertainty
 from bothways.inference.bootstrap import Resampled, bootstrap
-from bothways.inference.derived import DERIVED, Derived, derive
+from bothways.inference.derived import DERIVED, Derived, derive, formulas, has_age
 from bothways.inference.estimate import estimate, why_no_line
 from bothways.inference.intervals import LEVEL, CollapsedError, choose_interval, usable_uncertainty
+from bothways.inference.isochron import FALLING, ISOCHRON, Age, isochron_age, why_no_sense
 from bothways.inference.slope_test import TEST_SLOPE, SlopeTest, slope_test
 from bothways.inference.summary import summarise
 from bothways.methods.yfe import equivalent_yfe
 from bothways.options import Settings
+from bothways.points.declared_errors import X
 from bothways.points.moments import BLOCK, ROUNDING, blocks, measure
 from bothways.points.points import Error, Known, Points, of_rows
 from bothways.progress import Progress, unwatched
@@ -283,7 +285,7 @@ class Fit:
     def complete(self, progress: Progress) -> "Fit":
         """Do now, where it can be cancelled, the slow work that the results will ask for."""
         self.statistics(progress)
-        if self.problem.settings[DERIVED]:
+        if any(option in self.problem.settings for option in (DERIVED, ISOCHRON)):
             self.band(progress)
         return self
 
@@ -308,7 +310,32 @@ class Fit:
 
     @cached_property
     def derived(self) -> list[Derived]:
-        return [] if self.error else derive(self.problem.settings, self.line, self.uncertainty, self.band)
+        if self.error or self.why_no_age:
+            return []
+        asked = [self._derive(*each) for each in formulas(self.problem.settings)]
+        return [*(self.age.as_derived() if self.age else ()), *asked]
+
+    def _derive(self, name: str, formula: str) -> Derived:
+        return derive(name, formula, self.line, self.uncertainty, self.band)
+
+    @cached_property
+    def _age(self) -> tuple[Age | None, str]:
+        settings = self.problem.settings
+        if self.error or settings[ISOCHRON] is None:
+            falls = has_age(settings) and not self.error and (self.slope_ci or (0, self.line.slope))[1] < 0
+            return None, FALLING if falls else ""
+        age = isochron_age(settings, self.level, self._derive)
+        why = why_no_sense(age, settings, settings[X.column] or "")
+        return None if why else age, why
+
+    @property
+    def age(self) -> Age | None:
+        return self._age[0]
+
+    @property
+    def why_no_age(self) -> str:
+        """If one was asked for, and makes no sense."""
+        return self._age[1]
 
     @cached_property
     def _kept(self) -> dict[str, Any]:
@@ -380,6 +407,8 @@ class Fit:
         found = {key: getattr(self, key) for key in _JSON_KEYS} | dict(self.details)
         if isinstance(self.uncertainty, Resampled):
             found["failed_resamples"] = self.uncertainty.failed
+        if self.problem.settings[ISOCHRON]:
+            found["age"] = self.age
         if self.problem.settings[TEST_SLOPE] is not None:
             found["slope_test"] = self.slope_test
         return found | {key: value for key in ("derived", "varied") if (value := getattr(self, key))}

@@ -1,5 +1,6 @@
 """Reading a line both ways: y from x, and x from y."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -83,7 +84,11 @@ def predict(fit: Fit, wanted: str, given: Floats, progress: Progress = unwatched
                     given, _reading_sd(fit, given, True) if with_scatter else 0.0
                 )
             else:
-                ends[:, usable] = _new_x_limits(fit, band, given) if with_scatter else band.x_limits_at(given)
+                ends[:, usable] = (
+                    new_x_limits(band, given, lambda x: _reading_sd(fit, x, False))
+                    if with_scatter
+                    else band.x_limits_at(given)
+                )
         return restore(ends[0]), restore(ends[1])
 
     x = at if wanted == "y" else estimate
@@ -101,15 +106,15 @@ def _reading_sd(fit: Fit, x: Value, x_is_measured: bool) -> Value:
     return np.nan if sd is None else sd
 
 
-def _new_x_limits(fit: Fit, band: Uncertainty, y: Floats) -> Limits:
+def new_x_limits(band: Uncertainty, y: Floats, scatter_at: Callable[[Value], Value]) -> Limits:
     """Each limit has the scatter of a reading at that limit, which is found by iteration."""
-    estimate = fit.line.x_at(y)
+    estimate = band.line.x_at(y)
     ends = []
     for side in (0, 1):
-        scatter = _reading_sd(fit, estimate, False)
+        scatter = scatter_at(estimate)
         for _ in range(MAX_STEPS):
             end, last = band.x_limits_at(y, scatter)[side], scatter
-            scatter = _reading_sd(fit, np.where(np.isfinite(end), end, estimate), False)
+            scatter = scatter_at(np.where(np.isfinite(end), end, estimate))
             moving = np.isfinite(end) & (np.abs(np.subtract(scatter, last)) > 1e-10 * np.abs(last))
             if not moving.any():
                 break

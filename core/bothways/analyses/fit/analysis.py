@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from bothways.analyses.choice import chosen_methods, usual_methods
 from bothways.analyses.data_notes import data_notes
+from bothways.analyses.fit.dating import age_notes, as_isochron
 from bothways.analyses.fit.group_notes import group_notes
 from bothways.analyses.fit.notes import fit_notes
 from bothways.analyses.result import AnalysisKind, Headline, Note, Result, headline_of_lines
@@ -17,6 +18,7 @@ from bothways.inference.derived import DECAY_CONSTANT, DERIVED, formulas, lacks_
 from bothways.inference.fit import Fit, fit_line
 from bothways.inference.groups import Comparison, Pair, comparable, compare, compare_pairs
 from bothways.inference.intervals import INTERVAL_OPTIONS
+from bothways.inference.isochron import INVERSE, ISOCHRON
 from bothways.inference.prediction import PREDICTION_OPTIONS, predictions
 from bothways.inference.slope_test import TEST_SLOPE
 from bothways.methods.registry import METHOD, METHOD_OPTIONS
@@ -68,10 +70,12 @@ class FitResult(Result):
 
     def find_notes(self) -> list[Note]:
         notes = data_notes(self.observations) + fit_notes(self.observations, self.fits, self.may_bend)
+        notes = age_notes(self.observations, self.fits) + notes if type(self) is FitResult else notes
         return sorted(notes + group_notes(self.fits, self.comparisons), key=lambda note: not note.warning)
 
     def headline(self) -> Headline:
-        return headline_of_lines(self.fits)
+        ages = {f"{fit.title}, {fit.group or 'all'}: age": fit.age.value for fit in self.fits if fit.age}
+        return headline_of_lines(self.fits) | ages
 
     def require_answer(self) -> None:
         require_a_line(self.observations, self.fits)
@@ -80,6 +84,8 @@ class FitResult(Result):
 def require_a_line(observations: Observations, fits: list[Fit]) -> None:
     if any(lacks_decay_constant(fit.problem.settings) for fit in fits):
         raise BothwaysError("An age needs the decay constant λ (decay_constant).")
+    if any(fit.why_no_age for fit in fits) and all(fit.why_no_age or fit.error for fit in fits):
+        raise BothwaysError(f"No age. {next(fit.why_no_age for fit in fits if fit.why_no_age)}")
     if all(fit.error for fit in fits):
         reasons = {fit.error: fit.title for fit in fits}
         said = " ".join(
@@ -110,6 +116,8 @@ def fit_groups(
 
 
 def fit(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> FitResult:
+    if settings[ISOCHRON]:
+        settings = as_isochron(dataset, settings)
     observations = observe(dataset, settings)
     methods = chosen_methods(settings, usual_methods(observations))
     return FitResult(
@@ -123,13 +131,17 @@ KIND = AnalysisKind(
     "fit",
     "Fit",
     "Fit straight lines.",
-    FIT_OPTIONS,
+    (*FIT_OPTIONS, ISOCHRON, INVERSE),
     fit,
-    sections={"Tests and derived quantities": QUESTIONS, "Predict": PREDICTION_OPTIONS},
+    sections={
+        "Tests and derived quantities": (TEST_SLOPE, ISOCHRON, INVERSE, DERIVED, DECAY_CONSTANT),
+        "Predict": PREDICTION_OPTIONS,
+    },
     result=FitResult,
     pages="bothways.output.pages.fit.presentation:FitPresentation",
     icon="fit",
     has_dial=True,
+    unused=lambda dataset, settings: [DECAY_CONSTANT if settings[ISOCHRON] else INVERSE],
     examples=(
         "data.csv",
         "data.csv --x old --y new --method deming --x-sd 1 --y-sd 2 --plot figure.pdf",

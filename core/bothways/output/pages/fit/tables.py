@@ -156,7 +156,12 @@ def derived_table(fits: list[Fit]) -> Table:
         if has_age(settings)
         else ""
     )
-    return Table("Derived quantities", [*naming(fits), *derived_results(fits)], footnote)
+    fields = derived_results(fits)
+    if first := next((fit.age for fit in fits if fit.age), None):
+        ends = np.array([(fit.age and fit.age.ci_with_decay_constant) or (np.nan, np.nan) for fit in fits])
+        fields.insert(2, intervals("With λ's error", *ends.T))
+        footnote = f"The age is {first.formula}."
+    return Table("Derived quantities", [*naming(fits), *fields], footnote)
 
 
 def details_table(fits: list[Fit], observations: Observations | None = None) -> Table:

@@ -1,0 +1,1 @@
+"""Calibrating against standards, and reading unknowns from the line."""

@@ -1,0 +1,241 @@
+"""Calibrate: fit Y on X to standards, check the line, and read unknowns from it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from bothways.analyses.calibrate.reading import Detection, Reader
+from bothways.analyses.calibrate.standards import (
+    LOWEST_TOLERANCE,
+    TOLERANCE,
+    LackOfFit,
+    Standard,
+    back_calculated,
+    lack_of_fit,
+)
+from bothways.analyses.calibrate.unknowns import (
+    DILUTION,
+    READINGS,
+    UNKNOWN_OPTIONS,
+    Unknown,
+    rows_without_x,
+    unknowns,
+    with_sample_column,
+)
+from bothways.analyses.calibrate.weighting import TwoComponent, choose_weights, likelier_scatter
+from bothways.analyses.data_notes import data_notes
+from bothways.analyses.fit.analysis import FitResult, fit_groups, require_a_line
+from bothways.analyses.result import Action, AnalysisKind, Headline, Note
+from bothways.data.dataset import Dataset
+from bothways.errors import BothwaysError
+from bothways.inference.diagnostics import Checks
+from bothways.inference.fit import Fit
+from bothways.inference.intervals import INTERVAL, LEVEL
+from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN
+from bothways.methods.registry import Y_ON_X
+from bothways.options import Kind, Option, Settings
+from bothways.points import weights
+from bothways.points.declared_errors import X, Y
+from bothways.points.observations import FILTER, THROUGH_ORIGIN, Observations, Omission, observe
+from bothways.progress import Progress, unwatched
+from bothways.wording import listed
+
+WEIGHTS = Option(
+    weights.WEIGHTS.key,
+    Kind.CHOICE,
+    "auto",
+    "Weights",
+    "How the standards are weighted. By default, as their scatter suggests.",
+    choices={"auto": "From the data", "none": "None", **weights.FORMULAS},
+)
+ALPHA = Option(
+    "alpha",
+    Kind.NUMBER,
+    0.05,
+    "False positives",
+    "The share of blanks that pass the decision limit, and of samples at the detection limit that do not.",
+    1e-6,
+    0.25,
+    hundred_percent=1,
+)
+STANDARD_ADDITION = Option(
+    "standard_addition",
+    Kind.SWITCH,
+    False,
+    "Standard addition",
+    "X is the amount added to one sample, whose own concentration is wanted.",
+)
+CHECKS = (TOLERANCE, LOWEST_TOLERANCE, ALPHA)
+OPTIONS = (
+    X.column,
+    Y.column,
+    FILTER,
+    THROUGH_ORIGIN,
+    LEVEL,
+    WEIGHTS,
+    STANDARD_ADDITION,
+    *CHECKS,
+    *UNKNOWN_OPTIONS,
+)
+
+
+@dataclass(frozen=True)
+class Concentration:
+    """The sample's own, by standard addition."""
+
+    value: float
+    ci: tuple[float, float] | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CalibrationResult(FitResult):
+    why_weights: str
+    """Completes "because…", if the data chose them."""
+    suggested_weights: str
+    scatter: TwoComponent | None
+    """That of a reading, where it is not what the weights imply."""
+    blanks_left_out: int
+    standards: list[Standard]
+    lack_of_fit: LackOfFit | None
+    detection: Detection | None
+    unknowns: list[Unknown]
+    concentration: Concentration | None
+    may_bend: ClassVar[bool] = False
+
+    @property
+    def weights(self) -> str:
+        return self.settings[WEIGHTS]
+
+    def values(self) -> dict[str, Any]:
+        names = ("weights", "standards", "lack_of_fit", "detection", "unknowns", "concentration")
+        return super().values() | {name: getattr(self, name) for name in names}
+
+    def headline(self) -> Headline:
+        found: Headline = {f"Unknown {each.name}": each.x for each in self.unknowns}
+        if self.detection:
+            found["Detection limit"] = self.detection.detection_limit
+        if self.concentration:
+            found["Concentration"] = self.concentration.value
+        return super().headline() | found
+
+    def find_notes(self) -> list[Note]:
+        fit, notes = self.fits[0], list[Note]()
+        if self.why_weights:
+            said = f"Weights: {WEIGHTS.choices[self.weights].lower()}, because {self.why_weights}."
+            if self.scatter:
+                said += " The limits and the unknowns also allow for a constant scatter near 0."
+            notes.append(Note(said))
+        elif self.weights == "none" != self.suggested_weights:
+            action = Action("Choose the weights from the data", {WEIGHTS.key: None})
+            said = (
+                "The scatter may grow with the level. Without weights, low results and limits are then poor."
+            )
+            notes.append(Note(said, action, True))
+        if self.blanks_left_out:
+            said = f"Weights of {WEIGHTS.choices[self.weights]} cannot weigh a blank, so none is in the line."
+            notes.append(Note(said, Action("Use no weights", {WEIGHTS.key: "none"})))
+        look = Action("Show the standards", page="standards")
+        if self._is_curved(fit):
+            notes.append(Note("The standards do not follow a straight line. Narrow the range.", look, True))
+        if outside := [str(each.row) for each in self.standards if each.within_tolerance is False]:
+            notes.append(
+                Note(f"Outside the tolerance: row{'s' if outside[1:] else ''} {listed(outside)}.", look, True)
+            )
+        if fit.slope_ci and fit.slope_ci[0] <= 0 <= fit.slope_ci[1]:
+            notes.append(
+                Note("The slope cannot be told from zero, so nothing can be read from it.", warning=True)
+            )
+        elif self.concentration and self.concentration.value < 0:
+            notes.append(
+                Note("The concentration is negative. Was too large a blank subtracted?", warning=True)
+            )
+        if fit.why_no_interval:
+            notes.append(Note(f"No interval. {fit.why_no_interval}", warning=True))
+        return sorted(notes + data_notes(self.observations), key=lambda note: not note.warning)
+
+    def _is_curved(self, fit: Fit) -> bool:
+        if self.lack_of_fit:
+            return self.lack_of_fit.p_value < 0.05
+        checks = Checks(fit)
+        return bool(checks.possible and checks.curved())
+
+
+def calibrate(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> CalibrationResult:
+    addition = settings[STANDARD_ADDITION]
+    if addition and settings[THROUGH_ORIGIN]:
+        raise BothwaysError(
+            "Standard addition needs the intercept, so the line cannot go through the origin."
+        )
+    standards = observe(dataset, settings.setting(WEIGHTS, None))
+    x, y = standards.points.x, standards.points.y
+    suggested, why = ("none", "the sample itself stands at 0") if addition else choose_weights(x, y)
+    automatic = settings[WEIGHTS] == "auto"
+    settings = standards.settings.setting(WEIGHTS, suggested if automatic else settings[WEIGHTS])
+    settings = with_sample_column(standards, settings).setting(INTERVAL, "analytic")
+    observations = _with_unknowns_apart(observe(dataset, settings))
+    fits = fit_groups(observations, settings, [Y_ON_X], progress)
+    require_a_line(observations, fits)
+    own_scatter = automatic and not settings[THROUGH_ORIGIN]
+    reader = Reader(fits[0], y[x == 0], likelier_scatter(x, y, suggested) if own_scatter else None)
+    detection = None if addition else reader.detection(settings[ALPHA], settings[READINGS])
+    return CalibrationResult(
+        observations,
+        settings,
+        fits,
+        why if automatic else "",
+        suggested,
+        reader.scatter,
+        len(reader.blanks) - int(np.count_nonzero(observations.points.x == 0)),
+        [] if addition else back_calculated(fits[0], standards, settings),
+        lack_of_fit(fits[0]),
+        detection,
+        [] if addition else unknowns(reader, standards, settings, detection),
+        _by_standard_addition(fits[0], settings[DILUTION]) if addition else None,
+    )
+
+
+def _with_unknowns_apart(observations: Observations) -> Observations:
+    """A row with a reading and no X is not a fault."""
+    if observations.settings[PREDICT_X_COLUMN] or observations.settings[STANDARD_ADDITION]:
+        return observations
+    rows = rows_without_x(observations)
+    others = (replace(each, rows=np.setdiff1d(each.rows, rows)) for each in observations.omissions)
+    omissions = (Omission("an unknown", rows, how="as unknowns"), *others)
+    return replace(observations, omissions=tuple(each for each in omissions if len(each.rows)))
+
+
+@np.errstate(all="ignore")
+def _by_standard_addition(fit: Fit, dilution: float) -> Concentration:
+    """Minus the x at which the line meets y = 0, with Fieller's limits."""
+    value = -dilution * float(fit.line.x_at(np.float64(0)))
+    if fit.uncertainty is None:
+        return Concentration(value, None)
+    low, high = fit.uncertainty.x_limits_at(np.float64(0))
+    return Concentration(value, (-dilution * float(high), -dilution * float(low)))
+
+
+def _unused(dataset: Dataset, settings: Settings) -> set[Option[Any]]:
+    return {*CHECKS, *UNKNOWN_OPTIONS} - {DILUTION} if settings[STANDARD_ADDITION] else set()
+
+
+KIND = AnalysisKind(
+    "calibrate",
+    "Calibration",
+    "Calibrate against standards, and read unknowns from the line.",
+    OPTIONS,
+    calibrate,
+    {
+        "Line and unknowns": (WEIGHTS, STANDARD_ADDITION, PREDICT_X, READINGS, DILUTION),
+        "Unknowns in the table": UNKNOWN_OPTIONS,
+        "Tolerance and limits": CHECKS,
+    },
+    result=CalibrationResult,
+    pages="bothways.output.pages.calibrate:CalibrationPresentation",
+    icon="calibrate",
+    examples=(
+        "standards.csv --predict-x 0.42,1.7 --dilution 10 --report calibration.pdf",
+        "additions.csv --standard-addition",
+    ),
+    unused=_unused,
+)

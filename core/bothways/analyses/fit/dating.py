@@ -1,0 +1,52 @@
+"""Setting a fit up as an isochron, and what to say of its age."""
+
+from bothways.analyses.result import Action, Note
+from bothways.data.dataset import Dataset
+from bothways.errors import BothwaysError
+from bothways.inference.derived import DECAY_CONSTANT, DERIVED
+from bothways.inference.fit import Fit
+from bothways.inference.isochron import INVERSE, ISOCHRON, SYSTEMS, suggested_isochron
+from bothways.methods.registry import FOR_POINT_ERRORS, METHOD
+from bothways.options import Settings
+from bothways.points.column_roles import suggested_errors
+from bothways.points.declared_errors import ERROR_OPTIONS, X, Y, known_errors
+from bothways.points.observations import DATA_OPTIONS, Observations, guesses
+from bothways.points.points import Known
+from bothways.wording import listed
+
+
+def as_isochron(dataset: Dataset, settings: Settings) -> Settings:
+    """An age rests on the ratios' errors. So it takes the error columns and York's line, unless told."""
+    if settings[X.log] or settings[Y.log]:
+        raise BothwaysError("An age comes from the line on linear axes. Turn the logs off.")
+    chosen = guesses(dataset, settings)
+    x, y = (dataset.column(str(chosen[variable.column])) for variable in (X, Y))
+    settings = settings.updated(DATA_OPTIONS, suggested_errors(dataset, x, y, settings))
+    if "default" in settings[METHOD] and Known.BOTH in known_errors(settings):
+        return settings.setting(METHOD, FOR_POINT_ERRORS.id)
+    return settings
+
+
+def age_notes(observations: Observations, fits: list[Fit]) -> list[Note]:
+    settings, suggested = observations.settings, suggested_isochron(observations.x.name)
+    action = None
+    if suggested is not None and not (settings[X.log] or settings[Y.log]):
+        ready = as_isochron(observations.dataset, settings | suggested)
+        changes = {
+            **ready.given,
+            INVERSE.key: suggested[INVERSE] or None,
+            DERIVED.key: None,
+            DECAY_CONSTANT.key: None,
+        }
+        action = Action(f"Give the {SYSTEMS[str(suggested[ISOCHRON])].name} age", changes)
+    notes = []
+    for why in dict.fromkeys(fit.why_no_age for fit in fits if fit.why_no_age):
+        groups = [fit.group for fit in fits if fit.why_no_age == why and fit.group is not None]
+        notes.append(Note(f"No age{f' for {listed(groups)}' if groups else ''}. {why}", action, warning=True))
+    if settings[ISOCHRON]:
+        if not any(option in settings for option in ERROR_OPTIONS):
+            said = "No errors are declared, so every analysis counts alike and there is no MSWD."
+            notes.append(Note(said, Action("Declare the errors", page="errors"), warning=True))
+    elif action and not notes and not any(fit.derived for fit in fits):
+        notes.append(Note("The headings are those of an isochron.", action))
+    return notes

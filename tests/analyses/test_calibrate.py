@@ -1,0 +1,124 @@
+"""Calibration against published figures, textbook formulas and simulation."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import bothways
+
+X = np.repeat([1.0, 2, 4, 8, 12], 2)
+Y = np.array([3.1, 2.8, 5.3, 4.9, 9.2, 8.8, 17.5, 16.9, 24.6, 25.3])
+
+
+def test_limits_and_recoveries_follow_their_definitions():
+    found = bothways.calibrate(X, Y, weights="none", readings=2, alpha=0.01)
+    b, a = np.polyfit(X, Y, 1)
+    s, sxx = np.sqrt(np.sum((Y - a - b * X) ** 2) / 8), np.sum((X - X.mean()) ** 2)
+
+    def se(x):
+        return s / b * np.sqrt(1 / 2 + 1 / 10 + (x - X.mean()) ** 2 / sxx)
+
+    limits, decision = found.detection, stats.t.ppf(0.99, 8) * se(0)
+    assert (limits.decision_limit, limits.detection_limit) == pytest.approx((decision, 2 * decision))
+    assert limits.quantitation_limit == pytest.approx(
+        3 * stats.t.ppf(0.995, 8) * se(limits.quantitation_limit)
+    )
+    assert (limits.ich_detection_limit, limits.ich_quantitation_limit) == pytest.approx(
+        (3.3 * s / b, 10 * s / b)
+    )
+    assert [each.recovery for each in found.standards] == pytest.approx((Y - a) / b / X)
+    pure = np.sum((Y - np.repeat(Y.reshape(5, 2).mean(axis=1), 2)) ** 2)
+    f = (8 * s**2 - pure) / 3 / (pure / 5)
+    assert (found.lack_of_fit.statistic, found.lack_of_fit.p_value) == pytest.approx((f, stats.f.sf(f, 3, 5)))
+
+
+def test_a_falling_line_has_the_limits_of_its_mirror_image():
+    rising, falling = (bothways.calibrate(X, sign * Y, predict_x=sign * 10) for sign in (1, -1))
+    assert vars(falling.detection) == pytest.approx(vars(rising.detection))
+    assert falling.unknowns[0].ci == pytest.approx(rising.unknowns[0].ci)
+
+
+def test_rows_without_x_are_unknowns_with_replicates_dilutions_and_remarks():
+    data = {
+        "Sample": [*(f"Std {n}" for n in range(10)), "A", "A", "B", "C"],
+        "conc": [*X, None, None, None, None],
+        "area": [*Y, 10.0, 11.0, 60.0, 1.0],
+        "dil": [None] * 10 + [10, 10, None, None],
+    }
+    found = bothways.calibrate("conc", "area", data=data, weights="none", dilution_column="dil", dilution=2)
+    b, a = np.polyfit(X, Y, 1)
+    assert [(each.name, each.readings, each.remark) for each in found.unknowns] == [
+        ("A", 2, ""),
+        ("B", 1, "above the range"),
+        ("C", 1, "not detected"),
+    ]
+    assert found.unknowns[0].x == pytest.approx(20 * (10.5 - a) / b)
+    typed = bothways.calibrate(X, Y, weights="none", predict_x=10.5, readings=2, dilution=20)
+    assert found.unknowns[0].ci == pytest.approx(typed.unknowns[0].ci)
+    assert found.left_out == [{"reason": "an unknown", "rows": [11, 12, 13, 14]}]
+
+
+def test_standard_addition_gives_a_positive_concentration():
+    x, y = [0, 5, 10, 15, 20, 25, 30], [0.32, 0.41, 0.52, 0.60, 0.70, 0.77, 0.89]
+    found = bothways.calibrate(x, y, standard_addition=True, dilution=2).concentration
+    b, a = np.polyfit(x, y, 1)
+    assert found.value == pytest.approx(2 * a / b) and 0 < found.ci[0] < found.value < found.ci[1]
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ([1, 2], [2, 4]),
+        ([1, 2, 3, 4], [2, 4, 6, 8]),
+        ([1, 2, 3, 4], [5, 5, 5, 5]),
+        ([0, 0, 1, 1], [0, 1, 5, 6]),
+        ([-1, 0, 1, 2], [1, 2, 2.5, 4]),
+    ],
+)
+def test_degenerate_standards_give_every_output(x, y, tmp_path):
+    found = bothways.calibrate(x, y, predict_x=3)
+    assert found.n == len(x) and "Calibration" not in found.notes and found.as_json()["fits"]
+    assert "Weights" in repr(found)
+    found.plot(tmp_path / "a.svg", page="standards")
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [lambda x: 2 + 0 * x, lambda x: 0.05 * x, lambda x: np.hypot(1, 0.03 * x)],
+    ids=["SD", "CV", "both"],
+)
+def test_an_unknown_is_covered_at_either_end_by_default(noise):
+    rng, x, truth = (
+        np.random.default_rng(3),
+        np.repeat([10.0, 20, 50, 100, 200, 500, 1000], 3),
+        np.array([15.0, 700]),
+    )
+    covered = np.zeros(2)
+    for _ in range(300):
+        found = bothways.calibrate(x, rng.normal(x, noise(x)), predict_x=rng.normal(truth, noise(truth)))
+        covered += [
+            each.ci[0] <= true <= each.ci[1] for each, true in zip(found.unknowns, truth, strict=True)
+        ]
+    assert np.all((covered >= 0.92 * 300) & (covered <= 0.98 * 300))
+
+
+def test_din_32645(shared):
+    found = bothways.calibrate(shared / "real" / "din32645.csv", alpha=0.01).detection
+    values = found.decision_limit, found.detection_limit, found.quantitation_limit
+    assert values == pytest.approx((0.069813, 0.139625, 0.211950), abs=1e-6)
+    assert (found.ich_detection_limit, found.ich_quantitation_limit) == pytest.approx(
+        (0.065677, 0.199022), abs=1e-6
+    )
+
+
+def test_toluene(shared):
+    found = bothways.calibrate(shared / "real" / "toluene.csv", weights="1/x2", predict_x=200)
+    assert (found.slope, *found.slope_ci) == pytest.approx((1.491652, 1.230011, 1.753292), abs=1e-6)
+    assert found.lack_of_fit.statistic == pytest.approx(0.25512, abs=1e-5)
+    assert (found.unknowns[0].x, *found.unknowns[0].ci) == pytest.approx((124.926, 70.899, 529.93), rel=1e-5)
+
+
+def test_cadmium_has_its_blanks_in_the_open(shared):
+    found = bothways.calibrate(shared / "real" / "cadmium.csv", weights="1/x")
+    assert (found.n, len(found.standards), found.standards[0].recovery) == (20, 24, None)
+    assert any("cannot weigh a blank" in note for note in found.notes) and found.detection.decision_limit > 0
