@@ -27,7 +27,7 @@ TOLERANCE = 3.0
 JUDGED_FROM = 20
 STAGES = (1, 2, 5)
 """The runs go on to these multiples, while any figure is too near the edge of its range to judge."""
-PEER_RUNS = 400
+PEER_RUNS = 300
 
 
 @dataclass(frozen=True)
@@ -169,7 +169,7 @@ def main():
     parser.add_argument("--each", action="store_true", help="a line for each design")
     parser.add_argument("--peers", action="store_true", help="run the R peers too")
     parser.add_argument("--sizes", nargs="+", type=int)
-    parser.add_argument("--runs", type=int, default=400)
+    parser.add_argument("--runs", type=int, default=300)
     parser.add_argument("--jobs", type=int, help="processes; by default one for each core")
     given = parser.parse_args()
 

@@ -14,7 +14,7 @@ import bothways
 from bothways.inference.prediction import predict
 from bothways.methods.registry import METHODS
 
-SIZES = (8, 20, 60, 300)
+SIZES = (8, 20, 50, 300)
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,7 @@ def groups():
             if design := ASSUMPTIONS[method](ORDINARY[label]):
                 options = {"method": method}
                 yield Row(
-                    "three groups", f"{method}, {label}", design, options, GROUP_TESTS, (8, 20, 60), groups=3
+                    "three groups", f"{method}, {label}", design, options, GROUP_TESTS, (8, 20, 100), groups=3
                 )
 
 

@@ -74,15 +74,15 @@ def sandwich(rule: SlopeRule, problem: Problem, line: Line, level: float) -> San
     G = n if subjects is None else int(subjects.max()) + 1
     if G < 3:
         raise NoAnswerError("An interval needs at least three subjects.")
-    t, unit = critical_value(level, G - 2), "points" if subjects is None else "subjects"
-    description = f"from ranks, with a sandwich variance over {G:,} {unit}"
+    t = critical_value(level, G - 2)
+    basis = "from ranks, with a sandwich variance" + ("" if subjects is None else " by subject")
     x, y = _unrounded(rule, problem, line.slope, check_cancelled)
 
     slopes = SampleSlopes(SortedPoints.of(x, y, check_cancelled), rule.absolute)
     ranking = rule.ranking(slopes)
     b, N = float(ranking.median()), int(ranking.count)
     unbounded = Sandwich(
-        line, level, description, math.nan, math.nan, G - 2, 0, (-math.inf, math.inf), reported=line
+        line, level, basis, math.nan, math.nan, G - 2, 0, (-math.inf, math.inf), reported=line
     )
     if not math.isfinite(b):
         return unbounded
@@ -113,7 +113,7 @@ def sandwich(rule: SlopeRule, problem: Problem, line: Line, level: float) -> San
     return Sandwich(
         Line(x0 + pivot, y0 + middle + b * pivot, b),
         level,
-        description,
+        basis,
         (high - low) / (2 * t),
         (ends[1] - ends[0]) / (2 * t),
         G - 2,
