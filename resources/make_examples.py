@@ -76,6 +76,37 @@ def sensor(rng):
     write("sensor.csv", "The true line is y = 0.008x + 0.5.", "Pressure (kPa),Output (V)", rows)
 
 
+def analytes(rng):
+    rows = []
+    for name, unit, centre, spread, sd, cv, slope, digits in (
+        ("Calcium", "mmol/L", 2.4, 0.14, 0.02, 0.005, 1.005, 2),
+        ("Urea", "mmol/L", 8, 0.6, 0.08, 0.018, 0.99, 1),
+        ("Albumin", "g/L", 37, 0.18, 0.5, 0.005, 0.93, 0),
+        ("Ferritin", "µg/L", 70, 1.0, 0.5, 0.035, 1.02, 1),
+    ):
+        truth = centre * np.exp(rng.normal(0, spread, 44))
+        old, new = np.array([truth, slope * truth]) + np.hypot(sd, cv * truth) * rng.normal(size=(2, 44))
+        if name == "Urea":
+            new[12] /= 10
+        rows += [
+            [f"P{101 + k}", name, unit, f"{old[k]:.{digits}f}", f"{new[k]:.{digits}f}"] for k in range(44)
+        ]
+    about = "New reads albumin 7% low, and one urea has a slipped decimal point."
+    write("analytes.csv", about, "Sample,Analyte,Units,Current,New", rows)
+
+
+def particles(rng):
+    days = np.datetime64("2026-03-01") + np.arange(45)
+    reference, humidity = np.exp(rng.normal(2.4, 0.55, 45)), rng.uniform(30, 90, 45)
+    reading = reference * (0.8 + 0.006 * humidity) - 0.8 + rng.normal(0, 0.9, 45)
+    rows = [
+        [str(day), f"{a:.1f}", f"{b:.1f}", f"{c:.0f}"]
+        for day, a, b, c in zip(days, reference, reading, humidity, strict=True)
+    ]
+    header = "Date,Reference (µg/m³),Sensor (µg/m³),Humidity (%)"
+    write("particles.csv", "Daily means of PM2.5. The sensor reads higher in damp air.", header, rows)
+
+
 if __name__ == "__main__":
-    for seed, make in zip((5, 2, 3, 4), (assays, leaves, isochron, sensor), strict=True):
+    for seed, make in ((5, assays), (2, leaves), (3, isochron), (4, sensor), (6, analytes), (7, particles)):
         make(np.random.default_rng(seed))

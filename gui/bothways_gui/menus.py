@@ -31,7 +31,7 @@ MENUS = {
         "exclude", "exclude_why", "restore", GAP,
         "insert_rows", "delete_rows", GAP, "add_column", "edit_column", "delete_column",
     ),
-    "&Analysis": (*NEW_ANALYSES, GAP, "which", GAP, "run", "live", "cancel"),
+    "&Analysis": (*NEW_ANALYSES, GAP, "which", "criteria", GAP, "run", "live", "cancel"),
     "&View": ("next_page", "previous_page", GAP, "selecting", "reset", GAP, "&Theme"),
     "&Help": ("help", "about"),
 }  # fmt: skip

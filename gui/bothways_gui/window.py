@@ -18,6 +18,7 @@ from bothways_gui.commands.analysing import Analysing
 from bothways_gui.commands.editing_data import EditingData
 from bothways_gui.commands.exporting import Exporting
 from bothways_gui.commands.importing import ImportCommands
+from bothways_gui.commands.judging import Judging
 from bothways_gui.commands.project_files import ProjectFiles
 from bothways_gui.commands.viewing import Viewing
 from bothways_gui.dialogs.prompts import Prompts
@@ -52,7 +53,16 @@ class MainWindow(QMainWindow):
             Exporting(self.results, self.prompts),
         )
         self.viewing = Viewing(self.importing, self.editing, self.exporting, lambda: self.workspace)
-        groups = self.files, self.importing, self.analysing, self.editing, self.exporting, self.viewing
+        judging = Judging(self.results, self.prompts, self.preferences)
+        groups = (
+            self.files,
+            self.importing,
+            self.analysing,
+            judging,
+            self.editing,
+            self.exporting,
+            self.viewing,
+        )
         self.commands = Actions(
             {key: each for group in groups for key, each in group.commands().items()},
             self.results,
@@ -96,6 +106,7 @@ class MainWindow(QMainWindow):
             stack.export_requested.connect(
                 lambda table: self.exporting.table(lambda progress: table, table.title)
             )
+        made.settings.command_wanted.connect(lambda key: self.commands[key].trigger())
         made.settings.methods.help_wanted.connect(self.viewing.show_help)
         self._sides.addWidget(made)
         self._sides.setStretchFactor(1, 1)

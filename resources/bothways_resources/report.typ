@@ -5,6 +5,9 @@
 #set page(paper: "a4", margin: (x: 20mm, y: 22mm), footer: context {
   set text(8pt, fill: luma(90))
   report.byline
+  // A page that runs on still says what it is about.
+  let above = query(selector(metadata).before(here()))
+  if above.len() > 0 and above.last().location().page() < here().page() { " · " + above.last().value }
   h(1fr)
   counter(page).display("1 of 1", both: true)
 })
@@ -21,6 +24,16 @@
 
 #let aside(body) = if body != "" { block(above: 0.6em, text(8pt, fill: luma(70), body)) }
 
+#let signs = (PASSED: ("✓", rgb("#00704a")), FAILED: ("✗", rgb("#b3261e")), UNSURE: ("?", rgb("#8a5a00")))
+#let sign(outcome) = if outcome != none {
+  let (mark, colour) = signs.at(outcome)
+  text(font: "DejaVu Sans Mono", weight: "bold", fill: colour, mark)
+}
+#let judged(outcome, body) = if outcome == none { body } else {
+  text(fill: signs.at(outcome).at(1), weight: "bold")[#sign(outcome)~#body]
+}
+#let blank = box(width: 100%, height: 0.8em, stroke: (bottom: 0.3pt + luma(120)))
+
 #let grid-of(item) = {
   set text(8.5pt)
   set table.cell(breakable: false)
@@ -33,7 +46,9 @@
     inset: (x: 4pt, y: 3pt),
     fill: (_, row) => if row > 0 and calc.even(row) { luma(246) },
     table.header(table.hline(stroke: 0.6pt), ..item.header.map(strong), table.hline(stroke: 0.3pt)),
-    ..item.rows.map(row => row.zip(item.wraps).map(pair => cell(..pair))).flatten(),
+    ..item.rows.enumerate().map(((index, row)) => row.zip(item.wraps, item.outcomes).map(
+      ((value, wraps, outcomes)) => judged(outcomes.at(index, default: none), cell(value, wraps)),
+    )).flatten(),
     table.hline(stroke: 0.6pt),
   ))
   aside(item.footnote)
@@ -53,7 +68,8 @@
 #for (index, item) in report.blocks.enumerate() {
   if "heading" in item {
     if item.depth == 1 and (index > 0 or report.contents) { pagebreak(weak: true) }
-    heading(level: item.depth, breaking(24, item.heading))
+    if item.depth == 1 { metadata(item.short) }
+    heading(level: item.depth, outlined: item.listed, breaking(24, item.heading))
   } else if "paragraph" in item {
     par(breaking(40, item.paragraph))
   } else if "table" in item {
@@ -63,6 +79,17 @@
   } else if "notes" in item {
     set text(9pt)
     list(..item.notes.map(note => if note.warning { strong("Caution. ") } + breaking(40, note.text)))
+  } else if "outcomes" in item {
+    grid(columns: (5mm, 1fr), row-gutter: 0.8em, ..item.outcomes.map(each => (sign(each.outcome), breaking(40, each.text))).flatten())
+  } else if "fields" in item {
+    let row((name, value)) = (emph(name), if value == "" { blank } else { breaking(40, value) })
+    block(above: 1.4em, grid(columns: (26mm, 1fr), row-gutter: 1em, ..item.fields.map(row).flatten()))
+  } else if "signatures" in item {
+    let row(who) = (emph(who), blank, emph("Signature"), blank, emph("Date"), blank)
+    block(above: 11mm, breakable: false, grid(
+      columns: (23mm, 1fr, auto, 1fr, auto, 24mm), column-gutter: 3mm, row-gutter: 9mm, align: bottom,
+      ..item.signatures.map(row).flatten(),
+    ))
   } else if "references" in item {
     for reference in item.references { par(hanging-indent: 1.5em, text(8.5pt, reference)) }
   } else if "facts" in item {

@@ -1,6 +1,7 @@
 """What “Copy as command” and “Copy as Python” give has the same result as the analysis on screen."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -27,7 +28,8 @@ def assert_reproduced(shell):
         )
         if saved_as:
             save_project(project, saved_as)
-        *_, done = [shell(line) for line in f"{as_command(analysis, dataset, saved_as)} --json".splitlines()]
+        commands = re.split(r"\n(?=bothways )", f"{as_command(analysis, dataset, saved_as)} --json")
+        *_, done = map(shell, commands)
         names = {"print": repr}
         exec(as_python(analysis, dataset, saved_as), names)
         expected = project.job(analysis).run().as_json()

@@ -123,7 +123,7 @@ def test_a_comparisons_results_hold_its_verdicts():
 
 def test_the_paragraph_says_which_biases_were_bootstrapped():
     answer = assays(method=["passing-bablok", "weighted-deming"], interval="analytic")
-    said, footnote = answer.methods_paragraph(), present(answer.result).summary()[1].footnote
+    said, footnote = answer.methods_paragraph(), present(answer.result).summary()[0].footnote
     assert footnote == "Passing-Bablok: intervals from the percentile bootstrap, 999 resamples, seed 1."
     assert "X = 10, for Passing-Bablok with intervals from the percentile bootstrap" in said
 

@@ -87,7 +87,7 @@ def test_a_laboratory_gets_a_verdict_and_a_report(user, tmp_path):
     user.menu("Analysis", "New Method Comparison")
     user.type("levels", "1 2.5")
     user.type("allowable_percent", "30")
-    assert [row["Verdict"] for row in user.table(1)] == ["acceptable", "acceptable"]
+    assert [row["Verdict"] for row in user.table()] == ["✓ acceptable"] * 2
     assert "r =" not in user.status
     user.name_file(tmp_path / "report.pdf")
     user.press("Report")
@@ -210,7 +210,7 @@ def test_a_refused_entry_gives_way_to_the_value_in_force(worked):
     assert field.text() == "much"
     worked.type("levels", "3")
     assert "“much” was not taken" in QToolTip.text() and "not taken" in field.toolTip()
-    assert field.text() == "8" and worked.table(1)[0]["Allowable, ±"] == "0.24"
+    assert field.text() == "8" and worked.table()[0]["Allowable, ±"] == "0.24"
 
 
 def test_the_plots_of_many_data_sets_keep_a_readable_size(user):

@@ -79,7 +79,10 @@ class BatchResult(Result):
         for name, result in self.results.items():
             for note in (note for note in result.notes if note.warning):
                 said_of.setdefault(note.text, []).append(name)
-        return notes + [Note(f"{listed(names, 20)}: {text}", warning=True) for text, names in said_of.items()]
+        return notes + [
+            Note(f"{listed(names, 20)}: {text}", warning=True, about=tuple(names))
+            for text, names in said_of.items()
+        ]
 
 
 def batch(

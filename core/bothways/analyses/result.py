@@ -41,6 +41,8 @@ class Note:
     text: str
     action: Action | None = None
     warning: bool = False
+    about: tuple[str, ...] = ()
+    """The groups or data sets that it concerns, if not all."""
 
 
 class Result(ABC):
@@ -102,6 +104,8 @@ class AnalysisKind:
     result: type = Result
     pages: str = ""
     """The `Presentation` that shows its result, as `module:class`. It loads when first needed."""
+    shows_batches: bool = False
+    """Whether `pages` also shows its results for every data set, in a way of its own."""
     icon: str = "fit"
     examples: tuple[str, ...] = ("data.csv",)
     """Arguments for its subcommand, which the help shows."""

@@ -38,6 +38,11 @@ def analyse(kind: str, x: Any = None, y: Any = None, *, data: Any = None, **opti
     if data is None and not all(map(is_many, (x, y))):
         raise BothwaysError("Give both x and y as lists of numbers, or a file or table that holds them.")
     datasets = gather(data, options, reading)
+    options |= {
+        o.key: o.load(options[o.key])
+        for o in KINDS[kind].options
+        if o.load and options.get(o.key) is not None
+    }
     settings = Settings.parse(KINDS[kind].options, options)
     datasets = ready_for_analysis(datasets, reading, settings[EVERY_DATASET])
     result = Job(kind, tuple(datasets), settings).run()

@@ -24,6 +24,7 @@ _PLACEHOLDERS = {
     Kind.INTEGER: "N",
     Kind.COLUMN: "COLUMN",
     Kind.TEXT: "TEXT",
+    Kind.TABLE: "FILE",
     Kind.CHOICE: "CHOICE",
     Kind.FORMULA: "FORMULA",
 }

@@ -10,6 +10,13 @@ SELECTED: Option[str | None] = Option(
     "Selected line",
     "The method whose band, residuals and diagnostics are shown.",
 )
+OPENED: Option[str | None] = Option(
+    "opened",
+    Kind.TEXT,
+    None,
+    "Opened part",
+    "The group or data set that a comparison's pages show. By default, the first.",
+)
 RESIDUALS = Option(
     "residuals",
     Kind.CHOICE,
@@ -85,6 +92,7 @@ STEP: Option[int | None] = Option(
 )
 DISPLAY_OPTIONS = (
     SELECTED,
+    OPENED,
     RESIDUALS,
     BAND,
     SEGMENTS,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QKeySequence
 
+from bothways.output.pages.page import Page
 from bothways_gui.dialogs.prompts import Prompts
 from bothways_gui.results import Results, State
 
@@ -43,4 +44,9 @@ class Commands:
         return self.results.state is State.CURRENT and self.results.content.presentation is not None
 
     def has_points(self) -> bool:
-        return self.has_result() and any(page.key == "points" for page in self.results.content.pages)
+        return self.has_result() and self.points_page() is not None
+
+    def points_page(self) -> Page | None:
+        """It may have no tab."""
+        shown = self.results.content.presentation
+        return next((page for page in shown.pages() if page.key == "points"), None) if shown else None

@@ -24,6 +24,7 @@ from bothways.project.appearance import SELECTED
 from bothways.project.project import Analysis
 from bothways_gui.commands.base import Command, Commands
 from bothways_gui.dialogs.export_figure import ExportFigure, drawn
+from bothways_gui.dialogs.pick_datasets import PickAnalyses
 from bothways_gui.dialogs.prompts import answered
 from bothways_gui.results import State
 from bothways_gui.runner import in_own_process
@@ -141,7 +142,7 @@ class Exporting(Commands):
         return lambda progress: presentation.full_table()
 
     def points_table(self) -> TableMaker:
-        tables = next(page.tables for page in self.results.content.pages if page.key == "points")
+        tables = page.tables if (page := self.points_page()) else None
         assert tables is not None
         return lambda progress: tables(progress)[0]
 
@@ -190,15 +191,19 @@ class Exporting(Commands):
 
     def project_report(self) -> None:
         project = self.session.project
+        dialog = PickAnalyses(self.window, project)
+        if len(project.analyses) > 1 and not answered(dialog):
+            return
+        chosen = [project.analyses[key] for key in dialog.chosen]
 
         def work(path: Path, progress: Progress) -> None:
             entries: list[tuple[Analysis, Result | str]] = []
-            for index, analysis in enumerate(project.analyses.values()):
+            for index, analysis in enumerate(chosen):
                 try:
                     entries.append(
                         (
                             analysis,
-                            project.job(analysis).run(part(progress, index, 2 * len(project.analyses))),
+                            project.job(analysis).run(part(progress, index, 2 * len(chosen))),
                         )
                     )
                 except BothwaysError as error:

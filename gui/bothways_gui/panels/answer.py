@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from bothways.analyses.result import Action, Note
 from bothways.output.figures.figure import FAINT
+from bothways.output.pages.agree.overview import Overview
 from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.project.appearance import SELECTED
 from bothways_gui import theme
@@ -56,7 +57,9 @@ class AnswerPanel(QWidget):
         self.height_wanted.emit(tables + notes + 3 * MARGIN)
         room = max(self.height() - 3 * MARGIN, 0)
         self._notes_area.setVisible(bool(self.notes))
-        self._notes_area.setFixedHeight(min(notes, max(room - tables, int(NOTES_SHARE * room))))
+        # An overview's verdicts come before its notes.
+        share = NOTES_SHARE / 2 if any(box.table.opens for box in self.tables.boxes) else NOTES_SHARE
+        self._notes_area.setFixedHeight(min(notes, max(room - tables, int(share * room))))
 
     def display(self, content: Content) -> None:
         presentation, selected = content.presentation, None
@@ -73,8 +76,11 @@ class AnswerPanel(QWidget):
         if self._body.indexOf(self._notes_area) != place:
             self._body.removeWidget(self._notes_area)
             self._body.insertWidget(place, self._notes_area)
-        if content.notes != self.notes:
-            self.notes = content.notes
+        notes = content.notes
+        if isinstance(presentation, Overview) and content.page:
+            notes = presentation.notes_on(content.page.key)
+        if notes != self.notes:
+            self.notes = notes
             self._show_notes()
 
     def changeEvent(self, event: QEvent) -> None:

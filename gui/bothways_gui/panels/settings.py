@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bothways.analyses.loop import OVER
@@ -20,7 +21,7 @@ from bothways_gui.panels.loop_editor import LoopEditor
 from bothways_gui.panels.method_list import MethodList
 from bothways_gui.results import Results
 from bothways_gui.widgets.basics import Fold, ToolButton, button, clear, column, label, row, scrolling
-from bothways_gui.widgets.controls import control_for
+from bothways_gui.widgets.controls import TableButton, control_for
 from bothways_gui.widgets.form import Form
 
 LABEL_WIDTH = 104
@@ -40,6 +41,8 @@ WITH_OWN_CONTROLS = (
 
 
 class SettingsPanel(QWidget):
+    command_wanted = Signal(str)
+
     def __init__(self, results: Results) -> None:
         super().__init__()
         self.results, self.session = results, results.session
@@ -190,6 +193,11 @@ class SettingsPanel(QWidget):
         for section in wanted:
             if section not in self.folds:
                 form = Form(section.options, self.session.change_settings, LABEL_WIDTH)
+                for option, control in form.controls.items():
+                    if isinstance(control, TableButton):
+                        control.button.clicked.connect(
+                            lambda _=False, key=option.key: self.command_wanted.emit(key)
+                        )
                 self.folds[section] = Fold(section.title, form, opened=section.own and section is wanted[0])
             fold, place = self.folds[section], self._first if section.own else self._last
             assert isinstance(fold.body, Form)

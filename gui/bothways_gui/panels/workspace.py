@@ -11,7 +11,7 @@ from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Action
 from bothways.arrays import Indices
 from bothways.output.figures.figure import Figure
-from bothways.project.appearance import SELECTED
+from bothways.project.appearance import OPENED, SELECTED
 from bothways_gui import theme
 from bothways_gui.content import DATA_PAGE
 from bothways_gui.panels.answer import AnswerPanel
@@ -92,6 +92,7 @@ class Workspace(QSplitter):
         self.settings.dial.dragged.connect(lambda: self.settings.dial.preview(self.plot))
         for stack in (self.tables, self.answer.tables):
             stack.chosen.connect(lambda method: session.change_display({SELECTED.key: method}))
+            stack.opened.connect(self._open_part)
             stack.rows_chosen.connect(lambda rows: session.select(np.sort(rows)))
         session.selection_changed.connect(lambda: self.plot.highlight(session.selection))
         session.page_requested.connect(self.show_page)
@@ -103,6 +104,10 @@ class Workspace(QSplitter):
             self.results.show_page(key)
             self._show_tabs()
         self.settings.reveal(key)
+
+    def _open_part(self, name: str, page: str) -> None:
+        self.session.change_display({OPENED.key: name})
+        self.show_page(page)
 
     def turn_page(self, by: int) -> None:
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + by) % self.tabs.count())
@@ -147,8 +152,9 @@ class Workspace(QSplitter):
     def _size_answer(self, wanted: int) -> None:
         """It takes the room that it needs, up to a share that leaves the plot the most."""
         if not self.answer_sized_by_user and not self.settings.dial.slider.isSliderDown():
-            total = self.centre.height()
-            wanted = min(wanted, int((0.5 if len(self.results.content.summary) > 1 else 0.38) * total))
+            total, tables = self.centre.height(), self.results.content.summary
+            verdicts = len(tables) > 1 or any(table.opens for table in tables)
+            wanted = min(wanted, int((0.5 if verdicts else 0.38) * total))
             self.centre.setSizes([total - wanted - self.centre.handleWidth(), wanted])
 
     def _show_state(self) -> None:

@@ -54,7 +54,9 @@ class Choice(Control):
         option = self.option
         value = next((each for each in (value, fallback, option.default) if each is not None), None)
         entries: dict[Any, str] = {None: option.unset} if option.default is None and fallback is None else {}
-        entries |= {name: name for name in columns} if option.kind is Kind.COLUMN else option.choices
+        entries |= option.choices
+        if option.kind is Kind.COLUMN:
+            entries |= {name: name for name in columns if name not in entries}
         entries.setdefault(value, f"{value} (missing)")
         if list(entries.items()) != list(self._entries.items()):
             self._entries = entries
@@ -88,6 +90,18 @@ class Columns(Control):
     def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
         self._chosen, self._columns = value or (), columns
         self.button.setText(menu_text(", ".join(self._chosen) or self.option.unset))
+
+
+class TableButton(Control):
+    """Its form's owner opens the editor."""
+
+    def __init__(self, option: Option[Any], changed: Changed) -> None:
+        super().__init__(option, changed)
+        self.widget = self.button = QPushButton(autoDefault=False)
+
+    def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
+        rows = len((value or "").splitlines()) - 1
+        self.button.setText("Table…" if rows < 1 else "1 row…" if rows == 1 else f"{rows:,} rows…")
 
 
 class _Field(QLineEdit):
@@ -203,6 +217,7 @@ def control_for(option: Option[Any], changed: Changed) -> Control:
     kinds: dict[Kind, type[Control]] = {
         Kind.SWITCH: Switch,
         Kind.CHOICE: Choice,
+        Kind.TABLE: TableButton,
         Kind.COLUMN: Columns if option.many else Choice,
     }
     control = kinds.get(option.kind, Typed)(option, changed)

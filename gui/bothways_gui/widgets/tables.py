@@ -19,7 +19,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
 from bothways.arrays import Indices
-from bothways.output.tables.table import Table
+from bothways.output.tables.table import Outcome, Table
 from bothways_gui import theme
 from bothways_gui.widgets.basics import column, described, label, tip
 
@@ -29,6 +29,12 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ROOT = QModelIndex()
 MAX_ROWS_SHOWN = 16
+OUTCOME_COLOURS = {
+    Outcome.PASSED: ("#00704a", "#5fd3a0"),
+    Outcome.FAILED: ("#b3261e", "#ff8a9b"),
+    Outcome.UNSURE: ("#8a5a00", "#f0c060"),
+}
+"""On a light background, and on a dark one."""
 
 
 class Grid(QTableView):
@@ -80,8 +86,12 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         field = self.table.fields[index.column()]
+        outcome = field.outcomes[index.row()] if field.outcomes else None
         if role == Role.DisplayRole:
-            return self._indent(index.column()) + field.shown(index.row())
+            sign = f"{outcome.value} " if outcome else ""
+            return self._indent(index.column()) + sign + field.shown(index.row())
+        if role == Role.ForegroundRole and outcome:
+            return theme.colour(OUTCOME_COLOURS[outcome][theme.is_dark()])
         if role == Role.TextAlignmentRole:
             return RIGHT if field.numeric else LEFT
         if role == Role.FontRole and field.strong:
@@ -111,6 +121,7 @@ class TableBox(QWidget):
     """One table, with its title and footnote."""
 
     chosen = Signal(str)
+    opened = Signal(str, str)
     rows_chosen = Signal(object)
     copy_requested = Signal(object)
     export_requested = Signal(object)
@@ -125,6 +136,8 @@ class TableBox(QWidget):
         self.grid.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.grid.selectionModel().selectionChanged.connect(self._choose)
+        self.grid.clicked.connect(self._open)
+        self.grid.activated.connect(self._open)
         self.grid.customContextMenuRequested.connect(self._offer_menu)
         self.grid.horizontalScrollBar().rangeChanged.connect(self._fit_height)
         self._title, self._footnote = label(bold=True), label(faint=True, scale=0.9)
@@ -166,6 +179,12 @@ class TableBox(QWidget):
             self.grid.setColumnWidth(0, self.grid.columnWidth(0) + 32)
         mode = QAbstractItemView.SelectionMode
         self.grid.setSelectionMode(mode.SingleSelection if table.keys else mode.ExtendedSelection)
+        self.grid.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if table.opens else Qt.CursorShape.ArrowCursor
+        )
+        if table.opens or old.opens:
+            # The selection's colour would hide a verdict's.
+            self.grid.clearSelection()
         current = self.grid.currentIndex().row()
         if selected in table.keys and (current < 0 or table.keys[current] != selected):
             self.grid.selectRow(list(table.keys).index(selected or ""))
@@ -198,12 +217,16 @@ class TableBox(QWidget):
         self.grid.setMaximumHeight(self._grid_height(1000 if self._fills else MAX_ROWS_SHOWN))
 
     def _choose(self) -> None:
-        if self._showing or not len(rows := self.grid.selected_rows()):
+        if self._showing or self.table.opens or not len(rows := self.grid.selected_rows()):
             return
         if self.table.keys:
             self.chosen.emit(self.table.keys[rows[0]])
         elif self.table.rows is not None:
             self.rows_chosen.emit(self.table.rows[rows])
+
+    def _open(self, index: QModelIndex) -> None:
+        if self.table.opens:
+            self.opened.emit(self.table.keys[index.row()], self.table.opens)
 
     def _offer_menu(self, place: QPoint) -> None:
         menu = QMenu(self)
@@ -217,6 +240,7 @@ class TableStack(QWidget):
     """Several tables, one above another. A lone one may fill the room."""
 
     chosen = Signal(str)
+    opened = Signal(str, str)
     rows_chosen = Signal(object)
     copy_requested = Signal(object)
     export_requested = Signal(object)
@@ -237,7 +261,7 @@ class TableStack(QWidget):
         tables = tables[:60]
         while len(self.boxes) < len(tables):
             box = TableBox()
-            for name in ("chosen", "rows_chosen", "copy_requested", "export_requested"):
+            for name in ("chosen", "opened", "rows_chosen", "copy_requested", "export_requested"):
                 getattr(box, name).connect(getattr(self, name))
             self._layout.addWidget(box)
             QWidget.setTabOrder(self.boxes[-1].grid if self.boxes else self, box.grid)

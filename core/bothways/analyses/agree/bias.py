@@ -8,6 +8,7 @@ import numpy as np
 from bothways.analyses.agree.differences import Interval, independent_count
 from bothways.analyses.agree.options import ALLOWABLE_BIAS, ALLOWABLE_PERCENT, LEVELS
 from bothways.fitting.distributions import has_clear_sign
+from bothways.inference.diagnostics import trend
 from bothways.inference.fit import Fit
 from bothways.inference.prediction import predict
 from bothways.options import Settings
@@ -31,6 +32,9 @@ class LevelBias:
     extrapolated: bool
     method: str
     group: str | None
+    bias_percent: float | None
+    """In percent of the level."""
+    bias_percent_ci: Interval | None
 
 
 def allowable_at(level: float, settings: Settings) -> float | None:
@@ -55,7 +59,8 @@ def why_inconclusive(fit: Fit) -> str:
         return f"a verdict needs at least {MIN_FOR_VERDICT} independent samples"
     if fit.slope_ci and not all(map(math.isfinite, fit.slope_ci)):
         return "the slope's interval is unbounded"
-    if not has_clear_sign(points.moments.r, points.df):
+    # One outlier can hide a correlation, but not that of the ranks.
+    if not (has_clear_sign(points.moments.r, points.df) or trend(points.x, points.y)):
         return "the two methods' results are not clearly correlated"
     return ""
 
@@ -79,9 +84,9 @@ def level_biases(fit: Fit, progress: Progress) -> list[LevelBias]:
         judged = verdict(ci, allowable)
         if judged and why_inconclusive(fit):
             judged = INCONCLUSIVE
+        bias, size = float(y - level), abs(level) / 100
+        percent = (bias / size, ci and (ci[0] / size, ci[1] / size)) if size else (None, None)
         biases.append(
-            LevelBias(
-                level, float(y - level), se, ci, allowable, judged, bool(outside), fit.method, fit.group
-            )
+            LevelBias(level, bias, se, ci, allowable, judged, bool(outside), fit.method, fit.group, *percent)
         )
     return biases

@@ -34,6 +34,8 @@ class BlandAltman:
     lower_limit_ci: Interval
     upper_limit: float
     upper_limit_ci: Interval
+    median: float
+    median_ci: Interval | None
     subjects: int | None
     interval: str
     """How the limits got their intervals: `noncentral-t`, `mover` or `analytic`."""
@@ -116,9 +118,21 @@ def bland_altman(points: Points, settings: Settings) -> BlandAltman | None:
         (lower - outward, lower + inward),
         upper,
         (upper - inward, upper + outward),
+        *_median(d, level),
         None if points.clusters is None else n,
         way,
     )
+
+
+def _median(d: Floats, level: float) -> tuple[float, Interval | None]:
+    """With the sign test's limits, which are two of the ordered differences."""
+    from scipy.special import bdtrik
+
+    n, ordered = len(d), np.sort(d)
+    if 0.5**n > (1 - level) / 2:
+        return float(np.median(ordered)), None
+    rank = int(bdtrik((1 - level) / 2, n, 0.5))
+    return float(np.median(ordered)), (float(ordered[rank]), float(ordered[n - 1 - rank]))
 
 
 # Each of the next three gives how far a limit's interval reaches towards the bias, and away from it.

@@ -1,20 +1,29 @@
 """What a user should know about a method comparison."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from bothways.analyses.agree import differences
 from bothways.analyses.agree.agreement import Agreement
 from bothways.analyses.agree.bias import why_inconclusive
+from bothways.analyses.agree.criteria import CRITERIA, CriteriaLookup
 from bothways.analyses.agree.options import DIFFERENCES, LEVELS
+from bothways.analyses.agree.verdicts import in_own_units
 from bothways.analyses.result import Action, Note
 from bothways.arrays import Indices
 from bothways.data.dataset import Dataset
+from bothways.options import Settings
 from bothways.points.declared_errors import X
 from bothways.points.guess import identifier
 from bothways.points.observations import Observations
 from bothways.wording import listed
 
 MAX_NAMED = 8
+USUAL_SAMPLES = 40
+"""The least that a laboratory's method comparison is commonly asked to have."""
+SET_CRITERIA = Action("Set the criteria…", command=CRITERIA.key)
 SHOW_DIFFERENCES = Action("Show the differences", page="differences")
 
 
@@ -29,10 +38,12 @@ def sample_names(dataset: Dataset, rows: Indices) -> str:
 
 
 def comparison_notes(observations: Observations, groups: list[Agreement]) -> list[Note]:
+    about_differences = _by_group(groups, lambda each: _about_differences(observations.dataset, each))
     notes = [
         *_by_group(groups, lambda each: _about_outliers(observations.dataset, each)),
+        *_by_group(groups, _about_replicates),
         *_by_group(groups, _about_the_verdict),
-        *_by_group(groups, lambda each: _about_differences(observations.dataset, each)),
+        *(_for_its_groups(note, observations.settings) for note in about_differences),
         *_by_group(groups, _about_the_line),
     ]
     x, y = observations.x.unit, observations.y.unit
@@ -41,11 +52,24 @@ def comparison_notes(observations: Observations, groups: list[Agreement]) -> lis
         notes.append(Note(text, warning=True))
     if observations.settings[X.log]:
         notes.append(Note("On log axes the line is a power law, and the biases are read from that curve."))
-    if not any(each.settings[LEVELS] for each in groups):
-        notes.append(Note("For a verdict, give decision levels and an allowable bias."))
-    elif all(level.allowable is None for each in groups for level in each.found.levels):
-        notes.append(Note("For a verdict at each level, give an allowable bias."))
-    return notes
+    return notes + _about_missing_criteria(observations, groups)
+
+
+def _about_missing_criteria(observations: Observations, groups: list[Agreement]) -> list[Note]:
+    unjudged = [each for each in groups if not each.found.checks]
+    if not unjudged:
+        return []
+    if observations.settings[CRITERIA]:
+        names = listed([each.group or observations.dataset.name for each in unjudged])
+        hint = " If a column names the analytes, group by it." if groups[0].group is None else ""
+        return [
+            Note(f"The criteria set no limits for {names}, so there is no verdict.{hint}", SET_CRITERIA, True)
+        ]
+    if groups[0].group is not None:
+        return [Note("For verdicts, give each group its decision levels and limits.", SET_CRITERIA)]
+    if groups[0].settings[LEVELS]:
+        return [Note("For a verdict at each level, give an allowable bias.")]
+    return [Note("For a verdict, give decision levels and an allowable bias.")]
 
 
 def _by_group(groups: list[Agreement], about: Callable[[Agreement], Iterator[Note]]) -> list[Note]:
@@ -55,14 +79,27 @@ def _by_group(groups: list[Agreement], about: Callable[[Agreement], Iterator[Not
         for note in about(each):
             said.setdefault(note.text, (note, []))[1].extend([] if each.group is None else [each.group])
     return [
-        Note(f"{listed(names)}: {text}", note.action, note.warning) if names else note
+        Note(f"{listed(names)}: {text}", note.action, note.warning, tuple(names)) if names else note
         for text, (note, names) in said.items()
     ]
 
 
+def _for_its_groups(note: Note, settings: Settings) -> Note:
+    """Percent suits some analytes and not others, so it goes in their criteria where they have some."""
+    text = CriteriaLookup(settings).with_setting(note.about, DIFFERENCES, "percent")
+    return (
+        replace(note, action=replace(note.action, changes={CRITERIA.key: text}))
+        if text and note.action
+        else note
+    )
+
+
 def _about_the_line(agreement: Agreement) -> Iterator[Note]:
-    if agreement.why_this_line:
-        yield Note(f"The line is {agreement.found.fits[0].title}, because {agreement.why_this_line}.")
+    found = agreement.found
+    if found.main_fit and agreement.why_this_line:
+        yield Note(f"The line is {found.main_fit.title}, because {agreement.why_this_line}.")
+    if found.main_fit and found.checks and len(found.fits) > 1:
+        yield Note(f"The overall verdict is that of {found.main_fit.title}.")
 
 
 def _about_outliers(dataset: Dataset, agreement: Agreement) -> Iterator[Note]:
@@ -73,13 +110,39 @@ def _about_outliers(dataset: Dataset, agreement: Agreement) -> Iterator[Note]:
     names = sample_names(dataset, rows)
     if names.startswith("row"):
         names = names.capitalize()
-    text = f"{names} {are}, and still in the results."
+    text = f"{names} {are}{_values_of_a_lone_outlier(agreement)}, and still in the results."
     if found.bland_altman and without.bland_altman and without.bland_altman.sd > 0:
         ratio = found.bland_altman.sd / without.bland_altman.sd
-        text += f" The limits of agreement are {ratio:.1f} times as wide for {them}." if ratio >= 1.2 else ""
-    if [each.verdict for each in found.levels] != [each.verdict for each in without.levels]:
-        text += f" A verdict changes without {them}."
+        text += (
+            f" With {them}, the limits of agreement are {ratio:,.{int(ratio < 10)}f} times as wide."
+            if ratio >= 1.2
+            else ""
+        )
+    if found.verdict != without.verdict:
+        text += f" Without {them} the verdict is “{without.verdict}”."
     yield Note(text, Action(f"Exclude {them}", exclude=tuple(rows.tolist())), warning=True)
+
+
+def _values_of_a_lone_outlier(agreement: Agreement) -> str:
+    if len(agreement.outliers) > 1:
+        return ""
+    x, y = (
+        float(each[0]) for each in in_own_units(agreement.points.take(agreement.outliers), agreement.settings)
+    )
+    slipped = x * y > 0 and any(0.8 < y / x / 10**power < 1.25 for power in (-3, -2, -1, 1, 2, 3))
+    return f" ({y:.6g} against {x:.6g}{': a slipped decimal point?' if slipped else ''})"
+
+
+def _about_replicates(agreement: Agreement) -> Iterator[Note]:
+    dataset, numbers = agreement.observations.dataset, agreement.row_numbers(slice(None))
+    for each in agreement.repeatability:
+        if len(rows := agreement.rows[np.isin(numbers, each.discordant)]):
+            text = f"The replicates of {each.variable.upper()} disagree in {sample_names(dataset, rows)}."
+            yield Note(
+                text,
+                Action(f"Exclude {'them' if len(rows) > 1 else 'it'}", exclude=tuple(rows.tolist())),
+                True,
+            )
 
 
 def _about_the_verdict(agreement: Agreement) -> Iterator[Note]:
@@ -88,7 +151,13 @@ def _about_the_verdict(agreement: Agreement) -> Iterator[Note]:
         text = "The points follow a curve (p < 0.05), so the biases from a straight line are doubtful."
         yield Note(text, SHOW_DIFFERENCES, warning=True)
     if outside := [f"{each.level:g}" for each in found.levels if each.extrapolated]:
-        yield Note(f"Outside the range of the data, so extrapolated: level {listed(outside)}.", warning=True)
+        text = f"The samples do not reach level {listed(outside)}, so the bias there is extrapolated."
+        yield Note(text, warning=True)
+    n = differences.independent_count(agreement.points)
+    if n < USUAL_SAMPLES and (agreement.outside is not None or any(each.verdict for each in found.levels)):
+        yield Note(
+            f"There are only {n} samples. A comparison usually has {USUAL_SAMPLES} or more.", warning=True
+        )
     if tied := [f"{each.level:g}" for each in found.levels if each.bias_ci is None]:
         yield Note(f"There is no interval, and so no verdict, at level {listed(tied)}.", warning=True)
     judged = {each.method for each in found.levels if each.verdict}

@@ -113,6 +113,8 @@ class BatchPresentation(Presentation[BatchResult]):
 
 
 def present(result: Result, display: Settings | None = None) -> Presentation[Result]:
-    pages = next((kind.pages for kind in KINDS.values() if kind.result is type(result)), None)
-    presentation: Any = BatchPresentation if pages is None else resolve_name(pages)
+    batch = isinstance(result, BatchResult)
+    first = next(iter(result.results.values())) if isinstance(result, BatchResult) else result
+    kind = next(kind for kind in KINDS.values() if kind.result is type(first))
+    presentation: Any = BatchPresentation if batch and not kind.shows_batches else resolve_name(kind.pages)
     return cast("Presentation[Result]", presentation(result, display or Settings()))

@@ -6,29 +6,25 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from bothways.analyses.result import Result
-from bothways.data.origin import Facts
 from bothways.files import replacing
 from bothways.methods.registry import METHOD
 from bothways.options import Settings
 from bothways.output.formats import ending
 from bothways.output.pages.page import Presentation
 from bothways.output.pages.presentations import BatchPresentation, present
+from bothways.output.report.blocks import Block, facts, heading, notes, paragraph, picture
 from bothways.output.report.facts import data_facts, settings_facts
 from bothways.output.report.tables import table_blocks
+from bothways.output.report.verification import verification
 from bothways.output.text import printable
 from bothways.progress import Progress, part, unwatched
-from bothways.project import appearance as look
 from bothways.project.project import Analysis
 from bothways.version import __version__
 
-TEXT_WIDTH = 170.0
-NOT_DRAWN_IN_A_BATCH = ("diagnostics", "linearity")
+NOT_DRAWN_IN_A_BATCH = ("diagnostics",)
 _BEYOND_OWN_FONTS = re.compile("[^\x00-\u017f\u0304\u0391-\u03c9\u2010-\u2026\u2070-\u2089−∞≤≥√]")
-
-Block = dict[str, Any]
 
 
 def save_report(
@@ -44,7 +40,7 @@ def save_report(
     blocks: list[Block] = []
     for index, (analysis, result) in enumerate(entries):
         if isinstance(result, str):
-            blocks += [_heading(analysis.name, 1), _paragraph(f"No result. {result}")]
+            blocks += [heading(analysis.name, 1), paragraph(f"No result. {result}")]
         else:
             blocks += _analysis(
                 analysis, present(result, analysis.display), part(progress, index, len(entries))
@@ -68,44 +64,31 @@ def save_report(
         stream.write(document)
 
 
-def _heading(text: str, depth: int = 2) -> Block:
-    return {"heading": printable(text), "depth": depth}
-
-
-def _paragraph(text: str) -> Block:
-    return {"paragraph": printable(text)}
-
-
-def _facts(heading: str, facts: Facts) -> list[Block]:
-    return [_heading(heading), {"facts": [(name, printable(value)) for name, value in facts]}]
-
-
 def _analysis(analysis: Analysis, presentation: Presentation[Result], progress: Progress) -> list[Block]:
     batch = presentation if isinstance(presentation, BatchPresentation) else None
-    paragraph, references = presentation.methods_paragraph()
-    blocks = [
-        _heading(f"{analysis.name}: {presentation.subject}", 1),
+    methods, references = presentation.methods_paragraph()
+    title = f"{analysis.name}: {presentation.subject}"
+    to_sign = verification(title, presentation, progress)
+    blocks = to_sign or [
+        heading(title, 1),
         *_findings(presentation, analysis.styles, unwatched if batch else progress),
-        _heading("Methods"),
-        _paragraph(paragraph),
+    ]
+    settings = presentation.result.settings
+    # In a verification each part names its own line.
+    settings = settings if to_sign else settings.setting(METHOD, tuple(presentation.method_ids()))
+    blocks += [
+        heading("Methods"),
+        paragraph(methods),
         {"references": references},
-        *_facts(
-            "Settings",
-            settings_facts(
-                analysis.kind, presentation.result.settings.setting(METHOD, tuple(presentation.method_ids()))
-            ),
-        ),
+        *facts("Settings", settings_facts(analysis.kind, settings)),
     ]
     if batch is None:
-        return blocks + _facts("Data", data_facts(presentation.result.observations.dataset))
+        return blocks + facts("Data", data_facts(presentation.result.observations.dataset))
     for index, (name, member) in enumerate(batch.members.items()):
-        blocks += [
-            _heading(name, 1),
-            *_findings(
-                member, analysis.styles, part(progress, index, len(batch.members)), NOT_DRAWN_IN_A_BATCH
-            ),
-            *_facts("Data", data_facts(member.result.observations.dataset)),
-        ]
+        if not to_sign:
+            step = part(progress, index, len(batch.members))
+            blocks += [heading(name, 1), *_findings(member, analysis.styles, step, NOT_DRAWN_IN_A_BATCH)]
+        blocks += facts("Data", data_facts(member.result.observations.dataset))
     return blocks
 
 
@@ -115,23 +98,17 @@ def _findings(
     progress: Progress,
     not_drawn: Collection[str] = (),
 ) -> list[Block]:
-    from bothways.output.figures.files import render
-
-    blocks = [_paragraph(presentation.headline)]
+    blocks = [paragraph(presentation.headline)]
     blocks += [block for table in presentation.summary() for block in table_blocks(table)]
-    if notes := presentation.result.notes:
-        blocks.append({"notes": [{"text": printable(note.text), "warning": note.warning} for note in notes]})
+    blocks += notes(presentation.result.notes)
     pages = [page for page in presentation.pages() if page.in_report]
     for index, page in enumerate(pages):
         step, shown = part(progress, index, len(pages)), list[Block]()
         if page.figure is not None and page.key not in not_drawn:
-            style = (
-                styles.get(page.key, Settings()).setting(look.WIDTH, TEXT_WIDTH).setting(look.HEIGHT, None)
-            )
-            shown.append({"figure": render(page.figure(step), style, "svg", outline_text=True).decode()})
+            shown.append(picture(page.figure(step), styles.get(page.key, Settings())))
         tables = page.tables(step) if page.tables else []
         for table in tables:
             repeats = table is tables[0] and not shown and page.title.lower() in table.title.lower()
             shown += table_blocks(table, titled=not repeats)
-        blocks += [_heading(page.title), *shown] if shown else []
+        blocks += [heading(page.title), *shown] if shown else []
     return blocks

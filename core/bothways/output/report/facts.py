@@ -1,15 +1,18 @@
 """What a report records so that its work can be checked: the settings, and where the data came from."""
 
+from bothways.analyses.agree.options import REPORT_FIELDS
 from bothways.analyses.registry import KINDS
 from bothways.data.dataset import Dataset
 from bothways.data.origin import Facts
-from bothways.options import SEED, Settings, spelled
+from bothways.options import SEED, Kind, Settings, spelled
 from bothways.output.pages.left_out import MAX_LISTED, excluded_rows
 
 
 def settings_facts(kind: str, settings: Settings) -> Facts:
     facts = []
     for option in KINDS[kind].options:
+        if option.kind is Kind.TABLE or option in REPORT_FIELDS:
+            continue  # They have places of their own.
         if option in settings or option is SEED:
             values = settings[option] if option.many else (settings[option],)
             facts.append((option.label, ", ".join(spelled(option.choices.get(v, v)) for v in values)))

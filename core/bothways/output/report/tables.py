@@ -10,6 +10,7 @@ PAGE = 120
 """The width of the page, in digits."""
 GAP = 2
 BOLD = 1.1
+SIGN = 2
 LONG = 32
 """A column with wider cells than this wraps them."""
 WRAPPED = 20
@@ -22,6 +23,10 @@ def table_blocks(table: Table, titled: bool = True) -> list[dict[str, Any]]:
     """Each part repeats the columns that name the rows."""
     rows = [[_cell(cell) for cell in row] for row in table.shown(table.most_printed)]
     widths = [max(map(_width, {row[index] for row in rows}), default=0) for index in range(len(table.fields))]
+    widths = [
+        BOLD * width + SIGN if field.outcomes else width
+        for field, width in zip(table.fields, widths, strict=True)
+    ]
     wraps = [width > LONG for width in widths]
     widths = [WRAPPED if wrap else width for width, wrap in zip(widths, wraps, strict=True)]
     headers = [
@@ -40,6 +45,10 @@ def table_blocks(table: Table, titled: bool = True) -> list[dict[str, Any]]:
             "numeric": [table.fields[index].numeric and not wraps[index] for index in columns],
             "wraps": [wraps[index] for index in columns],
             "rows": [[row[index] for index in columns] for row in rows],
+            "outcomes": [
+                [each and each.name for each in table.fields[index].outcomes[: len(rows)]]
+                for index in columns
+            ],
             "footnote": printable(table.notes(table.most_printed)) if columns is parts[-1] else "",
         }
         for columns in parts

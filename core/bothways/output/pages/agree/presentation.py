@@ -5,19 +5,27 @@ from functools import cached_property
 
 import numpy as np
 
+from bothways.analyses.agree.agreement import Agreement
 from bothways.analyses.agree.analysis import AgreeResult
-from bothways.analyses.agree.bias import LevelBias, allowable_at
-from bothways.analyses.agree.options import LEVELS
+from bothways.analyses.agree.bias import allowable_at
+from bothways.analyses.agree.options import LEVELS, LIST_SAMPLES
 from bothways.data.dataset import number_text
 from bothways.fitting.line import Line
 from bothways.inference.fit import Fit
 from bothways.inference.intervals import LEVEL
+from bothways.inference.prediction import PREDICTION_OPTIONS
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Curve, Figure, Mark, Pen, Rule, segments
 from bothways.output.pages.agree.differences import Differences
-from bothways.output.pages.agree.linearity import Linearity
-from bothways.output.pages.agree.outliers import outlier_marks, outlier_tables
+from bothways.output.pages.agree.linearity import cusum_figure, linearity_table
 from bothways.output.pages.agree.prose import comparison_sentences
+from bothways.output.pages.agree.samples import (
+    flagged_marks,
+    flagged_tables,
+    repeatability_tables,
+    samples_table,
+)
+from bothways.output.pages.agree.verdicts import checks_table, level_verdict, levels_table
 from bothways.output.pages.fit.figures import FitFigures
 from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.output.pages.fit.tables import naming
@@ -26,11 +34,6 @@ from bothways.output.tables.table import Table, estimates, figures, words
 from bothways.points.declared_errors import X
 from bothways.progress import Progress
 from bothways.project import appearance as look
-
-
-def _verdict(found: LevelBias) -> str:
-    verdict = found.verdict or "no verdict"
-    return f"{verdict}, extrapolated" if found.extrapolated else verdict
 
 
 class AgreeFigures(FitFigures):
@@ -45,6 +48,12 @@ class AgreeFigures(FitFigures):
 
 
 class AgreePresentation(FitPresentation[AgreeResult]):
+    """Its pages are for a result without groups: `overview` shows each group through one of these."""
+
+    @property
+    def agreement(self) -> Agreement:
+        return self.result.groups[0]
+
     @cached_property
     def figures(self) -> FitFigures:
         return AgreeFigures(self.result, self.display)
@@ -74,17 +83,16 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 "Constant bias", [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], ci_level
             ),
         ]
-        levels = [self._levels_table()] if self.result.levels else []
         # On log axes the slope is an exponent, and neither coefficient is a bias.
         first = lines if self.result.settings[X.log] else replace(lines, title="Bias", fields=fields)
-        return [first, *levels, *derived]
+        return [*self._verdict_tables(), first, *derived]
 
     def results(self) -> Table:
         table, settings = super().results(), self.result.settings
         by_line = {(each.method, each.group, each.level): each for each in self.result.levels}
         rmse = {each.group: each.found.rmse for each in self.result.groups}
         fields = [*table.fields, figures("RMSE", [rmse[fit.group] for fit in self.fits])]
-        for at in dict.fromkeys(settings[LEVELS]):
+        for at in dict.fromkeys(each.level for each in self.result.levels):
             found = [by_line.get((fit.method, fit.group, at)) for fit in self.fits]
             biases, cis = (
                 [each and each.bias for each in found],
@@ -93,30 +101,28 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             fields += [
                 *estimates(f"Bias at {number_text(at)}", biases, cis, settings[LEVEL]),
                 figures(f"Allowable at {number_text(at)}", [each and each.allowable for each in found]),
-                words(f"Verdict at {number_text(at)}", [_verdict(each) if each else None for each in found]),
+                words(
+                    f"Verdict at {number_text(at)}", [level_verdict(each) if each else None for each in found]
+                ),
             ]
         return replace(table, fields=fields)
 
-    def _levels_table(self) -> Table:
-        levels, titles = self.result.levels, {fit.method: fit.title for fit in self.result.fits}
-        fields = [words("Method", [titles[each.method] for each in levels])] if len(titles) > 1 else []
-        fields += [words("Group", [each.group for each in levels])] if self.figures.grouped else []
-        fields += [
-            figures("Level", [each.level for each in levels], digits=10),
-            *estimates(
-                "Bias",
-                [each.bias for each in levels],
-                [each.bias_ci for each in levels],
-                self.result.settings[LEVEL],
-            ),
-            figures(
-                "Bias, %", [100 * each.bias / each.level if each.level else None for each in levels], [1.0]
-            ),
-            figures("Allowable, ±", [each.allowable for each in levels]),
-            replace(words("Verdict", list(map(_verdict, levels))), strong=True),
-        ]
-        ways = [f"{title}: intervals from the {way}." for title, way in self._bootstrapped().items()]
-        return Table("Bias at the decision levels", fields, " ".join(ways))
+    def _verdict_tables(self) -> list[Table]:
+        found, tables = self.agreement.found, []
+        if found.levels:
+            ways = [f"{title}: intervals from the {way}." for title, way in self._bootstrapped().items()]
+            tables.append(levels_table(self.agreement, " ".join(ways)))
+        if others := [
+            each for each in found.checks if not (found.levels and each.name.startswith("Bias at"))
+        ]:
+            tables.append(
+                checks_table("Other criteria" if tables else "Criteria", others, found.settings[LEVEL])
+            )
+        return tables
+
+    def check_tables(self) -> list[Table]:
+        agreement = self.agreement
+        return [*flagged_tables(agreement), *repeatability_tables(agreement), linearity_table(agreement)]
 
     def _bootstrapped(self) -> dict[str, str]:
         """The lines whose bias gets its interval in another way than their slope, and that way."""
@@ -125,38 +131,57 @@ class AgreePresentation(FitPresentation[AgreeResult]):
 
     def plot_page(self) -> Page:
         page = super().plot_page()
-        controls = tuple(
-            each for each in page.controls if each not in (look.EQUAL_ASPECT, look.SMALL_MULTIPLES)
-        )
-        return replace(page, figure=self._against_identity, controls=controls)
+        # Here the residuals show only as segments.
+        idle = (look.EQUAL_ASPECT, *(() if self.display[look.SEGMENTS] else (look.RESIDUALS,)))
+        controls = tuple(each for each in page.controls if each not in idle)
+        return replace(page, figure=self.against_identity, controls=controls)
 
     def own_pages(self) -> list[Page]:
-        plot, *rest = super().own_pages()
-        differences, linearity = Differences(self.result), Linearity(self.result, self.figures)
-        if not differences.groups:
+        plot, *rest = self.line_pages()
+        agreement = self.agreement
+        if agreement.found.bland_altman is None:
             return [plot, *rest]
+        differences = Differences(agreement)
         return [
             plot,
             Page(
                 "differences",
                 "Differences",
                 differences.figure,
-                lambda progress: [differences.table(), *outlier_tables(self.result)],
+                lambda progress: [differences.table()],
                 in_terminal=True,
+            ),
+            Page("checks", "Checks", tables=lambda progress: self.check_tables(), in_terminal=True),
+            Page(
+                "samples",
+                "Samples",
+                tables=lambda progress: [samples_table(agreement)],
+                in_report=agreement.settings[LIST_SAMPLES],
             ),
             Page(
                 "linearity",
                 "Linearity",
-                linearity.figure,
-                lambda progress: linearity.tables(),
-                in_terminal=True,
+                lambda progress: cusum_figure(agreement),
+                lambda progress: [linearity_table(agreement)],
+                in_tabs=False,
+                in_report=False,
             ),
-            *(replace(page, in_report=False) if page.key == "diagnostics" else page for page in rest),
+            *rest,
         ]
 
-    def _against_identity(self, progress: Progress) -> Figure:
+    def line_pages(self) -> list[Page]:
+        """Those of a plain fit. The ones that a comparison seldom needs can still be exported."""
+        seldom = {"diagnostics", "points"}
+        if not any(option in self.result.settings for option in PREDICTION_OPTIONS):
+            seldom.add("predict")
+        return [
+            replace(page, in_tabs=False, in_report=False) if page.key in seldom else page
+            for page in FitPresentation.own_pages(self)
+        ]
+
+    def against_identity(self, progress: Progress) -> Figure:
         settings, marks = (
-            self.result.settings,
+            self.agreement.settings,
             list[Mark]([Rule(Line(0.0, 0.0, 1.0), palette.REFERENCE, "Identity, y = x")]),
         )
         levels = [(at, limit) for at in settings[LEVELS] if (limit := allowable_at(at, settings)) is not None]
@@ -174,7 +199,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                     sets_range=False,
                 )
             )
-        marks += [dots for each in self.result.groups for dots in outlier_marks(each)]
+        marks += flagged_marks(self.agreement)
         panel = self.figures.main_panel(progress, marks)
         both = (min(map(min, panel.spans)), max(map(max, panel.spans)))
         panel = replace(
@@ -184,7 +209,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
             equal_aspect=True,
             square=True,
         )
-        return Figure([panel], caption=self.figures.caption())
+        return Figure([panel])
 
     def sentences(self) -> tuple[list[str], list[str]]:
         said, references = super().sentences()

@@ -1,0 +1,133 @@
+"""A method comparison as a document to sign: a first page that stands alone, then each part."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from bothways.analyses.agree.agreement import Agreement
+from bothways.analyses.agree.criteria import HEADINGS, cell_text
+from bothways.analyses.agree.options import (
+    AGAINST,
+    LIST_SAMPLES,
+    REPORT_FIELDS,
+    TARGET_OPTIONS,
+    VERDICT_OPTIONS,
+)
+from bothways.analyses.result import Note, Result
+from bothways.options import Settings
+from bothways.output.figures.figure import Figure
+from bothways.output.pages.agree.differences import Differences
+from bothways.output.pages.agree.overview import Overview
+from bothways.output.pages.agree.presentation import AgreePresentation
+from bothways.output.pages.agree.samples import samples_table
+from bothways.output.pages.agree.verdicts import conclusion, overview_table
+from bothways.output.pages.left_out import left_out_tables
+from bothways.output.pages.page import Presentation
+from bothways.output.report.blocks import Block, heading, notes, paragraph, picture
+from bothways.output.report.tables import table_blocks
+from bothways.output.tables.table import Table, words
+from bothways.output.text import printable
+from bothways.progress import Progress, part
+
+MAX_PARTS = 200
+ROW_OF_PANELS_MM = 72.0
+
+
+def verification(title: str, presentation: Presentation[Result], progress: Progress) -> list[Block] | None:
+    """None for any other analysis, and for a lone comparison with nothing to judge or to fill in."""
+    if isinstance(presentation, Overview):
+        return _document(
+            title, presentation, presentation.heading, presentation.parts, presentation.part, progress
+        )
+    if not isinstance(presentation, AgreePresentation):
+        return None
+    result = presentation.result
+    if result.verdict is None and not any(option in result.settings for option in REPORT_FIELDS):
+        return None
+    parts = {result.observations.y.name: presentation.agreement}
+    one = AgreePresentation(result.part(presentation.agreement), presentation.display)
+    return _document(title, presentation, "Y", parts, lambda name: one, progress)
+
+
+def _document(
+    title: str,
+    whole: Presentation[Result],
+    what: str,
+    parts: dict[str, Agreement],
+    open_part: Callable[[str], AgreePresentation],
+    progress: Progress,
+) -> list[Block]:
+    settings = whole.result.settings
+    outcomes = [
+        {"outcome": outcome and outcome.name, "text": printable(text)} for outcome, text in conclusion(parts)
+    ]
+    blocks = [
+        heading(title, 1),
+        paragraph(whole.headline),
+        {"fields": [(option.label, printable(settings[option] or "")) for option in REPORT_FIELDS]},
+        heading("Conclusion"),
+        {"outcomes": outcomes},
+        *table_blocks(overview_table(what, parts)),
+        *notes([note for note in whole.result.notes if _is_for_the_assessor(note)]),
+        {"signatures": ["Performed by", "Reviewed by"]},
+    ]
+    names = list(parts)[:MAX_PARTS]
+    for index, name in enumerate(names):
+        blocks += _part(name, open_part(name), part(progress, index, len(names)))
+    if len(parts) > MAX_PARTS:
+        blocks.append(paragraph(f"Only the first {MAX_PARTS} of {len(parts):,} have pages of their own."))
+    blocks.append(heading("How the results were found", 1, listed=False))
+    if (criteria := _criteria_table(what, parts)) is not None:
+        blocks += table_blocks(criteria)
+    for page in whole.own_pages():
+        if page.key in ("groups", "predict") and page.tables:
+            blocks += [block for table in page.tables(progress) for block in table_blocks(table)]
+    return blocks
+
+
+def _lists_rows_left_out(note: Note) -> bool:
+    return note.action is not None and note.action.page == "left-out"
+
+
+def _is_for_the_assessor(note: Note) -> bool:
+    """Advice to change a setting is for the analyst, and stays on the part's own page."""
+    return _lists_rows_left_out(note) or (note.warning and not (note.action and note.action.changes))
+
+
+def _part(name: str, one: AgreePresentation, progress: Progress) -> list[Block]:
+    agreement, observations = one.agreement, one.result.observations
+    tables, panels = one.summary(), list(one.against_identity(progress).panels)
+    later: list[Table] = []
+    if agreement.found.bland_altman:
+        differences = Differences(agreement)
+        if agreement.settings[AGAINST]:
+            panels += Differences(
+                replace(agreement, settings=agreement.settings.setting(AGAINST, None))
+            ).panels()
+        panels += differences.panels()
+        later += [differences.table(), *one.check_tables()]
+    later += left_out_tables(observations)
+    later += [samples_table(agreement)] if agreement.settings[LIST_SAMPLES] else []
+    figure = Figure(
+        [replace(panel, square=False, equal_aspect=False) for panel in panels], min(len(panels), 2)
+    )
+    verdict = agreement.found.verdict
+    return [
+        heading(f"{name}: {verdict}" if verdict else name, 1, listed=False),
+        *(block for table in tables for block in table_blocks(table)),
+        picture(figure, Settings(), 14 + ROW_OF_PANELS_MM * -(-len(panels) // 2)),
+        *notes([note for note in one.result.notes if not _lists_rows_left_out(note)]),
+        *(block for table in later for block in table_blocks(table)),
+    ]
+
+
+def _criteria_table(what: str, parts: dict[str, Agreement]) -> Table | None:
+    """As they were in force, from a table or from the settings."""
+    rows = [each.settings for each in parts.values()]
+    fields = [
+        words(option.label, [cell_text(option, row) for row in rows])
+        for option in HEADINGS
+        if any(option in row for row in rows)
+        and (option in (*VERDICT_OPTIONS, *TARGET_OPTIONS) or len({row[option] for row in rows}) > 1)
+    ]
+    footnote = "Where a limit is given both in units and in percent, the greater applies."
+    return Table("Criteria", [words(what, list(parts)), *fields], footnote) if fields else None
