@@ -156,6 +156,8 @@ class SettingsPanel(QWidget):
         for option, control in self._axes.items():
             control.show(settings.given.get(option.key), names, self._fallbacks.given.get(option.key))
         shown = set(kind.options) - unused_options(kind, dataset, self._fallbacks | settings)
+        for variable in (X, Y):
+            self._axes[variable.log].widget.setVisible(variable.log in shown)
         self._group.display(settings, names, self._fallbacks, shown)
         self.errors.display(self._fallbacks | settings)
         self.errors.setVisible(not shown.isdisjoint(ERROR_OPTIONS))
