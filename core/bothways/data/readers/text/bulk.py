@@ -10,6 +10,7 @@ from bothways.data.readers.table.table import Table
 from bothways.data.readers.text.separators import CHARACTERS
 
 _FEWEST_ROWS = 20
+_INEXACT = 1e15
 _TEXT: type[pl.DataType] = pl.String
 
 
@@ -39,11 +40,11 @@ def add_in_bulk(table: Table, data: bytes, first_line: int, separator: str) -> i
         for index, column in enumerate(table.columns)
         if quick[index] != _TEXT and not column.has_decimals
     ]
-    if whole and _may_hold_codes(data, CHARACTERS[separator]):
+    if whole and _has_leading_zeros(data, CHARACTERS[separator]):
         quick = [_TEXT if index in whole else kind for index, kind in enumerate(quick)]
     for types in (quick, [_TEXT] * len(quick)):
         frame = _parse(data, CHARACTERS[separator], types, commas)
-        if frame is None:
+        if frame is None or any(_has_long_ids(frame.to_series(index)) for index in whole):
             continue
         # A quoted line break would upset the row numbers, and a missing cell between spaces has no place.
         if frame.height != count or (separator == "space" and any(series.has_nulls() for series in frame)):
@@ -56,14 +57,15 @@ def _has_ditto_marks(data: bytes, character: str) -> bool:
     return any(pattern.replace(",", character).encode() in data for pattern in ('\n",', ',",', ',"\n'))
 
 
-def _may_hold_codes(data: bytes, character: str) -> bool:
-    """Whether any cell is like `007`, or too long a number for a float."""
+def _has_leading_zeros(data: bytes, character: str) -> bool:
+    """Whether any cell is like `007`."""
     edge = f"[{character}\\n]"
     block = pl.Series([b"\n" + data]).cast(pl.String)
-    return any(
-        block.str.contains(pattern).any()
-        for pattern in (f'{edge}[ "]*0[0-9]+[ "]*{edge}', "[^.0-9][0-9]{16}")
-    )
+    return block.str.contains(f'{edge}[ "]*0[0-9]+[ "]*{edge}').any()
+
+
+def _has_long_ids(series: pl.Series) -> bool:
+    return series.dtype == pl.Float64 and (series.abs() >= _INEXACT).any()
 
 
 def _type(column: ColumnBuilder, mark_is_known: bool) -> type[pl.DataType]:
