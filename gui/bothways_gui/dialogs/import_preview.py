@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers import DATASET, ENCODING, MISSING, READING_OPTIONS, SEPARATOR, THOUSANDS, TRANSPOSE
@@ -61,14 +61,19 @@ class ImportPreview(Dialog):
             "Take no number as a missing value.",
             lambda: self._change({MISSING.key: "none"}),
         )
-        self.question, self.answers = label(), row()
+        self.answers = row()
         left = holding(column(self.form, self.keep_codes, self.sheets, None))
         left.setFixedWidth(20 * self.fontMetrics().height())
-        right = column(self._raw, self.question, self.answers, self._account, self.table)
-        right.setStretch(4, 1)
+        right = column(self._raw, self.answers, self._account, self.table)
+        right.setStretch(3, 1)
         self.lay_out(
             row(left, right, spacing=14), "Import", "Add the data, read in this way, to the project."
         )
+        # A question belongs between the file's lines and its answers, not beside the dialog's buttons.
+        right.insertWidget(1, self.problem)
+        for buttons in self.findChildren(QHBoxLayout):
+            if buttons.indexOf(self.accept_button) >= 0:
+                buttons.insertStretch(0, 1)
         self.resize(900, 560)
         self._show(first)
 
@@ -103,19 +108,17 @@ class ImportPreview(Dialog):
             self._raw.clear()
         self._raw.setVisible(bool(self._raw.toPlainText()))
         self._show_current()
-        question = outcome if isinstance(outcome, AmbiguousFileError) else None
-        self._ask(question)
-        self.show_problem(outcome if isinstance(outcome, BothwaysError) and not question else "")
-        self.accept_button.setEnabled(bool(self.chosen))
-
-    def _ask(self, question: AmbiguousFileError | None) -> None:
-        """Show the doubt, with a button for each answer in place of the advice on flags."""
         clear(self.answers)
-        self.question.setVisible(question is not None)
-        if question is None:
-            return
+        if isinstance(outcome, AmbiguousFileError):
+            self._ask(outcome)
+        else:
+            self.show_problem(outcome if isinstance(outcome, BothwaysError) else "")
+        self.problem.setVisible(bool(self.problem.text()))
+
+    def _ask(self, question: AmbiguousFileError) -> None:
+        """Show the doubt, with a button for each answer in place of the advice on flags."""
         doubt, _, advice = str(question).rpartition(" Give ")
-        self.question.setText(re.sub(r"^Cannot read .*?\. (?=[“A-Z])", "", doubt or advice))
+        self.show_problem(re.sub(r"^Cannot read .*?\. (?=[“A-Z])", "", doubt or advice))
         for value, text in _answers(question.key, advice).items():
             choose = partial(self._change, {question.key: value})
             self.answers.addWidget(button(text, "Read the file in this way.", choose))
@@ -158,7 +161,8 @@ def _answers(key: str, advice: str) -> dict[Any, str]:
     if key == TRANSPOSE.key:
         return {True: "Each row is a variable", False: "Each column is a variable"}
     if key == SEPARATOR.key:
-        return {"comma": "Two numbers", "semicolon": "One number"}
+        answers = {"comma": "Commas separate cells", "semicolon": "Commas are decimal marks"}
+        return {value: text for value, text in answers.items() if f"{SEPARATOR.flag} {value}" in advice}
     return {
         value: text
         for option in OPTIONS

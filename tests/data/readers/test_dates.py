@@ -122,3 +122,25 @@ def test_stored_times():
     column = time_column("t", pl.Series([noon, None]).dt.convert_time_zone("Europe/Paris"))
     assert (column.values[0], column.zone, column.cell(1)) == (seconds(2024, 7, 1, 12), 120, "")
     assert time_column("t", pl.Series([noon.date()])).values[0] == seconds(2024, 7, 1)
+
+
+@pytest.mark.parametrize(
+    ("cells", "first", "step"),
+    [
+        (["15 Jan 2024", "16 Jan 2024"], (2024, 1, 15), 24),
+        (["20240131", "20240201"], (2024, 1, 31), 24),
+        (["2024013123", "2024020100"], (2024, 1, 31, 23), 1),
+        (["2024-01-31 24:00", "2024-02-01 01:00"], (2024, 2, 1), 1),
+        (["2024-03-10 01:00 EST", "2024-03-10 03:00 EDT"], (2024, 3, 10, 1), 1),
+        (["15/01/65", "16/01/65"], (1965, 1, 15), 24),
+        (["01.02.2024", "02.02.2024"], (2024, 2, 1), 24),
+    ],
+)
+def test_a_column_of_dates(load, cells, first, step):
+    data = load("date,y\n" + "".join(f"{cell},1.5\n" for cell in cells))
+    assert data["date"].tolist() == [seconds(*first), seconds(*first) + 3600 * step]
+
+
+def test_a_column_with_both_orders_is_asked_about(load):
+    with pytest.raises(AmbiguousFileError, match="02/03/2024"):
+        load("t,y\n13/01/2024,1\n01/14/2024,2\n02/03/2024,3\n15/01/2024,3\n")

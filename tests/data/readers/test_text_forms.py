@@ -159,3 +159,15 @@ def test_variables_in_rows(load, above):
     assert caught.value.key == "transpose"
     assert load(text, transpose=True)["New"].tolist() == [2, 4, 7, 8, 9]
     assert len(load(text, transpose=False)) == 2
+
+
+def test_decimal_commas_between_commas_are_refused(load):
+    with pytest.raises(AmbiguousFileError, match="4 cells under 2 headings"):
+        load("x,y\n1,5,2,3\n2,5,4,1\n")
+
+
+@pytest.mark.parametrize("gap", [" ", "    "])
+def test_flags_between_spaces(load, gap):
+    rows = [("x", "y"), ("12 L", "14 L"), ("200", "210"), ("220", "230"), ("480 H", "310")]
+    data = load("\n".join(map(gap.join, rows)))
+    assert (data["x"].tolist(), data["y"].tolist()) == ([12, 200, 220, 480], [14, 210, 230, 310])

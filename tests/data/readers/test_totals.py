@@ -115,3 +115,16 @@ def test_a_table_of_other_things_gets_its_own_columns(load):
     data = load("x,y\n1,2\n3,5\n\na,b\n7,8\n9,9\n")
     assert data.names == ["x", "y", "a", "b", "Table"]
     assert data.column("x").texts().to_list() == ["1", "3", None, None]
+
+
+@pytest.mark.parametrize(
+    "names", [["Ridge", "Valley", "Crest", "Slope"], ["Slope", "Ridge"] * 3, ["R1", "R2"]]
+)
+def test_samples_named_like_statistics_stay(load, names):
+    assert len(load(NAMED + "".join(f"{name},2,9\n" for name in names))) == 5 + len(names)
+
+
+def test_a_short_first_table_is_not_lost(load):
+    unknowns = "".join(f"U{i},0.{i},2\n" for i in range(1, 20))
+    data = load("Conc,Abs\n1,0.1\n2,0.2\n4,0.4\n\nSample,Abs,Dilution\n" + unknowns)
+    assert (data["Conc"][:3].tolist(), len(data), data["Abs"][-1]) == ([1, 2, 4], 22, 0.19)

@@ -26,7 +26,8 @@ def split_annotations(
     # Among bare numbers 12L is a low result; otherwise it may be a name.
     labels = [symbol for symbol in written if is_flag(symbol) and symbol.isalpha() and not bare]
     flags = [symbol for symbol in written if is_flag(symbol) and symbol not in labels]
-    if flags == [" L"] and (written[" L"] > bare or len(written) > 1):
+    # Litres and newtons, unless other flags or mostly bare numbers go with them.
+    if flags in ([" L"], [" N"]) and (written[flags[0]] > bare or len(written) > 1):
         flags = []
     counts = {"": bare + sum(written[flag] for flag in flags)}
     for symbol in sorted(written.keys() - {*flags, *labels}):

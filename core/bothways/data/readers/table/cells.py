@@ -41,7 +41,7 @@ SURE = {"point": Form.POINT, "comma": Form.COMMA}
 DOUBTFUL = {"point": Form.POINT_OR_THOUSANDS, "comma": Form.COMMA_OR_THOUSANDS}
 COMMENT_SIGNS = ("#", "//", "%")
 DITTO_MARKS = ('"', "〃", "″", "”", "“", "''", ",,", '-"-', "-//-", "ditto", "Ditto", "idem")
-_FLAG = r"(?:LL?|HH?|[Ll]ow?|[Hh]i(?:gh)?|LOW|HIGH)[*!]?|\((?:LL?|HH?)\)|[*!#↑↓†]{1,3}"
+_FLAG = r"(?:LL?|HH?|N|[Ll]ow?|[Hh]i(?:gh)?|LOW|HIGH)[*!]?|\((?:LL?|HH?)\)|[*!#↑↓†]{1,3}"
 
 # These two patterns also run in polars, so they keep to the syntax that both engines know.
 NUMBER_LIKE = r"^[^0-9A-Za-z]{0,4}[0-9０-９][^:]*$"

@@ -6,10 +6,31 @@ from typing import NamedTuple
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? +"
 _OFFSET = r"([-+−])(\d\d?)(?::?(\d\d))?"
+_ZONE_HOURS = {
+    "EST": -5,
+    "EDT": -4,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "CDT": -5,
+    "WET": 0,
+    "WEST": 1,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "JST": 9,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
+}
 _CLOCK = (
     r"(?P<clock>\d\d?(?P<colon>[:.])\d\d(?P<seconds>(?P=colon)\d\d(?P<fraction>[.,]\d+)?)?|(?<=\d{8}T)\d{6})"
     r"(?P<half> ?[ap]\.?m\.?)?"
-    rf"(?P<zone> ?(?:Z|UTC|GMT|(?:UTC|GMT)?{_OFFSET}))?"
+    rf"(?P<zone> ?(?:Z|UTC|GMT|{'|'.join(_ZONE_HOURS)}|(?:UTC|GMT)?{_OFFSET}))?"
 )
 _DATE = (
     rf"\d{{1,4}}(?P<mark>[-/.]) ?\d\d?(?P=mark) ?\d{{1,4}}|(?:19|20)\d\d[-/][01]\d$|[01]?\d/(?:19|20)\d\d$"
@@ -29,6 +50,7 @@ class Spelling(NamedTuple):
     rewrites: list[tuple[str, str]]
     """Replacements that make such cells fit the format."""
     zone: int | None
+    is_end_of_day: bool = False
 
     @property
     def orders(self) -> list[str]:
@@ -37,8 +59,8 @@ class Spelling(NamedTuple):
     def format(self, order: str) -> str:
         return self.formats.get(order) or next(iter(self.formats.values()))
 
-    def key(self, order: str) -> tuple[str, bool]:
-        return self.format(order), bool(self.rewrites)
+    def key(self, order: str) -> str:
+        return f"{self.format(order)} {self.rewrites}"
 
 
 def zone_in(text: str, with_offset: bool = False) -> int | None:
@@ -63,8 +85,16 @@ def spelling_of(cell: str) -> Spelling | None:
         if parts["weekday"]:
             rewrites.append((f"(?i)^{_WEEKDAY}", ""))
     clock = _clock_format(parts, rewrites) if parts["clock"] else ""
+    # polars has no 24:00, so those cells alone are marked and read as 00:00.
+    if is_end_of_day := (parts["clock"] or "").startswith("24:00"):
+        rewrites.append((r"(^|[ T_])24:00", "${1}@00:00"))
+        clock = f"@{clock}"
     zone = None
-    if parts["zone"]:
+    if (name := (parts["zone"] or "").strip().upper()) in _ZONE_HOURS:
+        zone = 60 * _ZONE_HOURS[name]
+        rewrites.append((f"{parts['zone']}$", f"{_ZONE_HOURS[name]:+03}00"))
+        clock += "%#z"
+    elif parts["zone"]:
         zone = zone_in("UTC" + parts["zone"].strip().upper().lstrip("ZUTCGM"))
         if re.search(r"\d", parts["zone"]):
             clock += "%#z"
@@ -76,7 +106,7 @@ def spelling_of(cell: str) -> Spelling | None:
         else:
             clock += parts["zone"]
     formats = {order: date + gap + clock for order, date in dates.items()}
-    return Spelling(formats, rewrites, zone) if formats else None
+    return Spelling(formats, rewrites, zone, is_end_of_day) if formats else None
 
 
 def _date_formats(date: str, rewrites: list[tuple[str, str]]) -> dict[str, str]:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _MAX_SPELLINGS = 12
 _SAMPLE = 200
+_LAST_SHORT_YEAR = 2049
+_DATE_NAME = re.compile(r"(?i)date|datum|fecha|timestamp|yyyymmdd")
 _CLOCK_NAME = re.compile(
     r"(?i)^(?!.*(?:elaps|run|lap|race)).*(?:time|hour|clock|zeit|heure|hora|ora|tijd|tid|tm|utc|hh|column)"
 )
@@ -76,6 +78,8 @@ def with_dates(
                 found[index] = as_times(column, settings[DATE_ORDER], clocks=_clocks_after(columns, index))
             except AmbiguousFileError as question:
                 questions[index] = question
+        elif _DATE_NAME.search(column.name) and not column.is_time:
+            found[index] = _from_digits(column)
     if questions and sum(column.is_numeric and not column.is_time for column in found) < 2:
         raise next(iter(questions.values()))
     remarks += [f"{question} Until then the column is text." for question in islice(questions.values(), 1)]
@@ -116,6 +120,18 @@ def as_times(column: Column, order: str | None, ask: bool = True, clocks: Column
     return replace(column, values=values, text=rest, is_time=True, zone=zone)
 
 
+def _from_digits(column: Column) -> Column:
+    """20240131 as a date, with any hours, minutes and seconds after it, if every number is one."""
+    smallest = np.fmin.reduce(column.values)
+    digits = len(f"{smallest:.0f}")
+    if digits not in (8, 10, 12, 14) or not 18 <= smallest / 10 ** (digits - 2) < 21:
+        return column
+    spelling = Spelling({"": "%Y%m%d%H%M%S"}, [("$", "0" * (14 - digits))], None)
+    values = _parsed(column.texts(), spelling, "")
+    is_whole = np.array_equal(np.isnan(values), np.isnan(column.values))
+    return replace(column, values=values, is_time=True) if is_whole else column
+
+
 def _sample(text: "pl.Series") -> list[str]:
     filled = text.drop_nulls() if text.has_nulls() else text
     spread = filled.gather_every(len(filled) // _SAMPLE + 1)
@@ -123,17 +139,19 @@ def _sample(text: "pl.Series") -> list[str]:
 
 
 def _order_of(column: Column, text: "pl.Series", orders: list[str], ask: bool, clocks: Column | None) -> str:
-    """The order that makes dates of the most cells; or that lets a series of times run on past midnight."""
+    """The only order that fits every date; or that lets a series of times run on past midnight."""
     for cells in (text.gather_every(len(text) // 5000 + 1), text):
         readings = {order: _read(cells, order, None)[0] for order in orders}
-        counts = {order: np.count_nonzero(~np.isnan(values)) for order, values in readings.items()}
-        orders = [order for order in orders if counts[order] == max(counts.values())]
-        if len(orders) == 1:
-            return orders[0]
+        read = {order: ~np.isnan(values) for order, values in readings.items()}
+        any_way = np.any(list(read.values()), axis=0)
+        complete = [order for order in orders if np.array_equal(read[order], any_way)]
+        if len(complete) == 1:
+            return complete[0]
+        orders = complete or orders
     first, *others = (readings[order] for order in orders)
-    differing = np.flatnonzero(np.any([(first != other) & ~np.isnan(first) for other in others], axis=0))
+    differing = np.flatnonzero(np.any([np.abs(first - other) > 0 for other in others], axis=0))
     if not len(differing):
-        return orders[0]
+        return max(orders, key=lambda order: read[order].sum())
     hours = 0 if clocks is None else as_times(clocks, "ymd").values % DAY
     running = [order for order in orders if _passes_midnight(readings[order] + hours)]
     if len(running) == 1:
@@ -142,12 +160,15 @@ def _order_of(column: Column, text: "pl.Series", orders: list[str], ask: bool, c
     # Nowhere is the month put first in 01.02.2024.
     if "dmy" in orders and re.match(r"\d+\. ?\d+\. ?\d{4}", text[row]):
         return "dmy"
-    dates = " or ".join(dict.fromkeys(time_text(readings[order][row])[:10] for order in orders))
+    dates = " or ".join(
+        dict.fromkeys(time_text(readings[order][row])[:10] for order in orders if read[order][row])
+    )
     if not ask:
         raise BothwaysError(f"“{text[row]}” is unclear. Write it as {dates}.")
     flags = " or ".join(f"{DATE_ORDER.flag} {order}" for order in orders)
     raise AmbiguousFileError(
-        f"“{text[row]}” in “{column.name}” may be {dates}, and no other date says which. Give {flags}.",
+        f"“{text[row]}” in “{column.name}” may be {dates}, and the other dates do not settle it. "
+        f"Give {flags}.",
         DATE_ORDER.key,
     )
 
@@ -159,7 +180,7 @@ def _passes_midnight(times: Floats) -> bool:
 def _read(text: "pl.Series", order: str, zone: int | None) -> tuple[Floats, int | None]:
     """Seconds on the clock of `zone`, or else of the first cell that has one; and that clock's zone."""
     values = np.full(len(text), np.nan)
-    tried: set[tuple[str, bool]] = set()
+    tried: set[str] = set()
     rows: slice | np.ndarray = slice(None)
     cells = text
     while len(tried) < _MAX_SPELLINGS:
@@ -186,19 +207,21 @@ def _parsed(cells: "pl.Series", spelling: Spelling, order: str) -> Floats:
     for pattern, replacement in spelling.rewrites:
         cell = cell.str.replace(pattern, replacement)
     form = spelling.format(order)
-    times = cell.str.to_datetime(form, time_unit="us", strict=False, cache=False).dt.epoch("us")
+    times = cell.str.to_datetime(form, time_unit="us", strict=False, cache=False)
+    if "%y" in form:
+        times = pl.when(times.dt.year() > _LAST_SHORT_YEAR).then(times.dt.offset_by("-100y")).otherwise(times)
     slices = [
-        cells[start : start + _SLICE_ROWS].to_frame().lazy().select(times)
+        cells[start : start + _SLICE_ROWS].to_frame().lazy().select(times.dt.epoch("us"))
         for start in range(0, len(cells), _SLICE_ROWS)
     ]
     seconds: Floats = pl.concat(slices).collect().to_series().to_numpy() / 1e6
     # %Y also takes a year of two digits, as if it were in the first century.
     seconds[seconds < -970 * 365.25 * DAY] = np.nan
-    return seconds
+    return seconds + DAY if spelling.is_end_of_day else seconds
 
 
 def _is_clock(column: Column) -> bool:
-    return bool(np.nanmin(column.values) >= 0 and np.nanmax(column.values) < DAY)
+    return bool(np.nanmin(column.values) >= 0 and np.nanmax(column.values) <= DAY)
 
 
 def _clocks_after(columns: Sequence[Column], index: int) -> Column | None:

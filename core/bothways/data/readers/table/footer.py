@@ -7,12 +7,14 @@ import numpy as np
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers.table.cells import is_word, outline
-from bothways.data.readers.table.totals import Verdict, is_statistic, judge_last_row, summaries_between
+from bothways.data.readers.table.totals import Verdict, judge_last_row, statistic_named, summaries_between
 from bothways.progress import Progress
 
 _LONGEST_FOOTER = 200
 _LONGEST_STATISTICS = 40
 _LONGEST_LEAD = 6
+_ALSO_NAMES = {"slope", "gradient", "bias", "r2", "lod", "loq"}
+"""A slope is also a kind of site, and R2 a second replicate."""
 _GAPS = ("blank", "another table's header")
 _NOTE = re.compile(r"[^\W\d] ?[:=]|^\W*(?:end|eof)\W*$|^[-=_*`]{3}|^\x1a", re.IGNORECASE)
 
@@ -28,22 +30,11 @@ def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
     gaps = [first + i for i, number in enumerate(numbers) if i and number - 1 in blanks]
     # Blank rows set a footer apart only if they do not stand between all the rows.
     footer_start = gaps[-1] if gaps and len(gaps) < len(numbers) / 2 else end
-    # Statistics of a fit cannot be checked against the rows, but their names give away their whole block.
-    named = [row for row in range(max(first, end - _LONGEST_STATISTICS, 2), end) if is_statistic(data, row)]
-    if named:
-        start = max((gap for gap in gaps if gap <= named[0]), default=named[0])
-        is_block = start in gaps and start > (end - start) / 2 and len(gaps) < len(numbers) / 2
-        if not is_block or named[0] - start > _LONGEST_LEAD or len(named) < (end - start) / 4:
-            start = end
-            while start - 1 in named:
-                start -= 1
-        if start < end and 2 * len(named) < end:
-            dropped = dict.fromkeys(range(start, end), "statistics")
-            remarks.append(
-                f"Row {numbers[start - first]} and those below it hold statistics, and were left out."
-            )
-            end, footer_start = start, max((gap for gap in gaps if gap < start), default=start)
-            footer_start = footer_start if len(gaps) < len(numbers) / 2 else end
+    start = _start_of_statistics(data, gaps if len(gaps) < len(numbers) / 2 else [])
+    if start < end:
+        dropped = dict.fromkeys(range(start, end), "statistics")
+        remarks.append(f"Row {numbers[start - first]} and any below it hold statistics, and were left out.")
+        end = footer_start = start
     while end > first + 1:
         progress(1)
         row = end - 1
@@ -62,6 +53,31 @@ def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
         else:
             remarks.append(f"Row {data.row_numbers(np.array([row]))[0]} {verdict.remark}")
     return replace(_without(data, dropped), remarks=(*data.remarks, *remarks[:5]))
+
+
+def _start_of_statistics(data: Dataset, gaps: list[int]) -> int:
+    """A fit's results cannot be checked against the rows, but their names give away their block."""
+    end = len(data)
+    named = {
+        row: name
+        for row in range(max(end - _LONGEST_STATISTICS, 0), end)
+        if (name := statistic_named(data, row))
+    }
+    if not named:
+        return end
+    start = min(named)
+    gap = max((gap for gap in gaps if start - _LONGEST_LEAD <= gap <= start), default=None)
+    kinds = set(named.values())
+    in_series = kinds == {"r2"} and any(
+        column.cell(row) in ("R1", "R3")
+        for column in data.columns[:3]
+        for row in range(max(start - 1, 0), end)
+    )
+    may_be_samples = in_series or (
+        len(kinds) == 1 and (len(named) > 1 or (gap is None and kinds <= _ALSO_NAMES))
+    )
+    start = start if gap is None else gap
+    return end if may_be_samples or start < 2 or end - start > 5 * len(named) else start
 
 
 def _judge_note(data: Dataset, row: int, width: int, set_apart: bool) -> Verdict | None:

@@ -183,7 +183,9 @@ def _is_code(code: float, count: int, rest: Floats, is_known: bool) -> bool:
         and not _ROUND.fullmatch(_spelled(code))
     ):
         return True
-    return bool(gap > (1 if count > 1 and size > 100 else 3 if size > 100 or code < 0 else 5) * spread)
+    return bool(
+        gap > (1 if (count > 1 or other_sign) and size > 100 else 3 if size > 100 or code < 0 else 5) * spread
+    )
 
 
 def _highest_distinct(values: Floats) -> Floats:

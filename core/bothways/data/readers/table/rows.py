@@ -9,7 +9,8 @@ import numpy as np
 from bothways.data.dataset import Column, Dataset, unused_name
 from bothways.data.readers import limits
 from bothways.data.readers.table.cells import Cell, Row, is_blank, is_comment, looks_numeric
-from bothways.data.readers.table.header import Header, is_heading, is_units, titles_in
+from bothways.data.readers.table.header import Header
+from bothways.data.readers.table.headings import is_heading, is_units, titles_in
 from bothways.data.readers.table.names import bare_unit, unique
 
 TABLE_COLUMN = "Table"

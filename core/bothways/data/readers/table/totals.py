@@ -24,9 +24,9 @@ _TOTAL_LABEL, _PLAIN_LABEL, _ANY_LABEL = (
 )
 _BLOCK_LABEL = rf"{_ANY_LABEL}|^(?:{_TOTAL}|{_AVERAGE}|sd)\b|\b(?:{_TOTAL}|{_AVERAGE}|sd)$"
 _FIT_LABEL = (
-    r"(?i)^\W*(?:slope|gradient|(?:y[- ]?)?intercept|r ?\^?2|r²|r[- ]?sq(?:uared?)?|correl(?:ation)?"
-    r"|pearson(?:'s)?|rmse?|steyx|bias|p[- ]value|steigung|achsenabschnitt|pente)"
-    r"(?: (?:r|coefficient|error|se))?(?: ?\(.*\))?\W*$"
+    r"(?i)^\W*(?:(?:regression|fit(?:ted)?|ols|deming) )?(slope|gradient|(?:y[- ]?)?intercept|r\^2|r2|r²"
+    r"|r[- ]?sq(?:uared?)?|correl(?:ation)?|pearson(?:'s)?|rmse?|steyx|bias|p[- ]value|lo[dq]|steigung|pente"
+    r"|achsenabschnitt)(?: (?:r|coefficient|error|se))?(?: ?\(.*\))?\W*$"
 )
 _MAX_SUBTOTALS = 5000
 _FEW = 100
@@ -105,9 +105,10 @@ def _judge_labelled(data: Dataset, row: int, labels: list[str]) -> Verdict | Non
     return Verdict(reason, f"(“{labels[0]}”) was left out for its label; it does not match the rows above.")
 
 
-def is_statistic(data: Dataset, row: int) -> bool:
-    """Whether a row is labelled as a result of a fit."""
-    return _is_labelled(data, row, _FIT_LABEL)
+def statistic_named(data: Dataset, row: int) -> str:
+    """The result of a fit that a row is labelled as, if any."""
+    labels = (re.match(_FIT_LABEL, label) for label in _labels(data, row) if len(label) < 100)
+    return next((label[1].casefold() for label in labels if label), "")
 
 
 def summaries_between(data: Dataset, end: int, progress: Progress) -> Iterator[tuple[int, Verdict]]:

@@ -20,7 +20,7 @@ def check_upright(data: Dataset, has_header: bool) -> None:
     """Ask about a short, wide table whose rows are named like variables, or its columns like samples."""
     first, *others = data.columns
     rows, count = len(data), sum(column.is_numeric for column in others)
-    if count < max(1.5 * rows, 4, 0.8 * len(others)) or rows < 2:
+    if count < max(1.5 * rows, 4 if has_header else 3, 0.8 * len(others)) or rows < 2:
         return
     if first.is_numeric:
         in_rows = not has_header and rows <= 3 < count - 1

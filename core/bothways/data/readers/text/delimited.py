@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers.options import ENCODING, HEADER_ROW, SEPARATOR, THOUSANDS, TRANSPOSE
-from bothways.data.readers.table.cells import Row, is_number
+from bothways.data.readers.table.cells import Row, is_number, reach
 from bothways.data.readers.table.header import TOP_ROWS, Header
 from bothways.data.readers.table.table import Table
 from bothways.data.readers.text.decoding import Lines
@@ -35,7 +35,7 @@ def read_delimited(text: Lines, name: str, settings: Settings, progress: Progres
         lines += _top_lines(text, length - len(lines)) if length + _FEWEST_TOP_ROWS > len(lines) else []
         stated = ames_header(lines[:length])
     sample = sample_of(lines[stated.row if stated else settings[HEADER_ROW] or 0 :])
-    separator = settings[SEPARATOR] or find_separator(sample)
+    separator = settings[SEPARATOR] or find_separator(sample, lines)
     splitter = Splitter(separator, sample)
     top = list(splitter.rows(lines, 1))
     stated = stated or (None if HEADER_ROW in settings else stated_header(top, lines))
@@ -45,6 +45,8 @@ def read_delimited(text: Lines, name: str, settings: Settings, progress: Progres
         if SEPARATOR not in settings:
             _check_commas_separate(lines, table.header)
         joined = thousands_joiner(top, table.header, settings[THOUSANDS]) or iter
+        if SEPARATOR not in settings and THOUSANDS not in settings:
+            _check_decimals_are_whole(top, table.header)
     table.add_rows(joined(top), report)
     line = len(lines) + 1
     while block := text.take():
@@ -105,5 +107,22 @@ def _check_commas_separate(lines: list[str], header: Header) -> None:
         raise AmbiguousFileError(
             f"“{below[0]}” in line {title + 1} may be one number or two. "
             f"Give {SEPARATOR.flag} comma for two, or {SEPARATOR.flag} semicolon for one.",
+            SEPARATOR.key,
+        )
+
+
+def _check_decimals_are_whole(top: list[Row], header: Header) -> None:
+    """`1,5,2,3` under `x,y` has decimal commas, which no rule can tell from the others."""
+    rows = [row for row in top if row.number > header.row and reach(row.cells)]
+    long = [row for row in rows if reach(row.cells) > len(header.titles) and str(row.cells[-1]).isdigit()]
+    if (
+        header.row
+        and 2 * len(long) > len(rows)
+        and not any("." in str(cell) for row in long for cell in row.cells if is_number(cell))
+    ):
+        raise AmbiguousFileError(
+            f"Line {long[0].number} has {reach(long[0].cells)} cells under {len(header.titles)} headings. "
+            "If its numbers have decimal commas, save the file with semicolons between the cells. "
+            f"Give {SEPARATOR.flag} comma if every comma does separate cells.",
             SEPARATOR.key,
         )

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from bothways.data.readers.table.cells import Cell, Row, annotated_in, is_number
+from bothways.data.readers.table.cells import Cell, Row, annotated_in, is_number, looks_numeric
+from bothways.data.readers.table.date_formats import spelling_of
 from bothways.data.readers.text.spaces import WORD, SpacedColumns
 
 # In order of preference: a comma may be a decimal mark, and a space may be anything.
@@ -15,7 +16,7 @@ _SAMPLE_LINES = 30
 _SAMPLE_WIDTH = 2000
 _FEWEST_IN_A_RUN = 8
 _TWO_NUMBERS = re.compile(r"[0-9][^0-9]*?[\t;|, ][^0-9]{0,3}[0-9]")
-_NUMBERS_RUN_TOGETHER = re.compile(r"(?=.*[\t;|, ])[-+−0-9.eE\t;|, ]+")
+_NUMBERS_RUN_TOGETHER = re.compile(r"(?=.*[\t;|, ])[-+−±0-9.eE\t;|, ]+")
 
 
 def sample_of(lines: Sequence[str]) -> list[str]:
@@ -33,8 +34,11 @@ def _has_numbers(line: str) -> bool:
     return _TWO_NUMBERS.search(line, 0, _SAMPLE_WIDTH) is not None
 
 
-def find_separator(sample: Sequence[str]) -> str:
-    """The separator that leaves the most numbers whole."""
+def find_separator(sample: Sequence[str], lines: Sequence[str]) -> str:
+    """The separator that the header shares with the rows, or else that leaves the most numbers whole."""
+    for name in list(CHARACTERS)[:-1]:
+        if _fits_header(sample, lines, name):
+            return name
     scores = {name: sum(_score(line[:_SAMPLE_WIDTH], name) for line in sample) for name in CHARACTERS}
     if max(scores["tab"], scores["semicolon"]) > len(sample) / 2:
         del scores["space"]
@@ -43,14 +47,36 @@ def find_separator(sample: Sequence[str]) -> str:
     return best if scores[best] > 0 else "tab"
 
 
+def _fits_header(sample: Sequence[str], lines: Sequence[str], separator: str) -> bool:
+    character = CHARACTERS[separator]
+    counts = {line.count(character) for line in sample[-_FEWEST_IN_A_RUN:]}
+    if (
+        len(counts) != 1
+        or counts == {0}
+        or min(_score(line[:_SAMPLE_WIDTH], separator) for line in sample) < 1
+    ):
+        return False
+    rows = (line for line in lines if line.count(character) in counts)
+    first = next((line for line in rows if _score(line[:_SAMPLE_WIDTH], separator) > 0), lines[0])
+    above = lines[: lines.index(first)][-1:]
+    return any(
+        line.count(character) in counts and not any(map(looks_numeric, line.split(character)))
+        for line in above
+    )
+
+
 def _score(line: str, separator: str) -> int:
     if CHARACTERS[separator] not in line.strip(" "):
         return 0
     cells = WORD.findall(line) if separator == "space" else _split_loosely(line, CHARACTERS[separator])
-    return sum(
-        1 if is_number(cell) or annotated_in(cell) else -bool(_NUMBERS_RUN_TOGETHER.fullmatch(cell))
-        for cell in cells
-    )
+    return sum(map(_worth, cells))
+
+
+def _worth(cell: str) -> int:
+    if is_number(cell) or annotated_in(cell):
+        return 1
+    # Spaces cut 15 Jan 2024 into two numbers, so whole it is worth as much.
+    return len(cell.split()) if spelling_of(cell) else -bool(_NUMBERS_RUN_TOGETHER.fullmatch(cell))
 
 
 class Splitter:

@@ -10,6 +10,7 @@ from bothways.data.readers.table.cells import PLUS_MINUS, annotated_in, is_numbe
 
 WORD = re.compile(rf'"[^"]*"(?!\S)|\S*[0-9] ?{PLUS_MINUS} ?[0-9.]\S*|\S+(?: [(\[][^\s()\[\]]*[)\]](?!\S))?')
 _LEAD = re.compile(r"(?:(?:#+|%|//|!) +)?(?:(?:data|col(?:umn)?s?|fields|variables): +)?", re.IGNORECASE)
+_FLAGGED_WORD = re.compile(rf"\S*[0-9] (?:LL?|HH?|\*)(?!\S)|{WORD.pattern}")
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 
 
@@ -21,6 +22,9 @@ class SpacedColumns:
         joins_numbers = sum(_joins_numbers(phrase) for phrase in phrases) > len(sample) / 10
         wide_gaps = len(phrases) >= 1.8 * len(sample) and not joins_numbers
         self._cell = _PHRASE if wide_gaps else WORD
+        # A letter after some of the numbers is a flag; after all of them, it is a column.
+        if not wide_gaps and _kinds_of_row(sample, _FLAGGED_WORD) < _kinds_of_row(sample, WORD):
+            self._cell = _FLAGGED_WORD
         found = [[cell.span() for cell in self._cell.finditer(line)] for line in sample]
         counts = Counter(len(spans) for spans in found)
         self._width = max(counts, key=lambda count: (counts[count], count), default=0)
@@ -63,6 +67,10 @@ class SpacedColumns:
             position = min(sum(cell.span()) / 2, cell.start() + 4)
             placed[bisect(self._borders, position)] += " " + _unquoted(cell[0])
         return placed
+
+
+def _kinds_of_row(sample: Sequence[str], cell: re.Pattern[str]) -> int:
+    return len({len(cell.findall(line)) for line in sample})
 
 
 def _joins_numbers(phrase: str) -> bool:
