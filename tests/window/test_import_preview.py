@@ -11,7 +11,7 @@ import pytest
             [86400, 172800, 259200],
         ),
         ("x,1,2,3,4,5\ny,2,4,7,8,9\n", "may be a row", "Each row is a variable", [1, 2, 3, 4, 5]),
-        ("x,y\n754,2\n1,234,7\n2,000,9\n", "1,234", "4,802 is one number", [754, 1234, 2000]),
+        ("x,y\n754,2\n1,234,7\n2,000,9\n", "1,234", "Commas mark thousands", [754, 1234, 2000]),
     ],
 )
 def test_one_click_answers_a_question(user, tmp_path, text, doubt, answer, x):
@@ -20,8 +20,8 @@ def test_one_click_answers_a_question(user, tmp_path, text, doubt, answer, x):
     def settle(dialog):
         assert doubt in dialog.problem.text() and "--" not in dialog.problem.text()
         assert not dialog.accept_button.isEnabled()
-        dialog.grab().save(f"/tmp/tables_w/q{len(x)}.png")
         user.press(answer, dialog)
+        user.qtbot.waitUntil(dialog.accept_button.isEnabled)
         user.press("Import", dialog)
 
     user.expect(settle)
@@ -35,8 +35,8 @@ def test_one_click_keeps_a_code_as_a_number(user, tmp_path):
     assert "4 of 5 rows used" in user.status
 
     def overrule(dialog):
-        dialog.grab().save("/tmp/tables_w/m.png")
         user.press("Keep Codes as Numbers", dialog)
+        user.qtbot.waitUntil(dialog.accept_button.isEnabled)
         user.press("Import", dialog)
 
     user.expect(overrule)

@@ -11,9 +11,18 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from bothways.data.dataset import Dataset
-from bothways.data.readers import DATASET, ENCODING, MISSING, READING_OPTIONS, SEPARATOR, THOUSANDS, TRANSPOSE
+from bothways.data.readers import (
+    DATASET,
+    DATE_ORDER,
+    ENCODING,
+    MISSING,
+    READING_OPTIONS,
+    SEPARATOR,
+    THOUSANDS,
+    TRANSPOSE,
+)
 from bothways.errors import AmbiguousFileError, BothwaysError
-from bothways.options import Settings
+from bothways.options import Option, Settings
 from bothways.output.tables.table import Table, cells, counts
 from bothways.progress import Progress
 from bothways_gui.dialogs.base import Dialog
@@ -24,7 +33,6 @@ from bothways_gui.widgets.tables import TableStack
 from bothways_gui.wording import without_flags
 
 OPTIONS = tuple(option for option in READING_OPTIONS if option is not DATASET)
-_FOR_ANY_FORMAT = tuple(option for option in OPTIONS if option not in (ENCODING, SEPARATOR, THOUSANDS))
 ROWS_SHOWN, COLUMNS_SHOWN = 200, 60
 
 Reader = Callable[[Settings, Progress], Sequence[Dataset]]
@@ -124,15 +132,25 @@ class ImportPreview(Dialog):
             self.answers.addWidget(button(text, "Read the file in this way.", choose))
         self.answers.addStretch()
 
+    def _options_for(self, dataset: Dataset | None) -> list[Option[Any]]:
+        """Those that could change how it is read."""
+        if dataset is None:
+            return list(OPTIONS)
+        idle: list[Option[Any]] = [THOUSANDS] if self._raw.toPlainText() else [THOUSANDS, ENCODING, SEPARATOR]
+        if not any(each.is_time for each in dataset.columns) and DATE_ORDER.flag not in "".join(
+            dataset.remarks
+        ):
+            idle.append(DATE_ORDER)
+        return [option for option in OPTIONS if option in self._settings or option not in idle]
+
     def _show_current(self) -> None:
         dataset = self._datasets[max(self.sheets.currentRow(), 0)] if self._datasets else None
         detected = dataset.source.detected if dataset is not None and dataset.source else None
-        is_text = bool(self._raw.toPlainText()) or dataset is None
         self.form.display(
             Settings({TRANSPOSE.key: False}) | self._settings,
             (),
             detected,
-            OPTIONS if is_text else _FOR_ANY_FORMAT,
+            self._options_for(dataset),
         )
         self.keep_codes.setVisible(detected is not None and detected[MISSING] not in (None, "none"))
         if dataset is None:

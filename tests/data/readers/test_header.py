@@ -64,6 +64,7 @@ def test_header_row_can_be_given(load):
         ("% x y\n1 2\n3 5\n", ["x", "y"]),
         ("# Made today by the fitter\n# Columns: x y\n#\n1 2\n3 5\n", ["x", "y"]),
         ("# x y\n1,2\n3,5\n", ["x", "y"]),
+        ("id,from,to,y\na,1,2,3\nb,2,3,5\n", ["id", "from", "to", "y"]),
         ("#,x,y\n1,2\n3,5\n", ["x", "y"]),
         ("#   1 FLUX    Total flux  [count]\n#   2 MAG     Magnitude\n1 2\n3 5\n", ["FLUX (count)", "MAG"]),
         ('"Plot"\n"#","x","y","Event"\n1,7,2,\n2,3,5,\n', ["#", "x", "y", "Event"]),

@@ -76,7 +76,7 @@ THOUSANDS: Option[str | None] = Option(
     None,
     "Thousands",
     "Whether a comma-separated file has numbers such as 4,802 without quotes.",
-    choices={"unquoted": "4,802 is one number", "none": "4,802 is two cells"},
+    choices={"unquoted": "Commas mark thousands", "none": "Every comma separates"},
 )
 TRANSPOSE: Option[bool | None] = Option(
     "transpose", Kind.SWITCH, None, "Variables are in rows", "Read each row of the file as a column."

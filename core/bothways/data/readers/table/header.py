@@ -80,10 +80,10 @@ def find_header(top: Sequence[Row], given: int | None) -> Header:
     else:
         above = written[:index]
         _take(header, written, index)
-        if (
-            sum(len(number_places(row)) > 1 and not is_comment(row.cells, True) for row in rows[:index]) > 2
-            and given is None
-        ):
+        tabular = [
+            row for row in rows[:index] if len(number_places(row)) > 1 and not is_comment(row.cells, True)
+        ]
+        if given is None and len(tabular) > 2:
             header.remarks.append(_doubt(rows[index], ", and the numbers above it were left out"))
     for row in above:
         header.skipped.setdefault(row.number, "comment" if is_comment(row.cells, True) else "title")
@@ -229,11 +229,10 @@ def _take(header: Header, rows: Sequence[Row], index: int) -> None:
             header.skipped[other.number] = "header"
         elif not header.units and (is_units(other, header.numeric) or set(other.cells) - {""} == {"-"}):
             header.skipped[other.number] = "units"
+            units = [cell_text(cell).removeprefix("#").strip() for cell in other.cells]
             header.units = [
-                bare_unit(cell_text(cell).removeprefix("#").strip())
-                if i in header.numeric or (i and is_unit(cell_text(cell)))
-                else ""
-                for i, cell in enumerate(other.cells)
+                bare_unit(unit) if i in header.numeric or (i and is_unit(unit)) else ""
+                for i, unit in enumerate(units)
             ]
         elif _continues_header(other, header) or describes(other, row.cells):
             header.skipped[other.number] = "header"
@@ -251,9 +250,8 @@ def _heads_groups(row: Row, header: Header) -> bool:
     if is_comment(row.cells, True) or is_sentence(row) or str(row.cells[0]).endswith((":", "=")):
         return False
     fits = len(names) > 1 and reach(row.cells) <= max(header.width, len(header.titles))
-    is_split = (header.titles[0] == "" != row.cells[0] or len(set(names)) < len(names)) and reach(
-        row.cells
-    ) == len(header.titles)
+    is_whole = reach(row.cells) == len(header.titles)
+    is_split = is_whole and (header.titles[0] == "" != row.cells[0] or len(set(names)) < len(names))
     is_needed = is_split or lacks_names(header.titles, header.numeric)
     return fits and is_needed and not lacks_names(joined_titles(row.cells, header.titles), header.numeric)
 

@@ -57,10 +57,12 @@ def titles_in(row: Row, width: int) -> list[str]:
 def is_sentence(row: Row) -> bool:
     """Prose that the separator has cut into cells."""
     cells = [cell_text(cell) for cell in row.cells if cell != ""]
-    joints = sum(bool(_JOINING_WORD.match(cell)) and (" " in cell or len(cell) > 2) for cell in cells[1:])
     words = " ".join(cells).split()
-    full_stop = len(words) > len(cells) + 2 and re.fullmatch(r"[^\W\d]{5,}[.!]|\d+\.", words[-1]) is not None
-    return (4 * joints >= len(cells) and len(words) > 3) or (full_stop and len(cells) < 5)
+    joints = [cell for cell in cells[1:] if _JOINING_WORD.match(cell)]
+    # One such word alone, as in `id,from,to`, is a name.
+    runs_on = 4 * len(joints) >= len(cells) and (len(joints) > 1 or any(" " in cell for cell in joints))
+    has_full_stop = len(words) > len(cells) + 2 and re.fullmatch(r"[^\W\d]{5,}[.!]|\d+\.", words[-1])
+    return (runs_on and len(words) > 3) or (bool(has_full_stop) and len(cells) < 5)
 
 
 def is_named_like(row: Row, data: Row) -> bool:

@@ -3,17 +3,8 @@
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from bothways.data.readers.table.cells import (
-    Row,
-    is_comment,
-    is_word,
-    looks_numeric,
-)
-from bothways.data.readers.table.headings import (
-    is_heading,
-    is_named_like,
-    number_places,
-)
+from bothways.data.readers.table.cells import Row, is_comment, is_word, looks_numeric
+from bothways.data.readers.table.headings import is_heading, is_named_like, number_places
 
 _LAST_ROWS = 25
 
