@@ -16,6 +16,8 @@ def suggested_errors(dataset: Dataset, x: Column, y: Column, settings: Settings)
     """The changes to the settings that would declare them. Empty if some are declared already."""
     if any(option in settings for option in ERROR_OPTIONS):
         return {}
+    # Dates are fitted as elapsed times, in a copy of their column.
+    x, y = (dataset.column(each.name) if each.name in dataset.names else each for each in (x, y))
     found = error_column_settings(dataset, x, y) or replicate_settings(dataset, x, y)
     return found and found | {X.column.key: x.name, Y.column.key: y.name}
 
