@@ -107,6 +107,31 @@ def particles(rng):
     write("particles.csv", "Daily means of PM2.5. The sensor reads higher in damp air.", header, rows)
 
 
+def nitrate(rng):
+    def absorbance(amount):
+        return f"{0.004 + 0.082 * amount + rng.normal(0, np.hypot(0.0006, 0.0015 * amount)):.4f}"
+
+    amounts = np.repeat([0, 0.25, 0.5, 1, 2.5, 5, 10, 20], 3)
+    rows = [[f"Standard {amount:g}", f"{amount:g}", absorbance(amount), ""] for amount in amounts]
+    for name, amount, dilution in (
+        ("Well", 3.4, ""),
+        ("River", 0.9, ""),
+        ("Drain", 7.7, "10"),
+        ("Rain", 0, ""),
+    ):
+        rows += [[name, "", absorbance(amount), dilution] for _ in range(2)]
+    about = "Standards and four unknowns, whose true values are 3.4, 0.9, 77 and 0."
+    write("nitrate.csv", about, "Sample,Nitrate (mg/L),Absorbance,Dilution", rows)
+
+
 if __name__ == "__main__":
-    for seed, make in ((5, assays), (2, leaves), (3, isochron), (4, sensor), (6, analytes), (7, particles)):
+    for seed, make in (
+        (5, assays),
+        (2, leaves),
+        (3, isochron),
+        (4, sensor),
+        (6, analytes),
+        (7, particles),
+        (8, nitrate),
+    ):
         make(np.random.default_rng(seed))

@@ -23,14 +23,7 @@ def register(kind: AnalysisKind) -> None:
 
 
 register(fit.KIND)
-register(
-    replace(
-        agree.KIND,
-        result=agree.AgreeResult,
-        pages="bothways.output.pages.agree.presentation:AgreePresentation",
-        icon="agree",
-    )
-)
+register(agree.KIND)
 register(loop.KIND)
 register(optimise.KIND)
 register(simulate.KIND)

@@ -82,7 +82,6 @@ class MethodList(QWidget):
                 if method.needs not in known
                 else " (needs an intercept)"
             )
-            hint = " (equal errors)" if assumed and not obstacle else hint
             box.setText(
                 (method.name if method is DIAL or hint or obstacle else method.title(settings)) + hint
             )

@@ -158,7 +158,7 @@ class CalibrationResult(FitResult):
         if self.lack_of_fit:
             return self.lack_of_fit.p_value < 0.05
         checks = Checks(fit)
-        return bool(checks.possible and checks.curved())
+        return bool(checks.possible and checks.curved)
 
 
 def calibrate(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> CalibrationResult:
