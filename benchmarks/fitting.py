@@ -50,16 +50,16 @@ class Job:
 RANKS = 1e-3
 EQUAL_SDS, BOOTSTRAP = {"x_sd": 1, "y_sd": 1}, {"interval": "bootstrap"}
 JOBS = {
-    "y-on-x": Job("Y on X", {"method": "y-on-x"}, [Peer("y-on-x/scipy")]),
+    "y-on-x": Job("Y on X", {"method": "y-on-x", "interval": "analytic"}, [Peer("y-on-x/scipy")]),
     "geometric-mean": Job(
         "Geometric mean",
-        {"method": "geometric-mean"},
+        {"method": "geometric-mean", "interval": "analytic"},
         [Peer("geometric-mean/smatr")],
         {100_000: 10, 1_000_000: 10},
     ),
     "deming": Job(
         "Deming, jackknife",
-        {"method": "deming", **EQUAL_SDS},
+        {"method": "deming", "interval": "jackknife", **EQUAL_SDS},
         [Peer("deming-jackknife/mcr", QUADRATIC)],
         {10_000: 1000},
     ),
@@ -72,7 +72,7 @@ JOBS = {
     ),
     "york": Job(
         "York",
-        {"method": "york"},
+        {"method": "york", "interval": "analytic"},
         [Peer("york/odrpack"), Peer("york/deming")],
         {1_000_000: 4},
         agreement=1e-3,

@@ -10,7 +10,9 @@ from scipy import optimize, signal, stats
 import bothways
 from bothways.data.dataset import Column, Dataset
 from bothways.fitting.findings import ErrorForm, Inputs
+from bothways.fitting.problem import Problem
 from bothways.inference.fit import fit_line
+from bothways.inference.intervals import uncertainty_of
 from bothways.inference.prediction import predict
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
@@ -276,3 +278,34 @@ def test_a_fit_says_which_errors_it_used():
 def test_an_interval_that_a_method_cannot_compute_is_not_claimed():
     method = replace(METHODS["y-on-x"], analytic=None)
     assert "analytic" not in method.intervals
+
+
+@pytest.mark.parametrize("method", ["y-on-x", "geometric-mean", "bisector"])
+def test_each_of_many_samples_gets_its_own_default(method):
+    rng = np.random.default_rng(4)
+    x = 10 ** rng.uniform(0, 2, (20, 30))
+    samples = Points(x, rng.normal(x, np.where(np.arange(30) % 2, 0.1 * x, 1)))
+    problem = Problem(samples, Settings())
+    limits = uncertainty_of(METHODS[method], problem, METHODS[method].estimator.line(problem)).slope_ci
+    fits = [fit_line(METHODS[method], samples.sample(index), Settings()) for index in range(30)]
+    assert len({fit.interval for fit in fits}) == 2
+    assert np.transpose(limits) == approx(np.array([fit.slope_ci for fit in fits]), rel=1e-9)
+
+
+def test_among_very_many_points_the_shortcuts_agree_with_the_large_sample_formulas():
+    rng = np.random.default_rng(5)
+    truth = rng.uniform(1, 9, 200_000)
+    x, y = rng.normal(truth, 2), rng.normal(truth, 2)
+    # Fuller (1987), theorem 1.3.1, for a slope of 1 and equal errors.
+    half = 1.96 * np.sqrt((8 * truth.var() + 16) / len(x)) / truth.var()
+    assert np.ptp(fit_by("york", x, y, 2, 2).slope_ci) / 2 == approx(half, rel=0.03)
+    fit, u = fit_by("y-on-x", truth, rng.normal(truth, 0.1 * truth)), truth - truth.mean()
+    assert np.ptp(fit.slope_ci) / 2 == approx(1.96 * np.linalg.norm(0.1 * truth * u) / (u @ u), rel=0.02)
+
+
+@pytest.mark.parametrize("n", [50, 30_000])
+def test_york_with_two_cvs_is_weighted_deming(n):
+    rng = np.random.default_rng(6)
+    points = with_cvs(rng, rng.uniform(1, 50, n), 0.05, 0.1)
+    york, deming = (fit_line(METHODS[name], points, Settings()) for name in ("york", "weighted-deming"))
+    assert (york.slope, york.intercept) == approx((deming.slope, deming.intercept), abs=1e-8)

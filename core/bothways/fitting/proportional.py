@@ -13,6 +13,7 @@ from bothways.arrays import Value
 from bothways.errors import NoAnswerError
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
+from bothways.points.moments import BLOCK, blocks
 from bothways.points.points import Points
 
 MAX_STEPS = 500
@@ -32,6 +33,22 @@ def at_fitted_values(points: Points, line: Line, scatter: Value = 0.0) -> Points
         variance = lean * lean + (1 - points.correlation**2) * (q * q) + (scatter / unit) ** 2
         x = x + line.residuals(x, points.y) / unit * x_error.sd * lean / np.maximum(variance, 1e-300)
     return replace(points, x_error=x_error.at(x), y_error=y_error.at(line.y_at(x))).sharing_units(points)
+
+
+def york_step(
+    points: Points, line: Line, adjust: Callable[[Points, Line, float], tuple[Value, Value]]
+) -> Line:
+    """b = Σw·x̂·y / Σw·x̂·x on centred values, with the w and x̂ that `adjust` gives on the last line."""
+    ux, uy = points.units
+    sums = np.zeros((2, 3, *np.shape(line.slope)))
+    for rows in blocks(len(points)):
+        some = points if len(points) <= BLOCK else points.take(rows).sharing_units(points)
+        w, true_x = adjust(some, line, uy)
+        terms = np.array([np.ones_like(w), (some.x - line.x) / ux, line.residuals(some.x, some.y) / uy])
+        sums += np.einsum("in...,jn...->ij...", np.array([w, w * (true_x - line.x) / ux]), terms)
+    _, dx, de = sums[0] / sums[0, 0] * (not points.through_origin)
+    turn = (sums[1, 2] - sums[1, 0] * de) / (sums[1, 1] - sums[1, 0] * dx)
+    return Line(line.x + dx * ux, line.y_at(line.x + dx * ux) + de * uy, line.slope + turn * (uy / ux))
 
 
 def settle(problem: Problem, line: Line, refit: Callable[[Line], Line]) -> Line:

@@ -73,9 +73,34 @@ def along_and_across(points: Points, line: Line, rows: slice = slice(None)) -> t
     return (points.x[rows] - m.x) / ux - share * residuals, residuals
 
 
+def _spaced(points: Points) -> slice:
+    return slice(None, None, (len(points) // MAX_POINTS) | 1)
+
+
+@np.errstate(all="ignore")
+def may_be_uneven(points: Points, line: Line) -> Value:
+    """A quick first look, which most even scatter passes: `scatter_pattern` is asked only about the rest.
+
+    They are those with lopsided x, and those whose squared residuals have some trend in x or in x².
+    """
+    u, e = along_and_across(points, line, _spaced(points))
+    n, uu, ee = len(u), u * u, e * e
+
+    def mean(a: Floats, b: Floats) -> Value:
+        return np.einsum("n...,n...", a, b) / n
+
+    m2, m3, m4, variance = mean(u, u), mean(uu, u), mean(uu, uu), mean(e, e)
+    trend = mean(ee, u) / variance * np.sqrt(n / (2 * m2))
+    bowl = (mean(ee, uu) / variance - m2) * np.sqrt(n / (2 * (m4 - m2 * m2)))
+    # What an SD in proportion to the distance from either end would do to var(b).
+    ends = np.array([u.min(axis=0), u.max(axis=0)])
+    raised = ((m4 - 2 * ends * m3) / m2 + ends * ends) / (m2 + ends * ends)
+    return points.through_origin | (raised.max(axis=0) > 1.4) | (abs(trend) > 1.6) | (bowl > 2)
+
+
 @np.errstate(all="ignore")
 def scatter_pattern(points: Points, line: Line) -> ScatterPattern:
-    u, e = along_and_across(points, line, slice(None, None, (len(points) // MAX_POINTS) | 1))
+    u, e = along_and_across(points, line, _spaced(points))
     n, start, length = len(u), u.min(axis=0), np.ptp(u, axis=0)
     df = n - (len(points) - points.df)
     by_pattern = (slice(None), *(None,) * u.ndim)

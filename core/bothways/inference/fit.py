@@ -371,10 +371,6 @@ class Fit:
         sd = np.hypot(y_sd, self.line.slope * x_sd) if x_is_measured else y_sd
         return None if np.isnan(sd).all() else sd * self.uncertainty.relative_scatter(x)
 
-    @property
-    def point_scatter(self) -> float | None:
-        return _finite(self.new_point_sd(self.line.x))
-
     def direction(self, way: str = "own") -> Direction:
         if way != "own" and way not in DIRECTIONS:
             raise BothwaysError(f"A residual is own, {', '.join(DIRECTIONS)}; not {way!r}.")

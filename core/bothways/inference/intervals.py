@@ -11,7 +11,7 @@ from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Normal, Uncertainty
-from bothways.fitting.uneven_scatter import scatter_pattern
+from bothways.fitting.uneven_scatter import may_be_uneven, scatter_pattern
 from bothways.inference.bootstrap import BLOCK_LENGTH, RESAMPLES, bootstrap
 from bothways.inference.dependence import by_subject, clear_dependence_in_time, time_series
 from bothways.inference.jackknife import jackknife
@@ -71,10 +71,10 @@ def choose_interval(method: Method, problem: Problem) -> IntervalChoice:
         return method.choose_interval(problem)
     if _checks_scatter(method) and points.x.ndim == 1:
         try:
-            pattern = scatter_pattern(points, method.estimator.line(problem))
+            line = method.estimator.line(problem)
         except NoAnswerError:
             return IntervalChoice(usual)
-        if pattern.is_uneven:
+        if may_be_uneven(points, line) and (pattern := scatter_pattern(points, line)).is_uneven:
             return IntervalChoice("sandwich", f"the scatter {pattern.trend}")
     return IntervalChoice(usual)
 
@@ -108,10 +108,18 @@ def uncertainty_of(method: Method, problem: Problem, line: Line, kind: str = "")
 def _with_sandwich_where_uneven(method: Method, problem: Problem, usual: Uncertainty) -> Uncertainty:
     """For the slopes of many samples."""
     assert isinstance(usual, Normal)
-    uneven = scatter_pattern(problem.points, usual.line).is_uneven
-    if not uneven.any():
-        return usual
-    low, high = np.where(uneven, sandwich(method, problem, usual.line, usual.level).slope_ci, usual.slope_ci)
+    samples = np.flatnonzero(may_be_uneven(problem.points, usual.line))
+
+    def fitted() -> tuple[Problem, Line]:
+        some = replace(problem, points=problem.points.sample(samples))
+        return some, method.estimator.line(some)
+
+    if len(samples):
+        some, lines = fitted()
+        samples = samples[scatter_pattern(some.points, lines).is_uneven]
+    low, high = np.array(usual.slope_ci)
+    if len(samples):
+        low[samples], high[samples] = sandwich(method, *fitted(), usual.level).slope_ci
     return replace(usual, slope_limits=(low, high))
 
 

@@ -5,6 +5,7 @@ few points with most leverage, so t has Bell and McCaffrey's (2002) degrees of f
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Normal, critical_values
 from bothways.fitting.uneven_scatter import ScatterPattern, along_and_across, scatter_pattern
 from bothways.inference.jackknife import jackknife
-from bothways.points.moments import blocks
+from bothways.points.moments import BLOCK, blocks
 from bothways.points.points import Points
 
 
@@ -28,8 +29,12 @@ class Sandwich(Normal):
     points: Points
     spread: Floats
     """See `_spread_of_variance`."""
-    pattern: ScatterPattern
 
+    @cached_property
+    def pattern(self) -> ScatterPattern:
+        return scatter_pattern(self.points, self.line)
+
+    @np.errstate(divide="ignore")
     def critical_at(self, x: Value) -> Value:
         if self.points.through_origin:
             return self.critical
@@ -64,7 +69,6 @@ def sandwich(method: Method, problem: Problem, line: Line, level: float) -> Sand
         found.correlation,
         points=points,
         spread=spread,
-        pattern=scatter_pattern(points, line),
     )
 
 
@@ -74,6 +78,10 @@ def _spread_of_variance(points: Points, line: Line) -> Floats:
     c is constant and u the place along the line, each of unit length, so the leverage is h = c² + u².
     With dᵢ = (αcᵢ + βuᵢ)²/(1 − hᵢ), 1/df = Σd²(1 − 2h) + (Σdc²)² + 2(Σdcu)² + (Σdu²)².
     """
+    m = points.moments
+    if len(points) > 4 * BLOCK and np.all(np.ptp(points.x, axis=0) < 0.03 * m.sx):
+        # No point holds a thousandth of Sxx, so there are over a thousand degrees of freedom.
+        return np.zeros((3, 3, *np.shape(m.sx)))
     along = along_and_across(points, line)[0]
     length = np.sqrt(np.einsum("n...,n...", along, along))
     c = 0.0 if points.through_origin else 1 / np.sqrt(len(points))

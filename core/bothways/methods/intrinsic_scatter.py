@@ -274,6 +274,6 @@ METHOD = Method(
     one_sided=True,
     reading_sds=reading_sds,
     statistics=lambda problem, line: [
-        Statistic("scatter", scatter(problem, line), "Scatter", scatter_limits(problem, line))
+        Statistic("scatter", scatter(problem, line), "Scatter", scatter_limits(problem, line), in_legend=True)
     ],
 )

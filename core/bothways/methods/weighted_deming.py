@@ -11,11 +11,11 @@ from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Direction, Invariance, Method
 from bothways.fitting.principal_axis import principal_slope
 from bothways.fitting.problem import Problem
-from bothways.fitting.proportional import settle
+from bothways.fitting.proportional import settle, york_step
 from bothways.fitting.reweighted import Reweighted
 from bothways.methods.deming import NO_ERRORS, single_readings
 from bothways.options import Kind, Option
-from bothways.points.moments import blocks, measure
+from bothways.points.moments import measure
 from bothways.points.points import Known, Points
 
 LINNET = Option(
@@ -46,14 +46,12 @@ def _first_line(points: Points, x_sd: Value, y_sd: Value) -> Line:
     return Line(m.x, m.y, principal_slope(m, x_sd, y_sd))
 
 
-def _adjust(
-    x: Value, y: Value, variances: tuple[float, float], line: Line, unit: Value
-) -> tuple[Value, Value]:
+def adjust(points: Points, line: Line, unit: float) -> tuple[Value, Value]:
     """w = 1/(b²(x_cv·x̂)² + (y_cv·ŷ)²), with (x̂, ŷ) the point adjusted onto the line.
 
     The adjustment is made first with the CVs of the measured values, and then with those of its own result.
     """
-    (vx, vy), b = variances, line.slope / unit
+    x, y, (vx, vy), b = points.x, points.y, _variances(points), line.slope / unit
     e = line.residuals(x, y) / unit
     pull, true_x, true_y = e * (vx * b), x, y / unit
     for _ in range(2):
@@ -64,36 +62,16 @@ def _adjust(
     return weights, true_x
 
 
-def adjust(points: Points, line: Line, unit: float) -> tuple[Value, Value]:
-    return _adjust(points.x, points.y, _variances(points), line, unit)
-
-
 def fit(problem: Problem) -> Line:
-    """York's step, b = Σw·x̂·y / Σw·x̂·x on centred values, repeated until the line is still."""
+    """York's line for these errors. It starts among the low points, which have most weight."""
     points = problem.points
-    (x_cv, y_cv), (ux, uy), m = _cvs(points), points.units, points.moments
-
-    def refit(line: Line) -> Line:
-        sums = np.zeros((2, 3, *np.shape(line.slope)))
-        for rows in blocks(len(points)):
-            x, y = points.x[rows], points.y[rows]
-            w, true_x = _adjust(x, y, _variances(points), line, uy)
-            terms = np.array([np.ones_like(w), (x - line.x) / ux, line.residuals(x, y) / uy])
-            sums += np.einsum("in...,jn...->ij...", np.array([w, w * (true_x - line.x) / ux]), terms)
-        _, dx, de = sums[0] / sums[0, 0] * (not points.through_origin)
-        turn = (sums[1, 2] - sums[1, 0] * de) / (sums[1, 1] - sums[1, 0] * dx)
-        return Line(line.x + dx * ux, line.y_at(line.x + dx * ux) + de * uy, line.slope + turn * (uy / ux))
-
+    (x_cv, y_cv), (vx, vy), (ux, uy) = _cvs(points), _variances(points), points.units
     start = _first_line(points, x_cv * points.x.mean(axis=0), y_cv * points.y.mean(axis=0))
     if np.isfinite(start.slope).any():
-        # Weights from the measured values start the line near the low points, which decide it.
-        levels = (
-            _variances(points)[0] * (points.x * (m.ratio / uy)) ** 2
-            + _variances(points)[1] * (points.y / uy) ** 2
-        )
-        near = measure(points.x, points.y, points.through_origin, 1 / levels)
-        start = Line(near.x, near.y, start.slope)
-    return settle(problem, start, refit)
+        weights = 1 / (vx * (points.x / ux) ** 2 + vy * (points.y / uy) ** 2)
+        low = measure(points.x, points.y, points.through_origin, weights)
+        start = Line(low.x, low.y, start.slope)
+    return settle(problem, start, lambda line: york_step(points, line, adjust))
 
 
 def adjust_linnet(points: Points, line: Line, unit: float) -> tuple[Value, Value]:

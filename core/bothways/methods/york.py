@@ -2,26 +2,37 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from bothways.arrays import Value
 from bothways.fitting import chi_square
 from bothways.fitting.findings import POINT_ERRORS, IntervalChoice
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
-from bothways.fitting.proportional import at_fitted_values, settle
+from bothways.fitting.proportional import at_fitted_values, settle, york_step
 from bothways.fitting.reweighted import Reweighted
 from bothways.fitting.score_interval import score_interval
 from bothways.fitting.york_search import best_line
 from bothways.points.points import Known, Points
 
+MANY = 20_000
+"""With more points and a CV, a sample finds the right minimum, and York's own steps finish it."""
+
 
 def fit(problem: Problem) -> Line:
     """The least χ² = Σ (y − a − bx)² / (vy − 2bc + b²vx)."""
-    points, line = problem.points, best_line(problem)
-    if points.has_proportional_errors:
-        step = problem.as_step()
+    points, step = problem.points, problem.as_step()
+    if not points.has_proportional_errors:
+        line = best_line(problem)
+    elif len(points) > MANY:
+        start = fit(problem.among(np.arange(0, len(points), (len(points) // 2000) | 1)))
+        line = settle(problem, start, lambda last: york_step(points, last, adjust))
+    else:
         line = settle(
-            problem, line, lambda last: best_line(replace(step, points=at_fitted_values(points, last)))
+            problem,
+            best_line(step),
+            lambda last: best_line(replace(step, points=at_fitted_values(points, last))),
         )
     return chi_square.assess(at_fitted_values(points, line), line)
 

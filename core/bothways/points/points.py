@@ -158,7 +158,7 @@ class Points:
         return np.argsort(self.times, kind="stable")
 
     def sharing_units(self, other: "Points") -> "Points":
-        """These points, which differ from `other` only in their errors, spared from measuring them again."""
+        """These points, made from `other`, with its `units`: that spares measuring them again."""
         vars(self)["units"] = other.units
         return self
 
@@ -179,8 +179,8 @@ class Points:
             weights=None if self.weights is None else self.weights[rows],
         )
 
-    def sample(self, index: int) -> "Points":
-        """One of many samples."""
+    def sample(self, index: int | Indices) -> "Points":
+        """One of many samples, or some of them."""
 
         def one(value: Value) -> Value:
             if np.ndim(value) == 0:

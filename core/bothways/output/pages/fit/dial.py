@@ -28,7 +28,7 @@ def dial(figures: FitFigures, progress: Progress) -> Figure:
                     None,
                     fit.title,
                     ring,
-                    0 if ring else index % palette.SHAPES,
+                    "circle" if ring else palette.group_style(index)[1],
                     2.0 if ring else 1.3,
                 )
             )
