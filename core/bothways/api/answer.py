@@ -186,7 +186,7 @@ class Answer:
     def report(self, path: str | Path) -> None:
         from bothways.output.report.document import save_report
 
-        save_report(self.analysis.name, [(self.analysis, self.result)], path)
+        save_report(self.analysis.name, [(self.analysis, self.result)], path, project=self._others)
 
     def save(self, path: str | Path) -> None:
         """Save a project that the window opens."""

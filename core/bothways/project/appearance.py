@@ -112,8 +112,6 @@ HEIGHT: Option[float | None] = Option(
     "height", Kind.NUMBER, None, "Height, mm", "The figure's height in millimetres.", 30, 1000
 )
 DPI = Option("dpi", Kind.INTEGER, 600, "Dots per inch", "The resolution of a PNG or TIFF file.", 50, 2400)
-STYLE_OPTIONS = (
-    *(WIDTH, HEIGHT, DPI),
-    *(each for each in style.OPTIONS if not isinstance(each, style.Written | style.PerMark)),
-)
+STYLE_OPTIONS = (WIDTH, HEIGHT, DPI, *style.OPTIONS)
+
 WIDTH_PRESETS = {"Single column": 84.0, "Double column": 174.0}

@@ -20,9 +20,10 @@ from bothways.output.tables import files as table_files
 from bothways.output.tables.table import Table
 from bothways.points.declared_errors import X, Y
 from bothways.progress import Progress, part
-from bothways.project.appearance import SELECTED
+from bothways.project.appearance import SELECTED, STYLE_OPTIONS
 from bothways.project.project import Analysis
 from bothways_gui.commands.base import Command, Commands
+from bothways_gui.commands.reusing_styles import ReusingStyles
 from bothways_gui.dialogs.export_figure import ExportFigure, drawn
 from bothways_gui.dialogs.pick_datasets import PickAnalyses
 from bothways_gui.dialogs.prompts import answered
@@ -31,6 +32,8 @@ from bothways_gui.runner import in_own_process
 from bothways_gui.wording import decimal_mark
 
 FIGURE_KINDS = {"PDF": (".pdf",), "SVG": (".svg",), "PNG": (".png",), "TIFF": (".tif", ".tiff")}
+VECTOR_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
+COPIED_PIXELS = 2000
 TABLE_KINDS = {name: (suffix,) for suffix, (name, _) in table_files.TABLE_FORMATS.items()}
 
 TableMaker = Callable[[Progress], Table]
@@ -38,7 +41,7 @@ TableMaker = Callable[[Progress], Table]
 
 class Exporting(Commands):
     def commands(self) -> dict[str, Command]:
-        return {
+        return ReusingStyles(self.results, self.prompts).commands() | {
             "export_figure": Command(
                 "Export &Figure…",
                 "Export a figure as PDF, SVG, PNG or TIFF.",
@@ -76,7 +79,10 @@ class Exporting(Commands):
             ),
             "export_data": Command("&Data Set…", "Export the data set.", self.data_set, self.has_data),
             "copy_figure": Command(
-                "Copy F&igure", "Copy the figure as an image.", self.copy_figure, self.has_result
+                "Copy F&igure",
+                "Copy the figure as a vector picture and a bitmap.",
+                self.copy_figure,
+                self.has_result,
             ),
             "copy_results": Command(
                 "Copy R&esults",
@@ -110,31 +116,47 @@ class Exporting(Commands):
             ),
         }
 
+    def _styles_as_shown(self) -> dict[str, Settings]:
+        """With the zoom of the figure on screen."""
+        analysis, zoomed = (
+            self.session.analysis,
+            self.results.style.updated(STYLE_OPTIONS, self.results.zoom()),
+        )
+        shown = {self.results.content.page_key: zoomed} if self.results.content.figure else {}
+        return {**analysis.styles, **shown} if analysis else {}
+
     def figure(self) -> None:
-        analysis, pages = self.session.analysis, self._figure_pages()
-        if analysis is None or not pages:
+        composer, pages, before = self.results.composer(), self._figure_pages(), self._styles_as_shown()
+        if composer is None or not pages:
             return
         dialog = ExportFigure(
-            self.window, self.runner, pages, self.results.page, dict(analysis.styles), self._copy_figure
+            self.window, self.runner, composer, pages, self.results.page, dict(before), self._copy_figure
         )
         saving, page, style = answered(dialog), dialog.page, dialog.page_style
-        if current := self.session.analysis:
-            self.session.change_analysis("Style the figure", replace(current, styles=dialog.styles))
+        # What was chosen in the dialog is kept, but not the zoom.
+        for key, after in dialog.styles.items():
+            old = before.get(key, Settings()).given
+            changes = {
+                name: after.given.get(name)
+                for name in old.keys() | after.given
+                if after.given.get(name) != old.get(name)
+            }
+            self.results.set_styles(
+                {key: composer.styles.get(key, Settings()).updated(STYLE_OPTIONS, changes)}, dialog
+            )
 
         def work(path: Path, progress: Progress) -> None:
             from bothways.output.figures.files import save_figure
 
-            assert page.figure is not None
-            save_figure(page.figure(progress), style, path, in_own_process)
+            save_figure(composer.figure(page, style, progress), style, path, in_own_process)
 
         if saving:
             self._save("Export Figure", self._name_for(page.title), FIGURE_KINDS, work)
 
     def copy_figure(self) -> None:
-        analysis, pages = self.session.analysis, self._figure_pages()
-        if analysis is not None and pages:
+        if pages := self._figure_pages():
             page = next((each for each in pages if each.key == self.results.page), pages[0])
-            self._copy_figure(page, analysis.styles.get(page.key, Settings()))
+            self._copy_figure(page, self._styles_as_shown().get(page.key, Settings()))
 
     def results_table(self) -> TableMaker:
         presentation = self.results.content.presentation
@@ -181,12 +203,12 @@ class Exporting(Commands):
     def report(self) -> None:
         analysis, presentation = self.session.analysis, self.results.content.presentation
         if analysis is not None and presentation is not None:
-            entries = [(analysis, presentation.result)]
+            entries, project = [(analysis, presentation.result)], self.session.project
             self._save(
                 "Save Report",
                 self._name_for("report"),
                 {"PDF": (".pdf",)},
-                lambda path, progress: save_report(path.stem, entries, path, progress),
+                lambda path, progress: save_report(path.stem, entries, path, progress, project),
             )
 
     def project_report(self) -> None:
@@ -208,7 +230,7 @@ class Exporting(Commands):
                     )
                 except BothwaysError as error:
                     entries.append((analysis, str(error)))
-            save_report(path.stem, entries, path, part(progress, 1, 2))
+            save_report(path.stem, entries, path, part(progress, 1, 2), project)
 
         self._save("Save Report", "Project report", {"PDF": (".pdf",)}, work)
 
@@ -249,12 +271,20 @@ class Exporting(Commands):
         return [page for page in presentation.pages() if page.figure] if presentation else []
 
     def _copy_figure(self, page: Page, style: Settings) -> None:
-        def work(progress: Progress) -> QImage:
-            assert page.figure is not None
-            return QImage.fromData(drawn(page.figure(progress), style))
+        composer = self.results.composer()
 
-        def put(image: QImage) -> None:
-            QApplication.clipboard().setImage(image)
+        def work(progress: Progress) -> tuple[QImage, dict[str, bytes]]:
+            assert composer is not None
+            figure = composer.figure(page, style, progress)
+            vectors = {kind: drawn(figure, style, form) for form, kind in VECTOR_TYPES.items()}
+            return QImage.fromData(drawn(figure, style, "png", COPIED_PIXELS)), vectors
+
+        def put(forms: tuple[QImage, dict[str, bytes]]) -> None:
+            content = QMimeData()
+            for kind, data in forms[1].items():
+                content.setData(kind, data)
+            content.setImageData(forms[0])
+            QApplication.clipboard().setMimeData(content)
             self.session.told.emit("Copied the figure.")
 
         self.runner.start("clipboard", work, put, label="Copying")

@@ -1,4 +1,4 @@
-"""Sizing and labelling a figure for a journal, with a preview of the very file."""
+"""Sizing a figure for a journal, with a preview of the very file."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from bothways.options import Settings
 from bothways.output.figures.figure import Figure
+from bothways.output.pages.composing import Composer
 from bothways.output.pages.page import Page
 from bothways.progress import Progress
 from bothways.project import appearance as look
-from bothways.project.style import X_LABEL, Y_LABEL
+from bothways.project import style as options
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.runner import Runner
 from bothways_gui.widgets.basics import ComboBox, button, column, described, holding, label, row
@@ -20,12 +21,19 @@ from bothways_gui.widgets.form import Form
 
 PREVIEW_PIXELS = 1300
 OTHER_WIDTH = "Other width"
+OFFERED = (
+    *(look.WIDTH, look.HEIGHT, look.DPI, options.FONT, options.FONT_SIZE),
+    *(options.TITLE, options.X_LABEL, options.Y_LABEL, *options.LIMITS),
+    *(options.MAIN_PANEL_ONLY, options.NO_LEGEND),
+)
 
 
-def drawn(figure: Figure, style: Settings) -> bytes:
+def drawn(figure: Figure, style: Settings, form: str = "png", pixels: int = PREVIEW_PIXELS) -> bytes:
+    """A bitmap has about this many pixels along its given size."""
     from bothways.output.figures.files import render
 
-    return render(figure, style, "png")
+    longest = max(style[look.WIDTH], style[look.HEIGHT] or 0)
+    return render(figure, style | Settings({look.DPI.key: round(pixels * 25.4 / longest)}), form)
 
 
 class ExportFigure(Dialog):
@@ -33,6 +41,7 @@ class ExportFigure(Dialog):
         self,
         parent: QWidget,
         runner: Runner,
+        composer: Composer,
         pages: list[Page],
         first: str,
         styles: dict[str, Settings],
@@ -40,7 +49,7 @@ class ExportFigure(Dialog):
     ) -> None:
         super().__init__(parent, "Export Figure", runner)
         self._runner, self._pages, self.styles = runner, pages, styles
-        self._figures: dict[str, Figure] = {}
+        self._composer, self._figures = composer, dict[str, Figure]()
         self._picture = QPixmap()
         self.which = described(ComboBox(), "Figure", "Which of this analysis's figures to export.")
         self.which.addItems([page.title for page in pages])
@@ -53,7 +62,7 @@ class ExportFigure(Dialog):
                 {look.WIDTH.key: look.WIDTH_PRESETS.get(name, self.page_style[look.WIDTH])}
             )
         )
-        self._form = Form(look.STYLE_OPTIONS, self._change)
+        self._form = Form(OFFERED, self._change)
         self.preview = described(QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter), "Preview", "")
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         left = holding(
@@ -62,7 +71,7 @@ class ExportFigure(Dialog):
                 self._form,
                 label(
                     "PDF and SVG are vector files. These choices are saved with the project. "
-                    "Show, above the plot, adds the equation and more.",
+                    "Click anything on the plot itself to restyle it.",
                     faint=True,
                 ),
                 None,
@@ -70,7 +79,9 @@ class ExportFigure(Dialog):
         )
         left.setFixedWidth(20 * self.fontMetrics().height())
         copying = button(
-            "Copy", "Copy the figure to the clipboard as an image.", lambda: copy(self.page, self.page_style)
+            "Copy",
+            "Copy the figure to the clipboard as a vector picture and a bitmap.",
+            lambda: copy(self.page, self.page_style),
         )
         body = row(left, self.preview, spacing=14)
         body.setStretch(1, 1)
@@ -110,13 +121,11 @@ class ExportFigure(Dialog):
             )
         )
         self._form.display(style)
-        longest = max(style[look.WIDTH], style[look.HEIGHT] or 0)
-        coarse = style | Settings({look.DPI.key: round(PREVIEW_PIXELS * 25.4 / longest)})
 
         def work(progress: Progress) -> bytes:
-            if page.key not in self._figures and page.figure is not None:
-                self._figures[page.key] = page.figure(progress)
-            return drawn(self._figures[page.key], coarse)
+            if page.key not in self._figures:
+                self._figures[page.key] = self._composer.figure(page, style, progress)
+            return drawn(self._figures[page.key], style)
 
         self._runner.start(self, work, self._show, self.show_problem)
 
@@ -124,7 +133,9 @@ class ExportFigure(Dialog):
         self.show_problem("")
         first = self._figures[self.page.key].panels[0]
         self._form.display(
-            self.page_style, (), Settings({X_LABEL.key: first.x.label, Y_LABEL.key: first.y.label})
+            self.page_style,
+            (),
+            Settings({options.X_LABEL.key: first.x.label, options.Y_LABEL.key: first.y.label}),
         )
         self._picture.loadFromData(png)
         self.resizeEvent(QResizeEvent(self.size(), self.size()))

@@ -17,6 +17,7 @@ from bothways_gui.content import DATA_PAGE
 from bothways_gui.panels.answer import AnswerPanel
 from bothways_gui.panels.data_table import DataTable
 from bothways_gui.panels.page_bar import PageBar, action_button
+from bothways_gui.panels.plot_style import PlotStyle
 from bothways_gui.panels.settings import SettingsPanel
 from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.results import Results, State
@@ -40,6 +41,7 @@ class Workspace(QSplitter):
         self.tabs.currentChanged.connect(self._choose_tab)
         self.bar, self.data = PageBar(results, actions), DataTable(self.session, actions)
         self.plot, self.tables, self.answer = FigureView(results.runner), TableStack(), AnswerPanel(act)
+        self.plot_style = PlotStyle(self.plot, results, actions)
         self.message = label(faint=True, scale=1.1)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(40)
@@ -140,6 +142,7 @@ class Workspace(QSplitter):
         self.plot.setVisible(figure is not None)
         if figure is not None or content.presentation is None:
             self.plot.display(figure or Figure([]))
+        self.plot_style.refresh()
         if self.settings.dial.slider.isSliderDown():
             self.settings.dial.preview(self.plot)
         self.tables.display(content.tables if figure is None else [], fill=True)

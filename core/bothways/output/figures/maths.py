@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 
 SPAN = re.compile(r"(?<!\\)\$(?![\s)\]/,])([^$\n]+?)(?<![\s\\])\$(?!\d{2})")
 """Dollars of money, as in `Cost ($) in $/kg`, open none."""
+MAX_LENGTH = 300
+"""A longer label is plain text."""
 
 _SYMBOLS = {
     "odot": "⊙",
@@ -69,7 +71,7 @@ def joined(*parts: str) -> str:
 
 def typed(text: str) -> str:
     """A label that the user wrote, in which `$…$` is mathematics and `\\$` a dollar sign."""
-    parts = SPAN.split(text)
+    parts = SPAN.split(text) if len(text) <= MAX_LENGTH else [text]
     parts[::2] = [part.replace(r"\$", "$") for part in parts[::2]]
     if len(parts) == 1:
         return parts[0]

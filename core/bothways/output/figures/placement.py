@@ -112,6 +112,7 @@ def arrange(panel: Panel, box: Box, look: Look, equation: Size | None, legend: S
     return Places(**found)
 
 
+@np.errstate(all="ignore")
 def text_corners(
     texts: Texts, box: Box, frame: Size, sizes: Sequence[Size], gap: float
 ) -> dict[int, tuple[float, float]]:

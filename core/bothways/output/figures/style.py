@@ -64,7 +64,7 @@ def styled(figure: Figure, style: Settings) -> Figure:
         )
     main = main_lines(panels[0])
     panels = [replace(panel, marks=[_mark(mark, style, main) for mark in panel.marks]) for panel in panels]
-    if any(low >= high for panel in panels for low, high in panel.spans):
+    if not all(0 < high - low < 1e305 for panel in panels for low, high in panel.spans):
         raise BothwaysError("An axis must run from a lower limit to a higher one.")
     title = style[options.TITLE]
     figure = replace(

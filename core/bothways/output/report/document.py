@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import date
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +13,7 @@ from bothways.files import replacing
 from bothways.methods.registry import METHOD
 from bothways.options import Settings
 from bothways.output.formats import ending
-from bothways.output.pages.page import Presentation
+from bothways.output.pages.composing import Composer
 from bothways.output.pages.presentations import BatchPresentation, present
 from bothways.output.report.blocks import Block, facts, heading, notes, paragraph, picture
 from bothways.output.report.facts import data_facts, settings_facts
@@ -20,7 +21,7 @@ from bothways.output.report.tables import table_blocks
 from bothways.output.report.verification import verification
 from bothways.output.text import printable
 from bothways.progress import Progress, part, unwatched
-from bothways.project.project import Analysis
+from bothways.project.project import Analysis, Project
 from bothways.version import __version__
 
 NOT_DRAWN_IN_A_BATCH = ("diagnostics",)
@@ -32,8 +33,12 @@ def save_report(
     entries: Sequence[tuple[Analysis, Result | str]],
     path: str | Path,
     progress: Progress = unwatched,
+    project: Project | None = None,
 ) -> None:
-    """Each entry is an analysis with its result, or with the reason that it has none."""
+    """Each entry is an analysis with its result, or with the reason that it has none.
+
+    `project` holds any other analyses that their figures draw on.
+    """
     import typst
 
     ending(path, "report", [".pdf"])
@@ -42,9 +47,8 @@ def save_report(
         if isinstance(result, str):
             blocks += [heading(analysis.name, 1), paragraph(f"No result. {result}")]
         else:
-            blocks += _analysis(
-                analysis, present(result, analysis.display), part(progress, index, len(entries))
-            )
+            composer = Composer(present(result, analysis.display), analysis.styles, project or Project())
+            blocks += _analysis(analysis, composer, part(progress, index, len(entries)))
     # Figures go beside the JSON: escaping them all in one call would hold up every other thread.
     figures = {f"figure {index}": block["figure"] for index, block in enumerate(blocks) if "figure" in block}
     content = {
@@ -64,14 +68,15 @@ def save_report(
         stream.write(document)
 
 
-def _analysis(analysis: Analysis, presentation: Presentation[Result], progress: Progress) -> list[Block]:
+def _analysis(analysis: Analysis, composer: Composer, progress: Progress) -> list[Block]:
+    presentation = composer.presentation
     batch = presentation if isinstance(presentation, BatchPresentation) else None
     methods, references = presentation.methods_paragraph()
     title = f"{analysis.name}: {presentation.subject}"
     to_sign = verification(title, presentation, progress)
     blocks = to_sign or [
         heading(title, 1),
-        *_findings(presentation, analysis.styles, unwatched if batch else progress),
+        *_findings(composer, unwatched if batch else progress),
     ]
     settings = presentation.result.settings
     # In a verification each part names its own line.
@@ -87,17 +92,16 @@ def _analysis(analysis: Analysis, presentation: Presentation[Result], progress: 
     for index, (name, member) in enumerate(batch.members.items()):
         if not to_sign:
             step = part(progress, index, len(batch.members))
-            blocks += [heading(name, 1), *_findings(member, analysis.styles, step, NOT_DRAWN_IN_A_BATCH)]
+            blocks += [
+                heading(name, 1),
+                *_findings(replace(composer, presentation=member), step, NOT_DRAWN_IN_A_BATCH),
+            ]
         blocks += facts("Data", data_facts(member.result.observations.dataset))
     return blocks
 
 
-def _findings(
-    presentation: Presentation[Result],
-    styles: Mapping[str, Settings],
-    progress: Progress,
-    not_drawn: Collection[str] = (),
-) -> list[Block]:
+def _findings(composer: Composer, progress: Progress, not_drawn: Collection[str] = ()) -> list[Block]:
+    presentation = composer.presentation
     blocks = [paragraph(presentation.headline)]
     blocks += [block for table in presentation.summary() for block in table_blocks(table)]
     blocks += notes(presentation.result.notes)
@@ -105,7 +109,8 @@ def _findings(
     for index, page in enumerate(pages):
         step, shown = part(progress, index, len(pages)), list[Block]()
         if page.figure is not None and page.key not in not_drawn:
-            shown.append(picture(page.figure(step), styles.get(page.key, Settings())))
+            style = composer.styles.get(page.key, Settings())
+            shown.append(picture(composer.figure(page, style, step), style))
         tables = page.tables(step) if page.tables else []
         for table in tables:
             repeats = table is tables[0] and not shown and page.title.lower() in table.title.lower()
