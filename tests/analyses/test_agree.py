@@ -77,7 +77,7 @@ def test_both_tests_of_linearity_reject_a_curve_and_pass_a_line():
     curved = bothways.agree(X, Y + (X - 60) ** 2 / 100)
     assert bothways.agree(X, Y).cusum.linear and not curved.cusum.linear
     assert bothways.agree(X, Y).linearity.linear and not curved.linearity.linear
-    assert any("curve (p < 0.05)" in note for note in curved.notes)
+    assert sum("curve" in note for note in curved.notes) == 1
 
 
 @pytest.mark.parametrize("options", [{"method": "y-on-x"}, {"method": "orthogonal", "through_origin": True}])
@@ -247,3 +247,28 @@ def test_shared_cases(shared):
     assert round(bothways.agree(faults / "zero-pair.csv", differences="percent").bland_altman.bias, 2) == 6.74
     levels = bothways.agree(faults / "potassium.csv", levels=[3.5, 5.5], allowable_bias=0.15).levels
     assert all(each.verdict for each in levels)
+
+
+def test_rows_of_one_subject_count_once():
+    rng, held, subjects = np.random.default_rng(0), [], np.repeat(np.arange(20), [2, 3, 4, 7] * 5)
+    for _ in range(400):
+        x = X[subjects] + rng.normal(0, 3, 80)
+        y = x + 1 + rng.normal(0, 2, 20)[subjects] + rng.normal(0, 1, 80)
+        data = {"x": x, "y": y, "who": subjects}
+        found = bothways.agree("x", "y", data=data, subject="who", interval="none")
+        limits = found.bland_altman
+        upper = holds(limits.upper_limit_ci, 1 + 1.96 * np.sqrt(5))
+        held.append((holds(limits.bias_ci, 1), upper, found.linearity.linear))
+    assert (limits.n, limits.subjects) == (80, 20)
+    assert np.mean(held, axis=0) == approx([0.95] * 3, abs=0.03)
+
+
+def test_blood_pressure_in_triplicate(shared):
+    """Bland and Altman (1999), S less J."""
+    table = bothways.read(shared / "real/blood-pressure.csv")
+    names = table.column("meth").texts().to_numpy()
+    j, s = ([table["y"][(names == name) & (table["repl"] == k)] for k in (1, 2, 3)] for name in "JS")
+    found = bothways.agree(j[0], s[0], x_replicates=j[1:], y_replicates=s[1:]).bland_altman
+    assert (found.bias, found.lower_limit, found.upper_limit) == approx(
+        (15.6196, -25.4403, 56.6795), abs=1e-4
+    )
