@@ -25,7 +25,7 @@ HALF_RANK_INTERVAL = 0.6
 def choose_line(points: Points, scatter: Scatter, has_outliers: bool) -> tuple[Method, str]:
     """The method, and a clause that says why."""
     above_zero = len(points) > 0 and min(points.x.min(), points.y.min()) > 0
-    if Known.BOTH in points.known and points.x_error.rms + points.y_error.rms > 0:
+    if len(points) and Known.BOTH in points.known and points.x_error.rms + points.y_error.rms > 0:
         method = method_for_errors(points)
         if method is FOR_POINT_ERRORS and Known.CVS in points.known and not above_zero:
             return FOR_ONE_SD, "the errors are known, and a result of 0 or less cannot be weighted by a CV"

@@ -153,7 +153,8 @@ class Differences:
         heading = "Percent" if settings[DIFFERENCES] == "percent" else "log₁₀" if settings[X.log] else "Value"
         fields = [words("Quantity", list(rows)), *estimates(heading, values, cis, settings[LEVEL])]
         if settings[X.log]:
-            ratios = [*(10**value for value in values[:-1]), None]
-            ends = [ci and (10 ** ci[0], 10 ** ci[1]) for ci in cis]
+            with np.errstate(over="ignore"):
+                ratios = [*np.power(10.0, values[:-1]), None]
+                ends = [ci and tuple(np.power(10.0, ci)) for ci in cis]
             fields += estimates("Ratio Y/X", ratios, ends, settings[LEVEL])
         return Table("Bland-Altman", fields, footnote)

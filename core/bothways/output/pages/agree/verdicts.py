@@ -87,6 +87,10 @@ def overview_table(heading: str, parts: Mapping[str, Agreement]) -> Table:
         *estimates("Slope", slopes, cis, groups[0].settings[LEVEL]),
         words("Bias", list(map(_bias, groups))),
     ]
+    for name in ("Intercept", "R²", "RMSE"):
+        found = [next((check for check in each.found.checks if check.name == name), None) for each in groups]
+        if any(found):
+            fields.append(figures(name, [check and check.value for check in found], digits=3))
     notes = ["Bias: at the worst decision level, or else the mean difference."]
     if any(each.outside is not None for each in groups):
         fields.append(
