@@ -14,7 +14,8 @@ from bothways.version import __version__
 
 if TYPE_CHECKING:
     from bothways.api.answer import Answer
-    from bothways.api.functions import agree, fit, generate, loop, optimise, read, run, simulate
+    from bothways.api.deriving import apply, pair, stack, transpose
+    from bothways.api.functions import agree, calibrate, fit, generate, loop, optimise, read, run, simulate
     from bothways.data.dataset import Dataset
     from bothways.inference.fit import Fit
 
@@ -26,23 +27,29 @@ __all__ = [
     "Fit",
     "__version__",
     "agree",
+    "apply",
+    "calibrate",
     "fit",
     "generate",
     "loop",
     "optimise",
+    "pair",
     "read",
     "run",
     "simulate",
+    "stack",
+    "transpose",
 ]
 
 
-_TYPES = {"Answer": "api.answer", "Dataset": "data.dataset", "Fit": "inference.fit"}
+_HOMES = {"Answer": "api.answer", "Dataset": "data.dataset", "Fit": "inference.fit"}
+_HOMES |= dict.fromkeys(("apply", "pair", "stack", "transpose"), "api.deriving")
 
 
 def __getattr__(name: str) -> Any:
     """Everything loads on first use, so that importing any one module stays quick."""
-    if name in _TYPES:
-        return getattr(import_module(f"bothways.{_TYPES[name]}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"bothways.{_HOMES[name]}"), name)
     # `from bothways import points` asks here before it looks for a module.
     if name.startswith("_") or find_spec(f"bothways.{name}"):
         raise AttributeError(f"module 'bothways' has no attribute {name!r}")

@@ -15,7 +15,8 @@ from bothways_gui.preferences import Preferences
 from bothways_gui.widgets.basics import ToolButton, described, menu_text
 
 GAP = ""
-NEW_ANALYSES = tuple(f"new_{kind}" for kind in KINDS)
+NEW_ANALYSES = "new analyses"
+"""Stands for a command for each kind of analysis."""
 EXPORTS = (
     "export_figure", "report", "project_report", GAP, "export_results", "export_points", "export_data", GAP,
     "copy_figure", "copy_results", "copy_points", "copy_methods", "copy_python", "copy_command",
@@ -27,12 +28,16 @@ MENUS = {
     ),
     "&Edit": ("undo", "redo", GAP, "copy", "paste", GAP, "rename", "duplicate", "delete"),
     "&Data": (
-        "type", "generate", "load", "reload", "reading_options", GAP,
+        "type", "generate", "load", "reload", "use_another_file", "reading_options", GAP,
+        "pair", "change_pairing", "stack", "transpose", GAP,
         "exclude", "exclude_why", "restore", GAP,
         "insert_rows", "delete_rows", GAP, "add_column", "edit_column", "delete_column",
     ),
-    "&Analysis": (*NEW_ANALYSES, GAP, "which", "criteria", GAP, "run", "live", "cancel"),
-    "&View": ("next_page", "previous_page", GAP, "selecting", "reset", GAP, "&Theme"),
+    "&Analysis": (NEW_ANALYSES, GAP, "which", "criteria", "apply_line", GAP, "run", "live", "cancel"),
+    "&View": (
+        "next_page", "previous_page", GAP, "selecting", "reset", GAP,
+        "style_everywhere", "save_style", "take_style", GAP, "&Theme",
+    ),
     "&Help": ("help", "about"),
 }  # fmt: skip
 
@@ -51,6 +56,8 @@ def build_menus(
         for key in keys:
             if key == GAP:
                 menu.addSeparator()
+            elif key == NEW_ANALYSES:
+                fill(menu, [f"new_{kind}" for kind in KINDS])
             elif key in actions:
                 menu.addAction(actions[key])
             else:
@@ -71,7 +78,7 @@ def build_menus(
         entry = themes.addAction(submenus["&Theme"].addAction(text, partial(set_theme, choice)))
         entry.setCheckable(True)
         entry.setChecked(choice == preferences.text("theme", "system"))
-    _build_toolbar(window, actions, fill(QMenu(window), NEW_ANALYSES), fill(QMenu(window), EXPORTS))
+    _build_toolbar(window, actions, fill(QMenu(window), [NEW_ANALYSES]), fill(QMenu(window), EXPORTS))
 
 
 def _list_recent(preferences: Preferences, importing: ImportCommands, menu: QMenu) -> None:

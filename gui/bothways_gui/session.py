@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -13,8 +13,9 @@ from bothways.arrays import Indices
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.options import Option
-from bothways.progress import Progress
+from bothways.progress import Progress, unwatched
 from bothways.project.appearance import DISPLAY_OPTIONS
+from bothways.project.deriving import followed
 from bothways.project.project import Analysis, Project
 from bothways.project.store import Store
 from bothways_gui.runner import Runner
@@ -22,6 +23,14 @@ from bothways_gui.runner import Runner
 NO_ROWS: Indices = np.empty(0, int)
 MAX_CELLS_EDITED_AT_ONCE = 500_000
 """A larger data set is edited off the window's thread."""
+
+
+class _Edit(NamedTuple):
+    name: str
+    dataset: int
+    change: Callable[[Project], Project]
+    afterwards: Callable[[], object]
+    slow: bool
 
 
 class Session(QObject):
@@ -41,7 +50,7 @@ class Session(QObject):
         self.selection = NO_ROWS
         """Rows of the current data set, in order."""
         self._selected_in: tuple[int | None, object] = (None, None)
-        self._edits: list[tuple[str, int, Callable[[Project], Project]]] = []
+        self._edits: list[_Edit] = []
         runner.cancelled.connect(self._edits.clear)
 
     @property
@@ -83,7 +92,7 @@ class Session(QObject):
 
     def edit(self, name: str, project: Project, go_to: int | None = None, gesture: object = None) -> None:
         dataset = self.dataset_id
-        self.store.edit(name, project, gesture)
+        self.store.edit(name, followed(project), gesture)
         self.current = go_to or self.current
         self._settle(dataset)
 
@@ -124,9 +133,16 @@ class Session(QObject):
         if key := key or self.dataset_id:
             self.change_project(name, key, apply)
 
-    def change_project(self, name: str, dataset: int, change: Callable[[Project], Project]) -> None:
+    def change_project(
+        self,
+        name: str,
+        dataset: int,
+        change: Callable[[Project], Project],
+        afterwards: Callable[[], object] = lambda: None,
+        slow: bool = False,
+    ) -> None:
         """A change that takes longer with the size of this data set. Changes apply in the order asked."""
-        self._edits.append((name, dataset, change))
+        self._edits.append(_Edit(name, dataset, change, afterwards, slow))
         if len(self._edits) == 1:
             self._apply_next_edit()
 
@@ -137,7 +153,7 @@ class Session(QObject):
     def _apply_next_edit(self) -> None:
         if not self._edits:
             return
-        (name, key, change), before = self._edits[0], self.project
+        (name, key, change, afterwards, slow), before = self._edits[0], self.project
 
         def finish(outcome: Project | BothwaysError) -> None:
             if isinstance(outcome, BothwaysError):
@@ -145,21 +161,23 @@ class Session(QObject):
                 self.runner.refused.emit(str(outcome))
                 return
             # If the project moved on meanwhile, the edit is made again on what it has become.
-            if self.project is before:
+            if done := self.project is before:
                 self._edits.pop(0)
                 self.edit(name, outcome)
             self._apply_next_edit()
+            if done:
+                afterwards()
 
         def work(progress: Progress) -> Project:
-            return change(before)
+            return followed(change(before), progress)
 
         if key not in before.datasets:
             finish(before)
-        elif len(before.datasets[key]) * len(before.datasets[key].columns) > MAX_CELLS_EDITED_AT_ONCE:
+        elif slow or _is_slow_to_edit(before, key):
             self.runner.start("edit", work, finish, finish, label=name)
         else:
             try:
-                outcome: Project | BothwaysError = change(before)
+                outcome: Project | BothwaysError = work(unwatched)
             except BothwaysError as error:
                 outcome = error
             except BaseException:
@@ -193,6 +211,11 @@ class Session(QObject):
         self.changed.emit()
         if not same_rows:
             self.selection_changed.emit()
+
+
+def _is_slow_to_edit(project: Project, key: int) -> bool:
+    dataset = project.datasets[key]
+    return bool(project.derived_from(key)) or len(dataset) * len(dataset.columns) > MAX_CELLS_EDITED_AT_ONCE
 
 
 def _change_of(options: tuple[Option[Any], ...], changes: Mapping[str, Any]) -> str:

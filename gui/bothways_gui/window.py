@@ -74,7 +74,10 @@ class MainWindow(QMainWindow):
         self.welcome = Welcome(self.commands, self.importing.open_example, self.files.open)
         self.tree = ProjectTree(self.session)
         self.tree.addActions(
-            [self.commands[key] for key in ("rename", "duplicate", "delete", "reload", "export_data")]
+            [
+                self.commands[key]
+                for key in ("rename", "duplicate", "delete", "reload", "use_another_file", "export_data")
+            ]
         )
         self.tree.itemDoubleClicked.connect(self.commands["rename"].trigger)
         self._sides = QSplitter(childrenCollapsible=False)

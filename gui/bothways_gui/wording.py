@@ -5,6 +5,7 @@ import re
 from PySide6.QtCore import QLocale
 
 from bothways.data.dataset import Column
+from bothways.data.pairing.options import PAIRING_OPTIONS
 from bothways.data.readers import READING_OPTIONS
 from bothways.errors import BothwaysError
 
@@ -29,10 +30,12 @@ def plain_numbers(typed: str) -> str:
 
 
 def without_flags(message: str) -> str:
-    """Reading options by their labels in the import preview."""
+    """Reading options by their labels in the import preview, and a pairing's by theirs."""
     for option in READING_OPTIONS:
         chosen = rf"{option.flag} ({'|'.join(map(re.escape, option.choices))})\b"
         if option.choices:
             message = re.sub(chosen, rf"“{option.label}: \1”", message)
         message = message.replace(option.flag, f"“{option.label}”")
+    for option in PAIRING_OPTIONS:
+        message = re.sub(rf"{option.flag}\b(?!-)", f"“{option.label}”", message)
     return message

@@ -1,16 +1,21 @@
 """What a user should know about the data, whatever the analysis."""
 
 from bothways.analyses.result import Action, Note
+from bothways.data.dataset import Dataset
+from bothways.data.pairing.derived import derivation, lineage
 from bothways.data.readers import TABLE_COLUMN
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import GROUP, Observations
 from bothways.wording import listed
+
+_SHOW = Action("Show", page="pairing")
 
 
 def data_notes(observations: Observations) -> list[Note]:
     dataset = observations.dataset
     change = Action("Change…", command="reading_options") if dataset.source else None
     notes = [Note(remark, change) for remark in dataset.remarks]
+    notes += derivation_notes(dataset)
     if TABLE_COLUMN in dataset.names and dataset.remarks and observations.settings[GROUP] is None:
         offer = Action("Fit each table", {GROUP.key: TABLE_COLUMN})
         notes.append(Note("The file's tables are fitted together, as one.", offer, warning=True))
@@ -33,3 +38,24 @@ def data_notes(observations: Observations) -> list[Note]:
                 )
             )
     return notes
+
+
+def derivation_notes(dataset: Dataset) -> list[Note]:
+    """What was left out or decided in making this data set and its sources."""
+    notes, told = [], []
+    for each in lineage(dataset):
+        if each is not dataset:
+            notes += [Note(f"{each.name}: {remark}") for remark in each.remarks]
+        if (origin := derivation(each)) is None:
+            continue
+        change = (
+            Action("Change…", command="change_pairing") if origin.can_change and each is dataset else None
+        )
+        for listing in origin.account:
+            if listing.warning:
+                notes.append(Note(listing.sentence, change if listing.key == "lag" else _SHOW, warning=True))
+            elif listing.key not in ("filtered", "unused"):
+                told.append(listing.sentence)
+        if origin.detachment:
+            notes.append(Note(origin.detachment, warning=origin.edited))
+    return [Note(" ".join(told), _SHOW), *notes] if told else notes

@@ -22,6 +22,7 @@ from bothways.points import generator
 from bothways.points.observations import FILTER
 from bothways.project.file import open_project
 from bothways.project.project import Analysis, Job
+from bothways.project.replacing import MATCH, with_other_files
 from bothways.project.sources import SOURCE_OPTIONS, load_datasets, ready_for_analysis
 
 Values = Iterable[Any]
@@ -109,6 +110,26 @@ def agree(
     return analyse("agree", **_spread(locals()))
 
 
+def calibrate(
+    x: Values | str | Path | None = None,
+    y: Values | str | None = None,
+    *,
+    data: Any = None,
+    weights: str | None = None,
+    predict_x: float | Values | None = None,
+    readings: int | None = None,
+    dilution: float | None = None,
+    alpha: float | None = None,
+    standard_addition: bool | None = None,
+    **options: Any,
+) -> Answer:
+    """Calibrate readings, `y`, against the standards' amounts, `x`, and read `predict_x` from the line.
+
+    The result has `standards`, `lack_of_fit`, `detection` and `unknowns`.
+    """
+    return analyse("calibrate", **_spread(locals()))
+
+
 def _spread(arguments: dict[str, Any]) -> dict[str, Any]:
     options: dict[str, Any] = arguments["options"]
     return {key: value for key, value in arguments.items() if key != "options"} | options
@@ -163,9 +184,17 @@ def read(path: str | Path, **options: Any) -> Dataset:
     return dataset
 
 
-def run(path: str | Path) -> list[Answer]:
-    """Every analysis of a saved project."""
+def run(
+    path: str | Path,
+    data: str | Path | Sequence[str | Path] = (),
+    *,
+    dataset: str | None = None,
+    match: str | Sequence[str] = (),
+) -> list[Answer]:
+    """Every analysis of a saved project; with `data`, on other files in place of its own."""
     project, answers = open_project(path), []
+    if paths := [str(each) for each in ([data] if isinstance(data, str | Path) else data)]:
+        project = with_other_files(project, paths, MATCH.parse(match), dataset)
     for analysis in project.analyses.values():
         job = project.job(analysis)
         answers.append(Answer(analysis, job.datasets, job.run()))

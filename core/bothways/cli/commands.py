@@ -12,6 +12,7 @@ from bothways.analyses.registry import FIRST, KINDS
 from bothways.analyses.result import Result
 from bothways.api import functions
 from bothways.api.answer import Answer
+from bothways.cli import deriving
 from bothways.cli.flags import given, parse
 from bothways.errors import BothwaysError
 from bothways.files import check_writable
@@ -24,7 +25,9 @@ from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
 from bothways.project.file import SUFFIX, is_project, open_project, save_project
 from bothways.project.project import Analysis, Project
+from bothways.project.replacing import MATCH, with_other_files
 from bothways.project.sources import SOURCE_OPTIONS
+from bothways.project.style_file import STYLE
 
 BAD_INPUT = 2
 _PLAIN = {
@@ -48,7 +51,8 @@ def main(words: list[str]) -> int:
             stream.reconfigure(errors="bothways")
     try:
         arguments = parse(words)
-        return {"generate": _generate, "run": _run}.get(arguments.command, _analyse)(arguments)
+        others = {"generate": _generate, "run": _run} | dict.fromkeys(deriving.DERIVING_COMMANDS, _derive)
+        return others.get(arguments.command, _analyse)(arguments)
     except BothwaysError as error:
         print(f"bothways: {printable(str(error))}", file=sys.stderr)
         return BAD_INPUT
@@ -101,10 +105,28 @@ def _analyse(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _derive(arguments: argparse.Namespace) -> int:
+    _check_outputs(arguments)
+    own = deriving.own_options(arguments.command, getattr(arguments, "analysis", None))
+    dataset, answer = deriving.make(arguments, given(arguments, (*own, *deriving.READING)))
+    if answer is not None:
+        _export(answer := _with_looks(answer, arguments), arguments, "")
+        if arguments.report:
+            answer.report(arguments.report)
+    deriving.tell(arguments, dataset)
+    return 0
+
+
 def _run(arguments: argparse.Namespace) -> int:
     """An analysis that fails is reported, and does not stop the others."""
     _check_outputs(arguments)
     project = open_project(arguments.file)
+    if arguments.data:
+        project = with_other_files(
+            project, arguments.data, given(arguments, [MATCH]).get(MATCH.key, ()), arguments.dataset
+        )
+    elif arguments.dataset or arguments.match:
+        raise BothwaysError("--dataset and --match go with --data.")
     entries: list[tuple[Analysis, Result | str]] = []
     printed: list[Any] = []
     for number, analysis in enumerate(project.analyses.values(), 1):
@@ -127,7 +149,7 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.report:
         from bothways.output.report.document import save_report
 
-        save_report(Path(arguments.file).stem, entries, arguments.report)
+        save_report(Path(arguments.file).stem, entries, arguments.report, project=project)
     if arguments.save:
         results = zip(project.analyses.values(), (result for _, result in entries), strict=True)
         found = {project.job(each): result for each, result in results if isinstance(result, Result)}
@@ -145,14 +167,17 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
     if arguments.page and not (arguments.plot or arguments.table):
         raise BothwaysError("--page picks what --plot or --table saves. Give one of those too.")
     endings = {
+        "out": ("table", list(TABLE_FORMATS)),
         "plot": ("figure", list(FIGURE_FORMATS)),
         "table": ("table", list(TABLE_FORMATS)),
         "report": ("report", [".pdf"]),
         "save": ("project", [SUFFIX]),
     }
-    taken = {Path(arguments.file).resolve(): "the input"} if arguments.file else {}
+    found = vars(arguments)
+    inputs = filter(None, (found.get("file"), *found.get("files", ()), *(found.get("data") or ())))
+    taken = {Path(path).resolve(): "the input" for path in inputs}
     for flag, (what, allowed) in endings.items():
-        if (path := getattr(arguments, flag)) is None:
+        if (path := found.get(flag)) is None:
             continue
         ending(path, what, allowed)
         check_writable(path)
@@ -165,7 +190,9 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
 
 
 def _with_looks(answer: Answer, arguments: argparse.Namespace) -> Answer:
-    return answer.styled(arguments.page or "plot", **given(arguments, (*DISPLAY_OPTIONS, *STYLE_OPTIONS)))
+    return answer.styled(
+        arguments.page or "plot", **given(arguments, (*DISPLAY_OPTIONS, *STYLE_OPTIONS, STYLE))
+    )
 
 
 def _export(answer: Answer, arguments: argparse.Namespace, tag: str) -> None:

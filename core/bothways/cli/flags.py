@@ -3,12 +3,13 @@
 import argparse
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NoReturn
 
 from bothways.analyses.registry import KINDS
 from bothways.analyses.result import AnalysisKind
 from bothways.analyses.sections import sections
+from bothways.cli.deriving import DERIVING_COMMANDS, READING, own_options
 from bothways.errors import BothwaysError, did_you_mean
 from bothways.methods.registry import METHOD, METHOD_OPTIONS
 from bothways.options import SEED, Kind, Option
@@ -16,7 +17,9 @@ from bothways.points.declared_errors import ERROR_OPTIONS
 from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.points.observations import DATA_OPTIONS, GROUP
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
+from bothways.project.replacing import MATCH
 from bothways.project.sources import SOURCE_OPTIONS
+from bothways.project.style_file import STYLE
 from bothways.version import __version__
 
 _PLACEHOLDERS = {
@@ -46,6 +49,7 @@ def subcommands() -> dict[str, tuple[str, str, Sequence[str]]]:
     """Each one's summary, input and examples."""
     return {
         **{k.id: (k.summary, " FILE" if k.needs_data else " [FILE]", k.examples) for k in KINDS.values()},
+        **DERIVING_COMMANDS,
         **_OTHER_COMMANDS,
     }
 
@@ -93,7 +97,7 @@ def _add_outputs(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--report", metavar="FILE.pdf", help="Save a typeset report.")
     group.add_argument("--save", metavar="PROJECT.bothways", help="Save a project that the window opens.")
-    _add_options(parser, "figure", (*DISPLAY_OPTIONS, *STYLE_OPTIONS))
+    _add_options(parser, "figure", (*DISPLAY_OPTIONS, *STYLE_OPTIONS, STYLE))
 
 
 def _add_analysis(parser: argparse.ArgumentParser, kind: AnalysisKind) -> None:
@@ -136,8 +140,22 @@ def parse(words: list[str]) -> argparse.Namespace:
             "--out", metavar="FILE", help="A .csv, .xlsx or .bothways file. By default, CSV is printed."
         )
         _add_options(chosen, "generator", (*GENERATOR_OPTIONS, SEED))
+    elif command in DERIVING_COMMANDS:
+        chosen.add_argument("files", metavar="FILE", nargs="+", help="A data file, or a project.")
+        chosen.add_argument("--out", metavar="FILE", help="A .csv or .xlsx file. By default, CSV is printed.")
+        _add_options(chosen, command, own_options(command, dict(pairwise(words)).get("--analysis")))
+        _add_options(chosen, "reading", READING)
+        _add_outputs(chosen)
     elif command == "run":
         chosen.add_argument("file", metavar="PROJECT.bothways")
+        chosen.add_argument(
+            "--data",
+            metavar="FILE",
+            action="append",
+            help="Use this file in place of the project's own data.",
+        )
+        chosen.add_argument("--dataset", metavar="NAME", help="With --data, the data set to replace.")
+        _add_options(chosen, "other data", [MATCH])
         _add_outputs(chosen)
     arguments, unknown = top.parse_known_args(words)
     if unknown:

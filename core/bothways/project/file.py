@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from datetime import datetime
 from functools import partial
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ import numpy as np
 from bothways.analyses.registry import KINDS
 from bothways.data.dataset import Column, Dataset
 from bothways.data.origin import Generated, Origin, Source
+from bothways.data.pairing.derived import Derived, derivation
 from bothways.data.readers import READING_OPTIONS
 from bothways.data.readers.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from bothways.data.times import EPOCH
@@ -25,6 +27,7 @@ from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.progress import Cancelled, Progress, unwatched
 from bothways.project import version_1
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
+from bothways.project.deriving import RECIPES
 from bothways.project.project import Analysis, Project
 from bothways.project.record import Record
 from bothways.version import __version__
@@ -34,7 +37,7 @@ FORMAT_VERSION = 2
 MANIFEST = "project.json"
 MAX_MANIFEST_BYTES = 1 << 30
 CHUNK = 16 << 20
-ORIGINS = {origin.kind: origin for origin in (Origin, Source, Generated)}
+ORIGINS = {origin.kind: origin for origin in (Origin, Source, Generated, Derived)}
 ORIGIN_OPTIONS = (*READING_OPTIONS, *GENERATOR_OPTIONS, SEED)
 FIRST_TIME, LAST_TIME = ((when - EPOCH).total_seconds() for when in (datetime.min, datetime(9999, 12, 31)))
 _COLUMN_FIELDS = [each.name for each in fields(Column) if each.name not in ("values", "text")]
@@ -51,7 +54,10 @@ def save_project(project: Project, path: str | Path, progress: Progress = unwatc
         "format_version": FORMAT_VERSION,
         "written_by": __version__,
         "last_id": project.next_id - 1,
-        "datasets": [_dataset_entry(key, dataset, folder) for key, dataset in project.datasets.items()],
+        "datasets": [
+            _dataset_entry(key, dataset, folder) | {"sources": project.source_keys(key)}
+            for key, dataset in project.datasets.items()
+        ],
         "analyses": [
             _analysis_entry(key, analysis, project.job(analysis).record)
             for key, analysis in project.analyses.items()
@@ -88,6 +94,7 @@ def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
                 datasets[int(entry["id"])] = _dataset(
                     entry, archive.read(f"data/{entry['id']}.parquet")
                 ).with_origin(_origin(version_1.origin_entry(entry) if old else entry["origin"], folder))
+            _link_sources(datasets, manifest)
             analyses = {int(entry["id"]): _analysis(entry, datasets) for entry in manifest["analyses"]}
             project = Project(datasets, analyses, int(manifest.get("last_id", 0)))
             return version_1.migrated(project, manifest) if old else _with_records(project, manifest)
@@ -145,7 +152,18 @@ def _dataset_entry(key: int, dataset: Dataset, folder: Path) -> dict[str, Any]:
 
 
 def _origin(entry: Mapping[str, Any], folder: Path) -> Origin:
-    return ORIGINS[entry["kind"]].restored(entry, folder, partial(Settings.parse, ORIGIN_OPTIONS))
+    options = RECIPES[entry["recipe"]].options(entry["settings"]) if "recipe" in entry else ORIGIN_OPTIONS
+    return ORIGINS[entry["kind"]].restored(entry, folder, partial(Settings.parse, options))
+
+
+def _link_sources(datasets: dict[int, Dataset], manifest: Mapping[str, Any]) -> None:
+    sources = {int(entry["id"]): entry.get("sources", []) for entry in manifest["datasets"]}
+    for key in TopologicalSorter(sources).static_order():
+        if origin := derivation(dataset := datasets[key]):
+            own = tuple(datasets[each] for each in sources[key])
+            if own and len(own) not in RECIPES[origin.recipe].sources:
+                raise ValueError("a data set has the wrong number of sources")
+            datasets[key] = replace(dataset, origin=replace(origin, sources=own))
 
 
 def _dataset(entry: Mapping[str, Any], table: bytes) -> Dataset:

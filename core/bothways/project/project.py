@@ -11,6 +11,7 @@ from bothways.analyses.registry import KINDS, run
 from bothways.analyses.result import Result
 from bothways.data.dataset import Dataset, unused_name
 from bothways.data.formula import column_named, with_name_changed
+from bothways.data.pairing.derived import derivation, require_current, sources_of
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
 from bothways.points.declared_errors import X, Y
@@ -41,6 +42,8 @@ class Job:
     """What this job gave when its project was saved."""
 
     def run(self, progress: Progress = unwatched) -> Result:
+        for dataset in self.datasets:
+            require_current(dataset)
         result = run(self.kind, self.datasets, self.settings, progress)
         if self.record is not None:
             result.notes[:0] = self.record.notes(result)
@@ -63,10 +66,34 @@ class Project:
 
     def job(self, analysis: Analysis) -> Job:
         datasets = (
-            self.datasets.values() if analysis.settings[EVERY_DATASET] else [self.datasets[analysis.dataset]]
+            self.analysable() if analysis.settings[EVERY_DATASET] else [self.datasets[analysis.dataset]]
         )
         job = Job(analysis.kind, tuple(datasets), analysis.settings)
         return self._recorded.get(job, job)
+
+    def analysable(self) -> list[Dataset]:
+        """All but the raw sources of others, which have no analyses of their own."""
+        raw = {source for each in self.datasets.values() for source in sources_of(each)}
+        return [each for key, each in self.datasets.items() if each not in raw or self.analyses_of(key)]
+
+    def source_keys(self, key: int) -> list[int]:
+        """The data sets from which this one is made, in order."""
+        keys = {dataset: each for each, dataset in self.datasets.items()}
+        return [keys[source] for source in sources_of(self.datasets[key])]
+
+    def derived_from(self, key: int) -> list[int]:
+        source = self.datasets.get(key)
+        return [each for each, dataset in self.datasets.items() if source in sources_of(dataset)]
+
+    def family(self, key: int) -> set[int]:
+        """A data set, with all that are made from it, however indirectly."""
+        return {key}.union(*map(self.family, self.derived_from(key)))
+
+    def roots(self, key: int) -> list[int]:
+        """Those from which a data set is made in the end; or itself."""
+        return list(dict.fromkeys(root for each in self.source_keys(key) for root in self.roots(each))) or [
+            key
+        ]
 
     @cached_property
     def _recorded(self) -> dict[Job, Job]:
@@ -130,31 +157,67 @@ class Project:
         return next((key for key, dataset in self.datasets.items() if dataset.name == name), None)
 
     def adding_dataset(self, dataset: Dataset) -> "Project":
-        name = unused_name(dataset.name, (each.name for each in self.datasets.values()))
-        return self.with_dataset(
-            self.next_id, dataset if name == dataset.name else replace(dataset, name=name)
-        )
+        """It gets `next_id`. Any of its sources that the project lacks come too."""
+        names = [each.name for each in self.datasets.values()]
+        new = dict(enumerate(self._with_missing_sources(dataset), self.next_id))
+        if dataset in self.datasets.values():
+            new[self.next_id] = replace(dataset)
+        project = replace(self, datasets={**self.datasets, **dict(reversed(new.items()))})
+        for key, each in new.items():
+            names.append(unused_name(each.name, names))
+            if names[-1] != each.name:
+                project = project.with_dataset(key, replace(project.datasets[key], name=names[-1]))
+        return project
+
+    def _with_missing_sources(self, dataset: Dataset) -> list[Dataset]:
+        missing = [each for each in reversed(sources_of(dataset)) if each not in self.datasets.values()]
+        found = [dataset, *(each for source in missing for each in self._with_missing_sources(source))]
+        return list(dict.fromkeys(found))
 
     def adding_analysis(self, analysis: Analysis) -> "Project":
         name = unused_name(analysis.name, (each.name for each in self.analyses_of(analysis.dataset).values()))
         return self.with_analysis(self.next_id, replace(analysis, name=name))
 
-    def adding_from(self, other: "Project", dataset: int) -> "Project":
-        """With a copy of another project's data set and its analyses; or of this one's."""
-        project = self.adding_dataset(other.datasets[dataset])
-        for analysis in other.analyses_of(dataset).values():
-            project = project.adding_analysis(replace(analysis, dataset=self.next_id))
+    def adding_from(self, other: "Project", *keys: int) -> "Project":
+        """With copies of another project's data sets, their sources and their analyses; or of this one's."""
+        names = [each.name for each in self.datasets.values()]
+        # Renamed beforehand, so that those made from one another still know each other.
+        for key in other.datasets if other is not self else ():
+            names.append(unused_name(other.datasets[key].name, names))
+            if names[-1] != other.datasets[key].name:
+                other = other.with_dataset(key, replace(other.datasets[key], name=names[-1]))
+        project = self
+        for key in keys:
+            dataset = other.datasets[key]
+            added = (each for each, kept in project.datasets.items() if kept is dataset and other is not self)
+            if (place := next(added, None)) is None:
+                place, project = project.next_id, project.adding_dataset(dataset)
+            for analysis in other.analyses_of(key).values():
+                project = project.adding_analysis(replace(analysis, dataset=place))
         return project
 
     def with_dataset(self, key: int, dataset: Dataset) -> "Project":
-        return replace(self, datasets={**self.datasets, key: dataset})
+        """Those that are made from it are marked as stale, until `deriving.followed` makes them again."""
+        old, project = self.datasets.get(key), replace(self, datasets={**self.datasets, key: dataset})
+        for each in self.derived_from(key):
+            origin = derivation(derived := project.datasets[each])
+            assert old is not None and origin is not None
+            changed = _contents(old, origin.recipe) != _contents(dataset, origin.recipe)
+            sources = tuple(dataset if source is old else source for source in origin.sources)
+            origin = replace(origin, sources=sources, stale=origin.stale or changed)
+            project = project.with_dataset(each, replace(derived, origin=origin))
+        return project
 
     def with_analysis(self, key: int, analysis: Analysis) -> "Project":
         return replace(self, analyses={**self.analyses, key: analysis})
 
     def without(self, key: int) -> "Project":
-        """Without an analysis, or without a data set and its analyses."""
-        datasets = {each: dataset for each, dataset in self.datasets.items() if each != key}
+        """Without an analysis, or without a data set and its analyses. What was made from it stays."""
+        project = self
+        for each in self.derived_from(key):
+            if origin := derivation(derived := project.datasets[each]):
+                project = project.with_dataset(each, replace(derived, origin=origin.without_sources()))
+        datasets = {each: dataset for each, dataset in project.datasets.items() if each != key}
         analyses = {
             each: analysis for each, analysis in self.analyses.items() if key not in (each, analysis.dataset)
         }
@@ -182,15 +245,10 @@ class Project:
     def following_column(self, key: int, before: Dataset, old: str, new: str) -> "Project":
         """With the data set's analyses pointed at a column's new name."""
 
-        def follow(option: Option[Any], value: str) -> str:
-            if option.kind is Kind.FORMULA:
-                return with_name_changed(value, before, old, new)
-            return new if option.kind is Kind.COLUMN and column_named(before, value) == old else value
-
         def follow_own(options: Mapping[str, Option[Any]], entry: str) -> str:
             setting, _, value = entry.removeprefix(f"{before.name}: ").partition(" = ")
             return (
-                f"{before.name}: {setting} = {follow(options[setting], value)}"
+                f"{before.name}: {setting} = {_renamed(options[setting], value, before, old, new)}"
                 if setting in options
                 else entry
             )
@@ -199,9 +257,7 @@ class Project:
         for each, analysis in self._using(key).items():
             options = {option.key: option for option in KINDS[analysis.kind].options}
             changes: dict[str, object] = {
-                name: [follow(options[name], one) for one in value]
-                if options[name].many
-                else follow(options[name], value)
+                name: renamed_in(options[name], value, before, old, new)
                 for name, value in analysis.settings.given.items()
                 if analysis.dataset == key
             }
@@ -212,3 +268,27 @@ class Project:
                 each, replace(analysis, settings=analysis.settings.updated(options.values(), changes))
             )
         return project
+
+
+def renamed_in(option: Option[Any], value: Any, before: Dataset, old: str, new: str) -> Any:
+    """An option's value, once a column has been renamed."""
+    if option.many:
+        return tuple(_renamed(option, each, before, old, new) for each in value)
+    return _renamed(option, value, before, old, new)
+
+
+def _renamed(option: Option[Any], value: str, before: Dataset, old: str, new: str) -> str:
+    if option.kind is Kind.FORMULA:
+        return with_name_changed(value, before, old, new)
+    return new if option.kind is Kind.COLUMN and column_named(before, value) == old else value
+
+
+def _contents(source: Dataset, recipe: str) -> object:
+    """All of a source that bears on what is made from it."""
+    origin = derivation(source)
+    return (
+        source.columns,
+        source.exclusions,
+        origin.problem if origin else "",
+        recipe == "stack" and source.name,
+    )

@@ -10,6 +10,7 @@ from bothways.errors import BothwaysError
 from bothways.points.guess import identifier
 from bothways.progress import Progress, part
 from bothways.project.project import Project
+from bothways.project.replacing import needed_columns
 
 
 def from_the_file(project: Project, path: str) -> dict[int, Source]:
@@ -55,6 +56,6 @@ def with_new_data(project: Project, found: Mapping[int, Dataset | str]) -> Proje
             remarks = (*old.remarks, f"These are the earlier data, as they could not be reloaded. {new}")
             project = project.with_dataset(key, replace(old, remarks=tuple(dict.fromkeys(remarks))))
             continue
-        essential = project.columns_in_use(key) | {each.name for each in (identifier(old),) if each}
+        essential = {*needed_columns(project, key), *(each.name for each in (identifier(old),) if each)}
         project = project.with_dataset(key, refreshed(old, new, essential))
     return project

@@ -4,6 +4,7 @@ from functools import partial
 
 from bothways.data import editing
 from bothways.data.dataset import Column
+from bothways.project.deriving import following_column
 from bothways_gui.commands.base import Command, Commands
 from bothways_gui.dialogs.column import ColumnDialog
 from bothways_gui.dialogs.prompts import answered
@@ -94,7 +95,7 @@ class EditingData(Commands):
             self.session.change_dataset(
                 f"Edit {column.name}",
                 lambda dataset: editing.redefine_column(dataset, column.name, *definition),
-                lambda project: project.following_column(key, dataset, column.name, definition[0].strip()),
+                lambda project: following_column(project, key, dataset, column.name, definition[0].strip()),
             )
 
     def delete_column(self, column: Column | None) -> None:

@@ -4,40 +4,56 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from weakref import WeakSet
 
 from PySide6.QtWidgets import QApplication
 
 from bothways.data import editing, readers
 from bothways.data.dataset import Dataset
+from bothways.data.formula import column_named
+from bothways.data.pairing.derived import derivation
 from bothways.data.refreshing import refreshed
 from bothways.errors import AmbiguousFileError, BothwaysError
 from bothways.options import Settings
 from bothways.points.generator import generate
-from bothways.progress import Progress
+from bothways.points.pairing_guess import looks_like_long_table
 from bothways.project.examples import example
 from bothways.project.file import is_project, open_project
 from bothways.project.project import Project
 from bothways.project.reloading import from_the_file, read_again, with_new_data
+from bothways.project.replacing import (
+    counterparts,
+    missing_columns,
+    needed_columns,
+    reading_options,
+    with_other_data,
+)
 from bothways.project.store import Store
 from bothways.wording import listed
 from bothways_gui.commands.analysing import new_analysis
 from bothways_gui.commands.base import Command, Commands, Key
+from bothways_gui.commands.deriving import DerivingCommands
 from bothways_gui.commands.project_files import PROJECT_KIND, ProjectFiles
 from bothways_gui.content import DATA_PAGE
 from bothways_gui.dialogs.import_preview import ImportPreview, Reader
+from bothways_gui.dialogs.match_columns import MatchColumns
 from bothways_gui.dialogs.pick_datasets import PickDatasets
 from bothways_gui.dialogs.prompts import answered
 
 DATA_KIND = {"Data": tuple(readers.SUFFIXES)}
+MAX_TABLES_LOOKED_AT = 5
+Replacement = tuple[int, Dataset, Mapping[str, str]]
+"""A data set, its new data, and the new names of its columns."""
 
 
 class ImportCommands(Commands):
     def __init__(self, files: ProjectFiles) -> None:
         super().__init__(files.results, files.prompts)
-        self._files = files
+        self._files, self._long_tables = files, WeakSet[Dataset]()
+        self._deriving = DerivingCommands(files.results, files.prompts)
 
     def commands(self) -> dict[str, Command]:
-        return {
+        return self._deriving.commands() | {
             "open": Command(
                 "&Open…", "Open a project, or a data file.", self.ask_and_open, keys=(Key.Open,), icon="open"
             ),
@@ -75,6 +91,12 @@ class ImportCommands(Commands):
                 lambda: self.session.dataset is not None and self.session.dataset.source,
                 ("Ctrl+Shift+R",),
             ),
+            "use_another_file": Command(
+                "&Use Another File…",
+                "Put new data in place of these, and keep the pairing, analyses and figure styles.",
+                self.use_another_file,
+                self.has_data,
+            ),
             "reading_options": Command(
                 "Reading &Options…",
                 "Change how the data set's file is read.",
@@ -96,10 +118,13 @@ class ImportCommands(Commands):
             self._files.open(path) if is_project(path) else self.import_file(path)
 
     def import_file(self, path: Path, preview: bool = False) -> None:
-        def read(settings: Settings, progress: Progress) -> Sequence[Dataset]:
-            return readers.read(path, settings, progress)
-
-        self._read(path.name, read, lambda settings: readers.peek(path, settings), self._add, preview)
+        self._read(
+            path.name,
+            lambda settings, progress: self._noting_long_tables(readers.read(path, settings, progress)),
+            lambda settings: readers.peek(path, settings),
+            self._add,
+            preview,
+        )
 
     def paste(self, text: str | None = None) -> None:
         """As a new data set; or in place of the current one, if that is empty."""
@@ -125,7 +150,9 @@ class ImportCommands(Commands):
 
         self._read(
             "pasted data",
-            lambda settings, progress: [readers.read_text(pasted, "Pasted", settings)],
+            lambda settings, progress: self._noting_long_tables(
+                [readers.read_text(pasted, "Pasted", settings)]
+            ),
             lambda settings: pasted[:5000],
             take,
         )
@@ -167,7 +194,7 @@ class ImportCommands(Commands):
         if (path := self._located(Path(source.path))) is None:
             return
         sources = {each: replace(found, path=str(path)) for each, found in sources.items()}
-        given = source.reading.setting(readers.DATASET, source.table or None)
+        table = Settings().setting(readers.DATASET, source.table or None)
 
         def take(found: Mapping[int, Dataset | str]) -> None:
             self.session.change_project("Reload", key, lambda project: with_new_data(project, found))
@@ -181,11 +208,82 @@ class ImportCommands(Commands):
             return
         self._read(
             path.name,
-            lambda settings, progress: readers.read(path, given | settings, progress),
-            lambda settings: readers.peek(path, given | settings),
+            lambda settings, progress: readers.read(path, settings | table, progress),
+            lambda settings: readers.peek(path, settings | table),
             lambda datasets: take({key: datasets[0]}),
             preview,
+            source.reading,
         )
+
+    def use_another_file(self) -> None:
+        """For paired data, a file for each source in turn. Nothing changes until all have been read."""
+        key = self.session.dataset_id or 0
+        roots = self.session.project.roots(key)
+        edited = [
+            each
+            for each in set().union(*map(self.session.project.family, roots))
+            if (origin := derivation(self.session.project.datasets[each])) and origin.edited
+        ]
+        said = "The changes made by hand to the paired data will be lost. You can undo this."
+        if not edited or self.prompts.choose(said, ["Go On", "Cancel"]) != "Cancel":
+            self._ask_for_files(roots, [])
+
+    def _ask_for_files(self, keys: list[int], found: list[Replacement]) -> None:
+        project = self.session.project
+        if not keys:
+            self._replace(found)
+            return
+        key, old = keys[0], project.datasets[keys[0]]
+        paths = self.prompts.files_to_open(f"Another File for {old.name}", DATA_KIND)
+        if not paths:
+            said = f"Keep “{old.name}” as it is, and replace just the other data?"
+            if (found or keys[1:]) and self.prompts.choose(said, ["Keep It", "Cancel"]) != "Cancel":
+                self._ask_for_files(keys[1:], found)
+            return
+        path = paths[0]
+
+        def take(tables: Sequence[Dataset]) -> None:
+            if self.session.project.datasets.get(key) is not old:
+                return
+            more = []
+            for each, new in counterparts(self.session.project, key, tables).items():
+                if (matches := self._matches(each, new)) is None:
+                    return
+                more.append((each, new, matches))
+            done = [each for each, _, _ in more]
+            self._ask_for_files([each for each in keys if each not in done], found + more)
+
+        self._read(
+            path.name,
+            lambda settings, progress: readers.read(path, settings, progress),
+            lambda settings: readers.peek(path, settings),
+            take,
+            given=reading_options(old),
+        )
+
+    def _matches(self, key: int, new: Dataset) -> dict[str, str] | None:
+        """The new names of the columns that the new data lack; None if the user gives up."""
+        project = self.session.project
+        if not (missing := missing_columns(project, key, new)):
+            return {}
+        taken = {column_named(new, name) for name in needed_columns(project, key)}
+        dialog = MatchColumns(self.window, missing, new, [name for name in new.names if name not in taken])
+        return dialog.matches if answered(dialog) else None
+
+    def _replace(self, found: list[Replacement]) -> None:
+        def change(project: Project) -> Project:
+            for replacement in found:
+                project = with_other_data(project, *replacement)
+            return project
+
+        def afterwards() -> None:
+            self.session.told.emit(f"Now using {listed([new.name for _, new, _ in found])}.")
+            origin = None if self.session.dataset is None else derivation(self.session.dataset)
+            if origin and origin.problem:
+                self._deriving.change_pairing()
+
+        if found:
+            self.session.change_project("Use another file", found[0][0], change, afterwards, slow=True)
 
     def _located(self, path: Path) -> Path | None:
         if path.is_file():
@@ -233,6 +331,7 @@ class ImportCommands(Commands):
         peek: Callable[[Settings], str],
         take: Callable[[Sequence[Dataset]], None],
         preview: bool = False,
+        given: Settings | None = None,
     ) -> None:
         """The preview opens only for a question, or a choice of sheets."""
 
@@ -248,15 +347,28 @@ class ImportCommands(Commands):
             elif not preview and len(outcome) == 1:
                 take(outcome)
                 return
-            dialog = ImportPreview(self.window, self.runner, title, read, peek, outcome)
+            dialog = ImportPreview(self.window, self.runner, title, read, peek, outcome, given)
             if answered(dialog):
                 take(dialog.chosen)
 
         self.runner.start(
-            object(), lambda progress: read(Settings(), progress), arrived, arrived, label=f"Reading {title}"
+            object(),
+            lambda progress: read(given or Settings(), progress),
+            arrived,
+            arrived,
+            label=f"Reading {title}",
         )
 
+    def _noting_long_tables(self, datasets: Sequence[Dataset]) -> Sequence[Dataset]:
+        """Off the window's thread, as it looks through the rows."""
+        self._long_tables.update(filter(looks_like_long_table, datasets[:MAX_TABLES_LOOKED_AT]))
+        return datasets
+
     def _add(self, datasets: Sequence[Dataset], name: str = "") -> None:
+        if len(datasets) == 1 and datasets[0] in self._long_tables:
+            choices = [*datasets, *self.session.project.datasets.values()]
+            if self._deriving.ask_and_add(choices, "long", datasets, "Import as It Is"):
+                return
         project = self.session.project
         first = project.next_id + 1
         for dataset in datasets:
@@ -264,9 +376,7 @@ class ImportCommands(Commands):
         self.session.edit(name or f"Import {datasets[0].name}", project, first)
 
     def _copy_from(self, other: Project, keys: list[int], name: str) -> None:
-        project = self.session.project
-        first = project.next_id
-        for key in keys:
-            project = project.adding_from(other, key)
-        if keys:
-            self.session.edit(name, project, next(iter(project.analyses_of(first)), first))
+        before = self.session.project
+        project = before.adding_from(other, *keys)
+        added = (key for key in (*project.analyses, *project.datasets) if key >= before.next_id)
+        self.session.edit(name, project, next(added, None))

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from bothways.analyses.result import Result
+from bothways.data.pairing.derived import derivation
 from bothways.options import Option, Settings
 from bothways.output.figures.figure import Figure
+from bothways.output.pages.derivation import account_tables, paired_time, series_figure
 from bothways.output.pages.left_out import MAX_LISTED, excluded_rows, exclusion_label, left_out_tables
 from bothways.output.pages.scatter import as_fitted
 from bothways.output.tables.table import Table
@@ -65,7 +67,19 @@ class Presentation(ABC, Generic[R]):
         return replace(self.results(), excluded=self.excluded)
 
     def pages(self) -> list[Page]:
-        return [self._listing_exclusions(page) for page in self.own_pages()]
+        return [self._listing_exclusions(page) for page in (*self.own_pages(), *self.source_pages())]
+
+    def source_pages(self) -> list[Page]:
+        """For data that were made from others."""
+        observations = self.result.observations
+        if (origin := derivation(dataset := observations.dataset)) is None:
+            return []
+        title = "Pairing" if origin.is_pairing else "Sources"
+        pages = [Page("pairing", title, tables=lambda progress: account_tables(dataset))]
+        if (time := paired_time(dataset)) is not None and not (observations.x_time or observations.y_time):
+            x, y = observations.x, observations.y
+            pages.insert(0, Page("series", "Over time", lambda progress: series_figure(time, x, y)))
+        return pages
 
     def summary_page(self) -> Page:
         return self._listing_exclusions(Page("summary", "Summary", tables=lambda progress: self.summary()))

@@ -1,7 +1,7 @@
 """A table as a description. It is rounded for the eye, and exported in full."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
@@ -120,13 +120,13 @@ def coded(name: str, codes: Indices, texts: Sequence[str]) -> Field:
 def cells(column: Column, rows: Indices | None = None) -> Field:
     """A column of a data set, exactly as it is."""
     if rows is not None:
-        column = Column(
-            column.name,
-            column.values[rows],
-            column.unit,
-            None if column.text is None else column.text.gather(rows),
-        )
-    return Field(column.title, len(column.values), column.cell, lambda: [column], column.is_numeric)
+        text = None if column.text is None else column.text.gather(rows)
+        column = replace(column, values=column.values[rows], text=text)
+
+    def exported() -> list[Column]:
+        return [replace(column, text=column.texts()) if column.is_time else column]
+
+    return Field(column.title, len(column.values), column.cell, exported, column.is_numeric)
 
 
 def formatted(name: str, values: Any, show: Callable[[float], str]) -> Field:

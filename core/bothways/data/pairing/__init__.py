@@ -1,0 +1,1 @@
+"""Data sets made from others: by pairing, stacking or transposing."""

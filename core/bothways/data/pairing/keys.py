@@ -1,0 +1,387 @@
+"""Pairing rows that share a key: the sides of one long table, or two data sets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bothways.arrays import Indices, Mask
+from bothways.data.dataset import Column, Dataset
+from bothways.data.pairing import columns as cols
+from bothways.data.pairing.columns import counted, taken
+from bothways.data.pairing.derived import MAX_LISTED, Listing, Made, Question
+from bothways.data.pairing.options import BY, FILTER, REPEATS, SIDE, SIDES, VALUE, Y_BY
+from bothways.errors import BothwaysError
+from bothways.options import Settings
+from bothways.progress import Progress
+from bothways.wording import listed
+
+MAX_SIDES = 50
+MAX_REPLICATES = 30
+_MAX_SHOWN = 12
+_DONE = {
+    "first": "the first is used",
+    "last": "the last is used",
+    "mean": "their mean is used",
+    "replicates": "they are kept as replicates",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One instrument's rows, in order of their keys and then as they were."""
+
+    name: str
+    dataset: Dataset
+    value: Column
+    rows: Indices
+    counts: Indices
+    """How many rows each key has."""
+
+    @classmethod
+    def of(cls, name: str, dataset: Dataset, value: Column, codes: Indices, used: Mask, keys: int) -> "Side":
+        rows = np.flatnonzero(used)
+        rows = rows[np.argsort(codes[rows], kind="stable")]
+        return cls(name, dataset, value, rows, np.bincount(codes[rows], minlength=keys))
+
+    @cached_property
+    def starts(self) -> Indices:
+        return np.asarray(np.cumsum(self.counts) - self.counts)
+
+    @cached_property
+    def usual_count(self) -> int:
+        """The commonest number of rows for a key; the greater, in a tie."""
+        tally = np.bincount(self.counts, minlength=2)[1:]
+        return len(tally) - int(np.argmax(tally[::-1]))
+
+    def nth(self, keys: Indices, place: Indices | int) -> Indices:
+        present = (place >= 0) & (place < self.counts[keys])
+        return np.append(self.rows, -1)[np.where(present, self.starts[keys] + place, -1)]
+
+    def rows_of(self, key: int) -> Indices:
+        return self.rows[self.starts[key] : self.starts[key] + self.counts[key]]
+
+    def shown(self, key: int) -> tuple[str, str]:
+        """A key's cells, and the numbers of their rows."""
+        rows, more = self.rows_of(key)[:_MAX_SHOWN], "; …" if self.counts[key] > _MAX_SHOWN else ""
+        numbers = "; ".join(map(str, self.dataset.row_numbers(rows)))
+        return "; ".join(map(self.value.cell, rows)) + more, numbers + more
+
+    def reduced(self, column: Column, keys: Indices, rule: str | None, measured: bool) -> list[Column]:
+        """One cell for each key, or one for each of its replicates."""
+        if rule == "replicates" and measured:
+            return [taken(column, self.nth(keys, place)) for place in range(self.usual_count)]
+        if rule == "mean" and measured:
+            return [self._means(column, keys)]
+        if rule in ("mean", "replicates") and not column.is_numeric:
+            return [self._every_label(column, keys)]
+        return [taken(column, self.nth(keys, self.counts[keys] - 1 if rule == "last" else 0))]
+
+    def _by_key(self, values: np.ndarray, keys: Indices) -> np.ndarray:
+        """The sum over each key's rows."""
+        codes = np.repeat(np.arange(len(self.counts)), self.counts)
+        return np.bincount(codes, values, len(self.counts))[keys]
+
+    def _every_label(self, column: Column, keys: Indices, only: Mask | None = None) -> Column:
+        """Each key's distinct cells, together."""
+        import polars as pl
+
+        first = taken(column, self.nth(keys, 0))
+        places = np.flatnonzero(self.counts[keys] > 1 if only is None else only)
+        if not len(places):
+            return first
+        own = taken(column, self.rows)
+        frame = pl.DataFrame(
+            {"key": np.repeat(np.arange(len(self.counts)), self.counts), "cell": own.texts()}
+        ).filter(pl.col("key").is_in(keys[places]))
+        labels = pl.col("cell").drop_nulls().unique(maintain_order=True).str.join(" and ").replace("", None)
+        texts = frame.group_by("key", maintain_order=True).agg(labels)["cell"]
+        values = first.values.copy()
+        values[places] = np.nan
+        return replace(first, values=values, text=cols.written(first).clone().scatter(places, texts))
+
+    def _means(self, column: Column, keys: Indices) -> Column:
+        """A limit cannot be averaged, so repeats that include one stay as text."""
+        own = taken(column, self.rows)
+        is_number = ~np.isnan(own.values)
+        numbers = self._by_key(is_number, keys)
+        limits = self._by_key(cols.written(own).str.contains(cols.LIMIT).fill_null(False).to_numpy(), keys)
+        repeated = self.counts[keys] > 1
+        averaged = repeated & (numbers > 0) & (limits == 0)
+        cells = self._every_label(column, keys, repeated & ~averaged)
+        means = self._by_key(np.where(is_number, own.values, 0), keys) / np.maximum(numbers, 1)
+        text = None if cells.text is None else cells.text.clone().scatter(np.flatnonzero(averaged), None)
+        return replace(cells, values=np.where(averaged, means, cells.values), text=text)
+
+
+def key_codes(columns: Sequence[Column], usable: Mask) -> tuple[Indices, list[Column]]:
+    """Each row's key, or −1; and the key columns, with a row for each key and one spelling of each label."""
+    import polars as pl
+
+    labels = [cols.label_codes(column) for column in columns]
+    usable = usable & np.all([codes >= 0 for codes, _ in labels], axis=0)
+    frame = pl.DataFrame({str(index): codes for index, (codes, _) in enumerate(labels)})
+    codes, firsts = cols.codes_of(frame.with_columns(usable=usable), usable)
+    keys = [taken(column, first[own[firsts]]) for column, (own, first) in zip(columns, labels, strict=True)]
+    return codes, keys
+
+
+def pair_long_table(sources: Sequence[Dataset], settings: Settings, progress: Progress) -> Made:
+    (dataset,), account = sources, list[Listing]()
+    side_name, value_name, rule = settings[SIDE], settings[VALUE], settings[REPEATS]
+    for option in (VALUE, SIDE, BY):
+        if not settings[option]:
+            raise Question(f"Choose {option.flag}: {option.help[0].lower()}{option.help[1:]}", option.key)
+    by = [dataset.column(name) for name in settings[BY]]
+    side_column, value = dataset.column(side_name or ""), dataset.column(value_name or "")
+    if len({*by, side_column, value}) < len(by) + 2:
+        raise BothwaysError("The key, the side and the value must be different columns.")
+    usable = cols.usable_rows(dataset, [settings[FILTER]], account)
+    side_codes, firsts = cols.label_codes(side_column)
+    progress(0.2)
+    codes, keys = key_codes(by, usable & (side_codes >= 0) & cols.is_filled(value))
+    account += cols.rows_listing("blank", "Rows with a blank", "not used, for a blank key, side or value",
+                                 dataset, usable & (codes < 0))  # fmt: skip
+    present = np.flatnonzero(np.bincount(side_codes[codes >= 0]))
+    if not 2 <= len(present) <= MAX_SIDES:
+        raise BothwaysError(
+            f"{side_column.name} has {counted(len(present), 'different value')}. The side is the column that "
+            f"names the instrument or method: from 2 to {MAX_SIDES} of them."
+        )
+    size = len(keys[0].values)
+    sides = [
+        Side.of(side_column.cell(firsts[at]), dataset, value, codes, (side_codes == at) & (codes >= 0), size)
+        for at in present
+    ]
+    x, y = (_side_called(sides, settings[each.value] or "", side_column.name) for each in SIDES)
+    if x is y:
+        raise BothwaysError(f"X and Y are both {x.name}. Choose two different sides.")
+    progress(0.6)
+    kept = _match(sides, keys, rule, account)
+    units = cols.unit_column(dataset)
+    others = [each for each in dataset.columns if each not in (*by, side_column, value, units)]
+    labels = [taken(key, kept) for key in keys]
+    results = [cols.numbered(side.reduced(value, kept, rule, True), side.name) for side in sides]
+    if units is not None and units not in by:
+        labels.append(_units(units, sides, kept, labels, account))
+        if len(found := labels[-1].texts().drop_nulls().unique()) == 1 and " and " not in found[0]:
+            results = [[replace(each, unit=each.unit or found[0]) for each in own] for own in results]
+    columns = cols.with_distinct_names(
+        [*labels, *(each for own in results for each in own), *_carried(others, sides, kept, rule)]
+    )
+    places = np.cumsum([len(labels), *map(len, results)])
+    x_names, y_names = (
+        [each.name for each in columns[places[sides.index(side)] : places[sides.index(side) + 1]]]
+        for side in (x, y)
+    )
+    how = (
+        f"Pairing the {value.name} of {listed([side.name for side in sides])} ({side_column.name}) in "
+        f"{dataset.name}, by {listed([key.name for key in keys])}."
+    )
+    return Made(columns, how, account, [key.name for key in keys], cols.as_x_and_y(x_names, y_names))
+
+
+def pair_by_key(sources: Sequence[Dataset], settings: Settings, progress: Progress) -> Made:
+    rule, account = settings[REPEATS], list[Listing]()
+    wanted = (settings[BY], settings[Y_BY] or settings[BY])
+    if not wanted[0]:
+        raise Question("Choose --by: the columns that say which rows belong together.", BY.key)
+    if len(wanted[0]) != len(wanted[1]):
+        raise BothwaysError("The key must have as many columns in one data set as in the other.")
+    by = [[cols.column_of(each, name) for name in own] for each, own in zip(sources, wanted, strict=True)]
+    usable = [
+        cols.usable_rows(dataset, [shared, settings[side.filter]], account)
+        for dataset, side, shared in zip(
+            sources, SIDES, cols.conditions_for(sources, settings[FILTER]), strict=True
+        )
+    ]
+    codes, keys = key_codes([cols.joined(both) for both in zip(*by, strict=True)], np.concatenate(usable))
+    progress(0.5)
+    sides = []
+    for index, own in enumerate(np.split(codes, [len(sources[0])])):
+        dataset, options = sources[index], SIDES[index]
+        blank = usable[index] & (own < 0)
+        account += cols.rows_listing(
+            "blank", "Rows with a blank", "not used, for a blank key", dataset, blank
+        )
+        if (name := settings[options.value]) is None or cols.column_of(dataset, name) in by[index]:
+            raise BothwaysError(f"“{dataset.name}” needs a column of numbers beside its key.")
+        name, value = settings[options.name] or dataset.name, dataset.column(name)
+        sides.append(Side.of(name, dataset, value, own, own >= 0, len(keys[0].values)))
+    kept = _match(sides, keys, rule, account)
+    labels = [taken(key, kept) for key in keys]
+    units = [cols.unit_column(each) for each in sources]
+    if units[0] is not None and units[1] is not None and units[0] not in by[0]:
+        own_units = [
+            side.reduced(unit, kept, "mean", False)[0]
+            for side, unit in zip(sides, units, strict=True)
+            if unit
+        ]
+        account += _unit_clashes(sides, own_units, labels)[1]
+    parts = [
+        [
+            side.reduced(column, kept, rule, column.is_numeric and not column.is_time)
+            for column in side.dataset.columns
+            if column not in own
+        ]
+        for side, own in zip(sides, by, strict=True)
+    ]
+    parts[0][:0] = [[label] for label in labels]
+    columns, names = cols.side_by_side(parts, [side.name for side in sides])
+    key_names = [names[0][label.name][0] for label in labels if label.name in names[0]]
+    columns.sort(key=lambda column: column.name not in key_names)
+    account += cols.different_units(sides[0].value, sides[1].value)
+    how = f"Pairing {sources[0].name} and {sources[1].name} by {listed([key.name for key in keys])}."
+    x, y = (own.get(side.value.name, [side.value.name]) for own, side in zip(names, sides, strict=True))
+    return Made(columns, how, account, key_names, cols.as_x_and_y(x, y))
+
+
+def _side_called(sides: Sequence[Side], name: str, column: str) -> Side:
+    wanted = name.casefold().split()
+    if found := [side for side in sides if side.name.casefold().split() == wanted]:
+        return found[0]
+    raise BothwaysError(f"{column} has no “{name}”. It has {listed([side.name for side in sides])}.")
+
+
+def _match(
+    sides: Sequence[Side], keys: Sequence[Column], rule: str | None, account: list[Listing]
+) -> Indices:
+    """The keys that two or more sides have. Those that any lacks or repeats join the account."""
+    counts = np.array([side.counts for side in sides])
+    having = np.count_nonzero(counts, axis=0)
+    kept, key_names = np.flatnonzero(having >= 2), listed([key.name for key in keys])
+
+    def named(key: int) -> str:
+        return ", ".join(column.cell(key) for column in keys)
+
+    def listing(key: str, title: str, sentence: str, which: Indices) -> Listing:
+        headings = [text for side in sides for text in (side.name, f"Row of {side.name}")]
+        rows = (
+            [*(column.cell(each) for column in keys), *(text for side in sides for text in side.shown(each))]
+            for each in which[:MAX_LISTED]
+        )
+        return Listing.of(key, title, sentence, len(which), [*(c.name for c in keys), *headings], rows)
+
+    def examples(which: Indices) -> str:
+        return "; ".join(map(named, which[:2])) + ("; …" if len(which) > 2 else "")
+
+    if not len(kept):
+        seen = [f"{s.name} has “{named(int(np.argmax(s.counts > 0)))}”" for s in sides[:2] if len(s.rows)]
+        raise BothwaysError(f"No {key_names} is on both sides. {listed(seen)}{'.' if seen else ''}".strip())
+    if len(repeated := kept[counts[:, kept].max(axis=0) > 1]):
+        said = f"{counted(len(repeated), 'sample', 'has')} repeats"
+        repeats = listing("repeats", "Repeats", f"{said} ({examples(repeated)})", repeated)
+        _check_repeats(sides, kept, rule, key_names, repeats)
+        sentence = f"{repeats.sentence}: {_DONE[rule or '']}."
+        if rule == "replicates":
+            usual = np.array([[side.usual_count] for side in sides])
+            if len(odd := kept[((counts[:, kept] != usual) & (counts[:, kept] > 0)).any(axis=0)]):
+                said = (
+                    f"{counted(len(odd), 'sample', 'has')} another number of "
+                    f"replicates than the rest ({examples(odd)}): extra ones are not used, "
+                    "and missing ones are blank."
+                )
+                account.append(listing("uneven_replicates", "Uneven replicates", said, odd))
+            sentence = f"The repeats of {counted(len(repeated), 'sample')} are kept as replicates."
+            repeats = replace(repeats, headings=(), rows=())
+        account.append(replace(repeats, sentence=sentence))
+    if len(lacking := np.flatnonzero(having < len(sides))):
+        where = "on one side only" if len(sides) == 2 else "missing from a side"
+        said = f"{counted(len(lacking), 'sample', 'is')} {where}"
+        account.append(listing("unmatched", "Unmatched", f"{said} ({examples(lacking)}).", lacking))
+    return kept
+
+
+def _check_repeats(
+    sides: Sequence[Side], kept: Indices, rule: str | None, key_names: str, repeats: Listing
+) -> None:
+    most = sorted(int(side.counts[kept].max()) for side in sides)
+    if rule in (None, "replicates") and most[-2] > MAX_REPLICATES:
+        pairs = int(sides[0].counts @ sides[1].counts)
+        raise Question(
+            f"{key_names} does not tell the rows apart: one value is on {most[-1]:,} rows of one side and "
+            f"{most[-2]:,} of the other, so matching them all would make {pairs:,} pairs. "
+            "Add a column to the key.",
+            BY.key,
+        )
+    usual = max(side.usual_count for side in sides)
+    can_replicate = 1 < usual <= MAX_REPLICATES
+    answers = {key: text for key, text in REPEATS.choices.items() if can_replicate or key != "replicates"}
+    if rule is None:
+        said = f"{repeats.sentence}. Choose with --repeats: {', '.join(answers)}."
+        raise Question(said, REPEATS.key, repeats, answers)
+    if rule not in answers:
+        why = "Most samples were measured once" if usual == 1 else f"There are {usual:,} rows for each key"
+        said = f"{why}, so the repeats cannot be replicates. Choose with --repeats: {', '.join(answers)}."
+        raise Question(said, REPEATS.key, repeats, answers)
+
+
+def _units(
+    units: Column, sides: Sequence[Side], kept: Indices, labels: Sequence[Column], account: list[Listing]
+) -> Column:
+    """One column for all sides, which names each unit where they differ."""
+    own = [side.reduced(units, kept, "mean", False)[0] for side in sides]
+    together, clashes = _unit_clashes(sides, own, labels)
+    account += clashes
+    return cols.text_column(units.name, together)
+
+
+def _unit_clashes(
+    sides: Sequence[Side], units: Sequence[Column], labels: Sequence[Column]
+) -> tuple[list[str | None], list[Listing]]:
+    import polars as pl
+
+    frame = pl.DataFrame({str(index): column.texts() for index, column in enumerate(units)})
+    codes, firsts = cols.codes_of(frame, np.ones(len(frame), bool))
+    kinds = [
+        list(
+            {cols.plain_unit(one): one for cell in row[::-1] if cell for one in cell.split(" and ")}.values()
+        )
+        for row in frame[firsts].iter_rows()
+    ]
+    together = np.array([" and ".join(each[::-1]) or None for each in kinds], object)[codes].tolist()
+    rows = np.flatnonzero(np.array([len(each) > 1 for each in kinds])[codes])
+    if not len(rows):
+        return together, []
+    listing = Listing.of(
+        "different_units",
+        "Different units",
+        f"The units differ, and were not converted, in {counted(len(rows), 'pair')} ({together[rows[0]]}).",
+        len(rows),
+        [*(label.name for label in labels), *(side.name for side in sides)],
+        ([column.cell(row) for column in (*labels, *units)] for row in rows.tolist()),
+    )
+    return together, [replace(listing, warning=True)]
+
+
+def _carried(
+    columns: Sequence[Column], sides: Sequence[Side], kept: Indices, rule: str | None
+) -> list[Column]:
+    """A long table's other columns: once if the sides agree, else once for each side."""
+    found = []
+    for column in columns:
+        own = [side.reduced(column, kept, rule, False)[0] for side in sides]
+        if rule == "replicates" and column.is_numeric and _varies_in_repeats(column, sides, kept):
+            for side in sides:
+                found += cols.numbered(side.reduced(column, kept, rule, True), f"{column.name} {side.name}")
+        elif all(own[0].texts().equals(other.texts()) for other in own[1:]):
+            found.append(own[0])
+        else:
+            found += [cols.renamed(c, f"{c.name} {side.name}") for c, side in zip(own, sides, strict=True)]
+    return [column for column in found if not _only_counts(column, rule)]
+
+
+def _varies_in_repeats(column: Column, sides: Sequence[Side], kept: Indices) -> bool:
+    ends = ([side.reduced(column, kept, end, False)[0] for end in ("first", "last")] for side in sides)
+    return any(not np.array_equal(first.values, last.values, equal_nan=True) for first, last in ends)
+
+
+def _only_counts(column: Column, rule: str | None) -> bool:
+    """Whether it is the number of the replicate, which the columns' names now give."""
+    number = column.name.rpartition(" ")[2]
+    return (
+        rule == "replicates"
+        and number.isdecimal()
+        and bool(np.all((column.values == int(number)) | np.isnan(column.values)))
+    )

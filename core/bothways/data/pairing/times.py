@@ -1,0 +1,406 @@
+"""Pairing two series by time: their means over intervals, or each reading with the nearest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bothways.arrays import Floats, Indices
+from bothways.data.dataset import Column, Dataset
+from bothways.data.formula import quoted
+from bothways.data.pairing import columns as cols
+from bothways.data.pairing.columns import counted, taken
+from bothways.data.pairing.derived import MAX_LISTED, Listing, Made, Question
+from bothways.data.pairing.durations import duration, duration_text, on_a_steady_clock, zone_text
+from bothways.data.pairing.keys import Side
+from bothways.data.pairing.lag import better_lag
+from bothways.data.pairing.options import COMPLETE, EVERY, FILTER, REPEATS, SIDES, WITHIN, SideOptions
+from bothways.data.readers import check_dates
+from bothways.data.times import time_text
+from bothways.errors import BothwaysError
+from bothways.options import Settings
+from bothways.progress import Progress, part
+from bothways.wording import listed
+
+TIME = "Time"
+_BLOCK = 1 << 20
+"""Long series are worked through in blocks, to spare memory."""
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    """One source's usable rows, in order of time and with one row for each time."""
+
+    name: str
+    times: Floats
+    columns: list[Column]
+    value: Column
+    zone: int | None
+    shift: float = 0.0
+    """What brings its times to the common clock."""
+
+    @cached_property
+    def step(self) -> float:
+        return usual_step(self.times)
+
+    @property
+    def span(self) -> str:
+        return f"{self.name} runs from {' to '.join(time_text(t + self.shift) for t in self.times[[0, -1]])}"
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """Those in which a source has rows."""
+
+    numbers: Floats
+    """How many intervals after 1970 began."""
+    starts: Indices
+    sizes: Indices
+
+    @classmethod
+    def of(cls, readings: Readings, every: float) -> "Intervals":
+        numbers, starts = [], []
+        for at in range(0, len(readings.times), _BLOCK):
+            # Times are good to a microsecond, and one that is on a boundary must not round below it.
+            own = np.floor((readings.times[max(at - 1, 0) : at + _BLOCK] + (readings.shift + 1e-6)) / every)
+            new = np.flatnonzero(np.diff(own, prepend=own[0] if at else np.nan))
+            numbers.append(own[new])
+            starts.append(new + max(at - 1, 0))
+        first = np.concatenate(starts)
+        return cls(np.concatenate(numbers), first, np.diff(first, append=len(readings.times)))
+
+    def means(self, values: Floats) -> tuple[Floats, Indices]:
+        """With how many numbers each has."""
+        sums, counts = np.add.reduceat(values, self.starts), self.sizes.copy()
+        if not np.isfinite(sums).all():
+            for block in np.array_split(np.arange(len(sums)), min(len(sums), 1 + len(values) // _BLOCK)):
+                first = self.starts[block[0]]
+                own = values[first : self.starts[block[-1]] + self.sizes[block[-1]]]
+                finite, starts = np.isfinite(own), self.starts[block] - first
+                sums[block] = np.add.reduceat(np.where(finite, own, 0), starts)
+                counts[block] = np.add.reduceat(finite, starts, dtype=np.int64)
+        return np.where(counts > 0, sums / np.maximum(counts, 1), np.nan), counts
+
+    def constant(self, column: Column) -> Column:
+        """Each interval's cell, or a blank where its cells differ."""
+        changes = np.cumsum(column.texts().rle().struct.field("len").to_numpy())
+        first, last = (
+            np.searchsorted(changes, at, "right") for at in (self.starts, self.starts + self.sizes - 1)
+        )
+        return taken(column, np.where(first == last, self.starts, -1))
+
+
+def usual_step(times: Floats) -> float:
+    """The median time between readings, from stretches all along a long series."""
+    stretches = [times[at : at + 2001] for at in range(0, len(times), max(2000, len(times) // 50))]
+    steps = np.concatenate([np.diff(np.sort(each)) for each in stretches] or [np.empty(0)])
+    steps = steps[steps > 0]
+    return round(float(np.median(steps)), 4) if len(steps) else 0.0
+
+
+def telling_columns(dataset: Dataset, time: Column, rows: Indices) -> list[Column]:
+    """Columns of labels that tell apart these rows of one time, as a pollutant or a site does."""
+    rows = rows[np.argsort(time.values[rows], kind="stable")]
+    repeats = np.flatnonzero(np.diff(time.values[rows]) == 0)[:5000]
+    if len(repeats) < min(len(rows) / 4, 5000):
+        return []
+    before, after = rows[repeats], rows[repeats + 1]
+    return [
+        column
+        for column in sorted(dataset.columns, key=lambda column: column.is_numeric)
+        if not column.is_time
+        and (labels := taken(column, after).texts()).ne_missing(taken(column, before).texts()).sum()
+        >= 0.99 * len(repeats)
+        and labels.n_unique() <= min(100, len(repeats) / 2)
+    ]
+
+
+def condition(column: Column, label: str) -> str:
+    """The row filter that keeps one label."""
+    quote = '"' if "'" in label else "'"
+    return f"{quoted(column.name)} = {label if column.is_numeric else f'{quote}{label}{quote}'}"
+
+
+def pair_by_time(sources: Sequence[Dataset], settings: Settings, progress: Progress) -> Made:
+    if settings[EVERY] and settings[WITHIN]:
+        raise BothwaysError("Give --every for means, or --within for the nearest reading, but not both.")
+    account: list[Listing] = []
+    both = []
+    for index, shared in enumerate(cols.conditions_for(sources, settings[FILTER])):
+        progress(index / 8)
+        both.append(_readings(sources[index], SIDES[index], settings, shared, account))
+    both, zone, clocks = _on_one_clock(_with_one_spelling_of_unit(both), settings)
+    if within := settings[WITHIN]:
+        times, parts, how = _nearest(both, abs(duration(within)), account)
+        every = max(each.step for each in both)
+    elif (every := duration(settings[EVERY] or "0")) < 0.001:
+        raise Question("Choose the length of the intervals with --every, such as 1h.", EVERY.key)
+    else:
+        times, parts, how = _means(both, every, settings[COMPLETE], account, lambda s: progress(0.25 + s / 2))
+    progress(0.8)
+    lag = _lag(both, every, settings) if every else []
+    if not len(times):
+        why = " ".join(each.sentence for each in (*account, *lag) if each.key in ("incomplete", "lag"))
+        problem = f"No times could be paired. {both[0].span}, and {both[1].span}. {why}".strip()
+        raise Question(problem, SIDES[1].offset.key, next(iter(lag), None))
+    columns, names = cols.side_by_side([[[c] for c in own] for own in parts], [each.name for each in both])
+    time = Column(
+        TIME if TIME not in (c.name for c in columns) else "Paired time", times, is_time=True, zone=zone
+    )
+    account += [*cols.different_units(both[0].value, both[1].value), *lag]
+    x, y = (own[each.value.name] for own, each in zip(names, both, strict=True))
+    how = f"Pairing {sources[0].name} and {sources[1].name} by time: {how} {clocks}"
+    return Made([time, *columns], how, account, [time.name], cols.as_x_and_y(x, y))
+
+
+def _readings(
+    dataset: Dataset, options: SideOptions, settings: Settings, shared: str, account: list[Listing]
+) -> Readings:
+    if (name := settings[options.time]) is None:
+        for column in dataset.columns:
+            check_dates(column)
+        raise BothwaysError(f"“{dataset.name}” has no column of dates and times.")
+    if not (time := cols.column_of(dataset, name)).is_time:
+        check_dates(time)
+        raise BothwaysError(f"{time.name}, in “{dataset.name}”, does not hold dates and times.")
+    if (name := settings[options.value]) is None or not _is_measured(value := cols.column_of(dataset, name)):
+        raise BothwaysError(f"Choose a column of numbers in “{dataset.name}” as {options.value.label}.")
+    times, zone = time.values, time.zone
+    if given := settings[options.zone]:
+        times, zone = on_a_steady_clock(times, given)
+    usable = cols.usable_rows(dataset, [shared, settings[options.filter]], account)
+    timeless = usable & np.isnan(times)
+    account += cols.rows_listing("blank", "Rows without a time", "without a clear time", dataset, timeless)
+    usable &= ~timeless
+    if not usable.any():
+        raise BothwaysError(f"“{dataset.name}” has no rows with a time.")
+    columns = [replace(each, formula="") for each in dataset.columns if not each.is_time]
+    if not (usable.all() and np.all(times[1:] > times[:-1])):
+        rows = np.flatnonzero(usable)
+        rows = rows[np.argsort(times[rows], kind="stable")]
+        times = times[rows]
+        starts = np.flatnonzero(np.diff(times, prepend=np.nan))
+        if len(starts) == len(rows):
+            columns = [taken(each, rows) for each in columns]
+        else:
+            side = Side(dataset.name, dataset, value, rows, np.diff(starts, append=len(rows)))
+            times, rule = times[starts], _repeats_rule(side, time, options, settings, account)
+            keys = np.arange(len(starts))
+            columns = [side.reduced(each, keys, rule, _is_measured(each))[0] for each in columns]
+    place = [each.name for each in columns].index(value.name)
+    if (units := cols.unit_column(dataset)) is not None and not value.unit:
+        found = next(each for each in columns if each.name == units.name).texts().drop_nulls().unique()
+        if len({cols.plain_unit(each) for each in found}) == 1:
+            columns[place] = replace(columns[place], unit=min(found))
+        elif len(found):
+            said = f"{dataset.name} has several units, which were not converted: {listed(sorted(found))}."
+            account.append(Listing("different_units", "Different units", said, len(found), warning=True))
+    shift = duration(settings[options.offset] or "0")
+    return Readings(settings[options.name] or dataset.name, times, columns, columns[place], zone, shift)
+
+
+def _is_measured(column: Column) -> bool:
+    return column.is_numeric and not column.is_time
+
+
+def _repeats_rule(
+    side: Side, time: Column, options: SideOptions, settings: Settings, account: list[Listing]
+) -> str:
+    repeated, rule = np.flatnonzero(side.counts > 1), settings[REPEATS]
+    if rule != "mean" and (telling := telling_columns(side.dataset, time, side.rows)):
+        labels = taken(telling[0], side.rows).texts().drop_nulls().unique(maintain_order=True).to_list()
+        raise Question(
+            f"{side.name} has a row for each {telling[0].name} ({listed(labels)}). Choose one with "
+            f"{options.filter.flag}, as in {condition(telling[0], labels[0])}.",
+            options.filter.key,
+            answers={condition(telling[0], label): label for label in labels},
+        )
+    first = time.cell(side.rows_of(repeated[0])[0])
+    listing = Listing.of(
+        "repeats",
+        f"Repeated times of {side.name}",
+        f"{side.name} has several rows for {counted(len(repeated), 'time')}, from {first}",
+        len(repeated),
+        [time.name, side.value.name, "Rows"],
+        ([time.cell(side.rows_of(key)[0]), *side.shown(key)] for key in map(int, repeated)),
+    )
+    if rule in (None, "replicates"):
+        said = f"{listing.sentence}. Choose with --repeats: first, last, mean."
+        raise Question(
+            said, REPEATS.key, listing, {key: REPEATS.choices[key] for key in ("first", "last", "mean")}
+        )
+    account.append(replace(listing, sentence=f"{listing.sentence}: the {rule} is used."))
+    return rule or ""
+
+
+def _with_one_spelling_of_unit(both: list[Readings]) -> list[Readings]:
+    """`µg/m³` for both, where one has `UG/M3`."""
+    units = [each.value.unit for each in both]
+    if cols.plain_unit(units[0]) != cols.plain_unit(units[1]):
+        return both
+    values = [replace(each.value, unit=min(units, key=str.isupper)) for each in both]
+    return [
+        replace(each, value=value, columns=[value if c is each.value else c for c in each.columns])
+        for each, value in zip(both, values, strict=True)
+    ]
+
+
+def _on_one_clock(both: list[Readings], settings: Settings) -> tuple[list[Readings], int | None, str]:
+    """A local clock is preferred to UTC, so that a day's mean is that of a local day."""
+    moved = "".join(
+        f" {duration_text(each.shift)} was added to the times of {each.name}." for each in both if each.shift
+    )
+    x, y = (each.zone for each in both)
+    if x is None or y is None:
+        known = 0 if y is None else 1
+        if settings[SIDES[known].zone]:
+            other = SIDES[1 - known].zone
+            raise Question(f"Give the zone of {both[1 - known].name} too, with {other.flag}.", other.key)
+        zone = both[known].zone
+        return (
+            both,
+            zone,
+            f"Both clocks are taken as {'the same' if zone is None else zone_text(zone)}.{moved}",
+        )
+    zone = x or y
+    shifted = [
+        replace(each, shift=each.shift + 60 * (zone - own)) for each, own in zip(both, (x, y), strict=True)
+    ]
+    return shifted, zone, f"Times are in {zone_text(zone)}.{moved}"
+
+
+def _means(
+    both: Sequence[Readings], every: float, complete: float, account: list[Listing], progress: Progress
+) -> tuple[Floats, list[list[Column]], str]:
+    intervals = [Intervals.of(each, every) for each in both]
+    numbers, *places = np.intersect1d(intervals[0].numbers, intervals[1].numbers, return_indices=True)
+    kept, parts, short = np.ones(len(numbers), bool), [], []
+    for index, (readings, own, at) in enumerate(zip(both, intervals, places, strict=True)):
+        step = part(progress, index, 2)
+        expected = max(1, round(every / readings.step)) if readings.step else 1
+        needed = max(1, np.ceil(complete * expected - 1e-9))
+        columns, any_complete = [], np.zeros(len(numbers), bool)
+        for place, column in enumerate(readings.columns):
+            step(place / len(readings.columns))
+            if not _is_measured(column):
+                columns.append(taken(own.constant(column), at))
+                continue
+            means, counts = (each[at] for each in own.means(column.values))
+            # An interval's only reading keeps its limit or flag.
+            alone = taken(column, np.where((own.sizes[at] == 1) & (needed == 1), own.starts[at], -1))
+            columns.append(replace(alone, values=np.where(counts >= needed, means, np.nan)))
+            any_complete |= cols.is_filled(columns[-1])
+            if column is readings.value:
+                lacking = ~cols.is_filled(columns[-1])
+                short += [
+                    (n, readings.name, f"{c} of {expected}")
+                    for n, c in zip(numbers[lacking], counts[lacking], strict=True)
+                ]
+                account += _limits_in_means(readings, own)
+        kept &= any_complete
+        parts.append(columns)
+        if readings.step > 1.5 * every:
+            said = (
+                f"{readings.name} has a reading only every {duration_text(readings.step)}. Each is paired "
+                f"with the {duration_text(every)} in which it falls."
+            )
+            account.append(Listing("sparse", "Sparse readings", said))
+    if short:
+        count = len({number for number, _, _ in short})
+        said = f"{counted(count, 'interval', 'is')} less than {complete:.0%} complete."
+        rows = ((time_text(number * every), *rest) for number, *rest in sorted(short))
+        account.append(
+            Listing.of("incomplete", "Incomplete intervals", said, count, ["Start", "In", "Readings"], rows)
+        )
+    alone_in = [
+        (each.name, np.delete(own.numbers, at)) for each, own, at in zip(both, intervals, places, strict=True)
+    ]
+    if count := sum(len(own) for _, own in alone_in):
+        said = f"{counted(count, 'interval', 'is')} on one side only."
+        rows = (
+            (time_text(run[0] * every), time_text((run[-1] + 1) * every), name, str(len(run)))
+            for name, own in alone_in
+            for run in np.split(own, (np.flatnonzero(np.diff(own) > 1) + 1)[:MAX_LISTED])[:MAX_LISTED]
+            if len(run)
+        )
+        account.append(
+            Listing.of("unmatched", "Unmatched", said, count, ["From", "Until", "Only in", "Intervals"], rows)
+        )
+    how = f"means over {duration_text(every)}, at least {complete:.0%} complete, each dated by its start."
+    rows_kept = np.flatnonzero(kept)
+    return numbers[kept] * every, [[taken(each, rows_kept) for each in own] for own in parts], how
+
+
+def _limits_in_means(readings: Readings, intervals: Intervals) -> list[Listing]:
+    if (text := readings.value.text) is None:
+        return []
+    rows = text.str.contains(cols.LIMIT).arg_true().to_numpy()
+    rows = rows[intervals.sizes[np.searchsorted(intervals.starts, rows, "right") - 1] > 1]
+    said = (
+        f"The means of {readings.name} leave out {counted(len(rows), 'reading')} given only as a limit, "
+        "which may bias them."
+    )
+    cells = ((time_text(readings.times[row] + readings.shift), readings.value.cell(row)) for row in rows)
+    listing = Listing.of(
+        "limits", "Limits among the readings", said, len(rows), [TIME, readings.value.name], cells
+    )
+    return [replace(listing, warning=True)] if len(rows) else []
+
+
+def _nearest(
+    both: Sequence[Readings], within: float, account: list[Listing]
+) -> tuple[Floats, list[list[Column]], str]:
+    """Each reading of the sparser series takes the nearest of the other. None is used twice."""
+    sparse, dense = sorted(both, key=lambda each: (-each.step, len(each.times)))
+    wanted = sparse.times + sparse.shift - dense.shift
+    filled = cols.is_filled(dense.value)
+    candidates = None if filled.all() else np.flatnonzero(filled)
+    times = dense.times if candidates is None else dense.times[candidates]
+    after = np.minimum(np.searchsorted(times, wanted), len(times) - 1)
+    before = np.maximum(after - 1, 0)
+    nearest = np.where(wanted - times[before] <= np.abs(times[after] - wanted), before, after)
+    gaps = np.abs(times[nearest] - wanted)
+    close = np.flatnonzero(gaps <= within + 1e-6)
+    by_gap = close[np.argsort(gaps[close], kind="stable")]
+    rows = np.sort(by_gap[np.unique(nearest[by_gap], return_index=True)[1]])
+    partners = nearest[rows] if candidates is None else candidates[nearest[rows]]
+    if len(alone := np.delete(np.arange(len(wanted)), rows)):
+        said = f"{counted(len(alone), 'reading')} of {sparse.name} had no partner close enough."
+        cells = (
+            (
+                time_text(sparse.times[row] + sparse.shift),
+                sparse.value.cell(row),
+                duration_text(round(gaps[row], 3)),
+            )
+            for row in map(int, alone)
+        )
+        account.append(
+            Listing.of(
+                "unmatched", "Unmatched", said, len(alone), [TIME, sparse.value.name, "Nearest"], cells
+            )
+        )
+    if spare := len(dense.times) - len(rows):
+        said = f"{spare:,} of the {len(dense.times):,} readings of {dense.name} are the nearest to none."
+        account.append(Listing("unused", "Not needed", said, spare))
+    parts = [[taken(c, rows if each is sparse else partners) for c in each.columns] for each in both]
+    how = f"each reading of {sparse.name} with the nearest of {dense.name}, within {duration_text(within)}."
+    return sparse.times[rows] + sparse.shift, parts, how
+
+
+def _lag(both: Sequence[Readings], every: float, settings: Settings) -> list[Listing]:
+    """Looked for in means of an hour or less, as a day's mean would hide a wrong zone."""
+    step = max(min(every, 3600), *(each.step for each in both))
+    x, y = (
+        (own.numbers, own.means(each.value.values)[0]) for each in both for own in [Intervals.of(each, step)]
+    )
+    if (found := better_lag(x, y, step)) is None:
+        return []
+    lag, r_then, r_now = found
+    moved = f"{duration_text(abs(lag))} {'added to' if lag > 0 else 'taken from'}"
+    said = (
+        f"The series would fit much better with {moved} the times of {both[1].name}: r would be "
+        f"{r_then:.2f}, not {r_now:.2f}. Check the zones, and whether a time is an interval's start or end."
+    )
+    offset = duration_text(lag + duration(settings[SIDES[1].offset] or "0"))
+    return [Listing("lag", "A better lag", said, 1, (SIDES[1].offset.key,), ((offset,),), warning=True)]

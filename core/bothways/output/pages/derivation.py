@@ -1,0 +1,99 @@
+"""How a data set was made from others: its account, and for two series, both against time."""
+
+from typing import Any
+
+import numpy as np
+
+from bothways.data.dataset import Column, Dataset
+from bothways.data.pairing.columns import different_units
+from bothways.data.pairing.derived import Listing, derivation, lineage
+from bothways.data.times import DAY, TimeScale
+from bothways.output.figures import palette
+from bothways.output.figures.figure import Axis, Curve, Dots, Figure, Mark, Panel, Pen
+from bothways.output.tables.table import Table, words
+
+MAX_DRAWN = 4000
+"""A longer series is drawn by the least and the greatest value of each stretch."""
+MAX_PRINTED = 200
+
+
+def listing_table(listing: Listing) -> Table:
+    columns = zip(listing.headings, zip(*listing.rows, strict=True), strict=True)
+    fields = [words(heading, cells) for heading, cells in columns]
+    return Table(listing.title, fields, listing.sentence, most_printed=MAX_PRINTED)
+
+
+def account_tables(dataset: Dataset) -> list[Table]:
+    origins = [origin for each in lineage(dataset) if (origin := derivation(each))]
+    listings = [each for origin in origins for each in origin.account]
+    has_table = [each for each in listings if each.rows and each.key != "lag"]
+    said = [origin.how for origin in origins] + [each.sentence for each in listings if each not in has_table]
+    return [*map(listing_table, has_table), Table("How these data were made", [words("Step", said)])]
+
+
+def account_json(dataset: Dataset) -> dict[str, Any]:
+    origin = derivation(dataset)
+    assert origin is not None
+    return {
+        "rows": len(dataset),
+        "columns": dataset.names,
+        "how": origin.how,
+        "settings": origin.settings.given,
+        "account": [
+            {
+                "kind": each.key,
+                "text": each.sentence,
+                "count": each.total,
+                "rows": [dict(zip(each.headings, row, strict=True)) for row in each.rows],
+            }
+            for each in origin.account
+        ],
+    }
+
+
+def series_figure(time: Column, x: Column, y: Column) -> Figure:
+    """In one panel if they have one unit, else in two."""
+    scale = TimeScale(float(np.nanmin(time.values)) // DAY * DAY, "day")
+    order = np.argsort(time.values, kind="stable")
+    days = scale.elapsed(time.values[order])
+    curves: list[Mark] = [
+        Curve(*_drawn(days, column.values[order]), Pen(colour, width=0.7), column.name)
+        for column, colour in zip((x, y), palette.COLOURS, strict=False)
+    ]
+    axis = Axis(time.name, time=scale)
+    sizes = [float(np.nanmedian(np.abs(c.values))) if np.isfinite(c.values).any() else 0.0 for c in (x, y)]
+    if different_units(x, y) or max(sizes) > 5 * min(sizes):
+        panels = [Panel(axis, Axis(c.title), [curve]) for c, curve in zip((x, y), curves, strict=True)]
+        return Figure(panels, share_x=True)
+    return Figure([Panel(axis, Axis(y.unit or x.unit), curves)])
+
+
+def _drawn(days: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """With a break at each gap in the record."""
+    if len(days) > MAX_DRAWN:
+        starts = np.linspace(0, len(days), MAX_DRAWN // 2, endpoint=False).astype(int)
+        ends = np.column_stack([np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)])
+        days, values = np.repeat(days[starts], 2), ends.ravel()
+    steps = np.diff(days)
+    gaps = np.flatnonzero(steps > 3.5 * (np.median(steps[steps > 0]) if np.any(steps > 0) else 0)) + 1
+    return np.insert(days, gaps, np.nan), np.insert(values, gaps, np.nan)
+
+
+def paired_time(dataset: Dataset) -> Column | None:
+    origin = derivation(dataset)
+    if origin is None or origin.recipe != "time" or not len(dataset):
+        return None
+    return next((column for column in dataset.columns if column.is_time), None)
+
+
+def preview_figure(dataset: Dataset) -> Figure | None:
+    """Two series against time; or else the pairs, unless they are of several kinds on several scales."""
+    origin = derivation(dataset)
+    chosen = {} if origin is None else origin.suggested.given
+    if "x" not in chosen or "group" in chosen:
+        return None
+    x, y = dataset.column(chosen["x"]), dataset.column(chosen["y"])
+    if (time := paired_time(dataset)) is not None:
+        return series_figure(time, x, y)
+    both = np.isfinite(x.values) & np.isfinite(y.values)
+    return Figure([Panel(Axis(x.title), Axis(y.title), [Dots(x.values[both], y.values[both])])])
