@@ -139,3 +139,5 @@ def test_nasa_ames(load):
     data = load(header + "0 10130 9999\n10 9000 9000\n")
     assert data.names == ["Time", "Air pressure", "Height"]
     np.testing.assert_array_equal([data["Air pressure"], data["Height"]], [[1013, 900], [np.nan, 9000]])
+    given = load(header + "0 10130 9999\n10 500 9000\n", missing="500")
+    np.testing.assert_array_equal([given["Air pressure"], given["Height"]], [[1013, np.nan], [9999, 9000]])

@@ -8,7 +8,7 @@ from bothways.data.dataset import Dataset
 from bothways.data.readers.options import MISSING
 from bothways.data.readers.table.cells import Row, is_number
 from bothways.data.readers.table.header import Header
-from bothways.data.readers.table.missing import with_codes_missing
+from bothways.data.readers.table.missing import with_codes_missing, without_missing_codes
 from bothways.data.readers.table.names import split_unit
 from bothways.errors import BothwaysError
 from bothways.options import Settings
@@ -28,7 +28,10 @@ class AmesHeader(Header):
     limit_codes: Sequence[tuple[str, float]] = ()
 
     def applied_to(self, data: Dataset, settings: Settings) -> Dataset:
-        if MISSING not in settings:
+        if MISSING in settings:
+            # Codes are as written, so they go before the scaling.
+            data = without_missing_codes(data, settings)
+        else:
             codes = {index: [code] for index, code in enumerate(self.codes, 1)}
             data = with_codes_missing(data, codes, "declared as missing")
             for side, code in self.limit_codes:
