@@ -128,6 +128,7 @@ def test_stored_times():
     ("cells", "first", "step"),
     [
         (["15 Jan 2024", "16 Jan 2024"], (2024, 1, 15), 24),
+        (["45306.4375", "45307.4375"], (2024, 1, 15, 10, 30), 24),
         (["20240131", "20240201"], (2024, 1, 31), 24),
         (["2024013123", "2024020100"], (2024, 1, 31, 23), 1),
         (["2024-01-31 24:00", "2024-02-01 01:00"], (2024, 2, 1), 1),
@@ -144,3 +145,8 @@ def test_a_column_of_dates(load, cells, first, step):
 def test_a_column_with_both_orders_is_asked_about(load):
     with pytest.raises(AmbiguousFileError, match="02/03/2024"):
         load("t,y\n13/01/2024,1\n01/14/2024,2\n02/03/2024,3\n15/01/2024,3\n")
+
+
+@pytest.mark.parametrize("heading", ["Candidate", "Julian date", "Date (MJD)"])
+def test_other_numbers_are_not_serial_dates(load, heading):
+    assert load(f"{heading},y\n45306,1\n45307,2\n").columns[0].values.tolist() == [45306, 45307]

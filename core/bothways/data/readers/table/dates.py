@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 _MAX_SPELLINGS = 12
 _SAMPLE = 200
+_SERIAL_OF_1970 = 25_569
 _LAST_SHORT_YEAR = 2049
-_DATE_NAME = re.compile(r"(?i)date|datum|fecha|timestamp|yyyymmdd")
+_DATE_NAME = re.compile(r"(?i:(?<![a-z])(?:date|datum|fecha|timestamp|yyyymmdd))|Date")
 _CLOCK_NAME = re.compile(
     r"(?i)^(?!.*(?:elaps|run|lap|race)).*(?:time|hour|clock|zeit|heure|hora|ora|tijd|tid|tm|utc|hh|column)"
 )
@@ -80,6 +81,10 @@ def with_dates(
                 questions[index] = question
         elif _DATE_NAME.search(column.name) and not column.is_time:
             found[index] = _from_digits(column)
+            if _holds_serials(column):
+                seconds = np.round((column.values - _SERIAL_OF_1970) * DAY, 3)
+                found[index] = replace(column, values=seconds, is_time=True)
+                remarks.append(f"The numbers in “{column.name}” were read as a spreadsheet's dates.")
     if questions and sum(column.is_numeric and not column.is_time for column in found) < 2:
         raise next(iter(questions.values()))
     remarks += [f"{question} Until then the column is text." for question in islice(questions.values(), 1)]
@@ -130,6 +135,14 @@ def _from_digits(column: Column) -> Column:
     values = _parsed(column.texts(), spelling, "")
     is_whole = np.array_equal(np.isnan(values), np.isnan(column.values))
     return replace(column, values=values, is_time=True) if is_whole else column
+
+
+def _holds_serials(column: Column) -> bool:
+    """Whether its numbers are a spreadsheet's days from 1982 to 2050, and not astronomers' days."""
+    is_julian = re.search(r"(?i)jd|julian", column.title)
+    return not is_julian and bool(
+        30_000 <= np.fmin.reduce(column.values) <= np.fmax.reduce(column.values) <= 55_000
+    )
 
 
 def _sample(text: "pl.Series") -> list[str]:
