@@ -193,7 +193,7 @@ def test_results_and_the_figure_copy(worked):
     assert float(lines[3][lines[0].index("Slope")]) == pytest.approx(9.7609852597, rel=1e-10)
     assert "<table" in QApplication.clipboard().mimeData().html()
     worked.menu("File", "Export", "Copy Figure")
-    assert QApplication.clipboard().image().width() == pytest.approx(174 / 25.4 * 600, abs=1)
+    assert QApplication.clipboard().image().width() == pytest.approx(2000, abs=10)
 
 
 def test_copy_as_python_repeats_what_is_on_screen(worked):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 import bothways
 from bothways.options import Settings
-from bothways.output.figures.artists import DOT
+from bothways.output.figures.artists import usual_dot
 from bothways.output.figures.files import own_settings
 from bothways.output.figures.layout import draw
 from bothways.output.figures.maths import Maths, as_plain
@@ -67,7 +67,7 @@ def in_file(canvas):
                 *paint(*to_rgba(each.get_mec())),
                 each.get_mfc() != "none",
                 each.get_marker() == "o",
-                round(each.get_ms() / DOT, 2),
+                round(each.get_ms() / usual_dot(axes.bbox.width), 2),
                 len(each.get_xdata()),
             )
             for each in axes.lines

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFont, QPainter, QPainterPath
 from PySide6.QtWidgets import QGraphicsItem
 
-from bothways.output.figures.figure import INK, Box, Mark, Place, Texts
+from bothways.output.figures.figure import INK, Axis, Box, Mark, Panel, Place, Texts
 from bothways.output.figures.placement import Size, corner, text_corners
 from bothways_gui import theme
 from bothways_gui.plots.legend import KEY, paint_key
@@ -92,26 +92,26 @@ class Words(QGraphicsItem):
     def __init__(self, view: pg.ViewBox) -> None:
         super().__init__(view)
         self._view, self._font = view, QFont()
-        self._marks: list[Texts] = []
+        self._panel = Panel(Axis(), Axis(), [])
         self._offsets: list[tuple[Texts, int, QRectF]] = []
         self.box: Box = ((0, 1), (0, 1))
         self.setZValue(9)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
-    def display(self, marks: list[Texts], font: QFont) -> None:
-        self._marks, self._font = marks, font
-        self.setVisible(bool(marks))
+    def display(self, panel: Panel, font: QFont) -> None:
+        self._panel, self._font = panel, font
 
     def lay_out(self) -> None:
         self._offsets, frame = [], (self._view.width(), self._view.height())
-        for mark in self._marks:
+        for mark in (each for each in self._panel.marks if isinstance(each, Texts)):
             sizes = [line_size(text, self._font) for text in mark.texts]
             corners = text_corners(
-                mark, self.box, frame, [(each.width(), each.height()) for each in sizes], GAP
+                mark, self._panel, self.box, frame, [(each.width(), each.height()) for each in sizes], GAP
             )
             for index, (left, bottom) in corners.items():
                 box = QRectF(QPointF(left, frame[1] - bottom - sizes[index].height()), sizes[index])
                 self._offsets.append((mark, index, box.translated(-self._point(mark, index))))
+        self.setVisible(bool(self._offsets))
         self.update()
 
     def _point(self, mark: Texts, index: int) -> QPointF:

@@ -13,7 +13,7 @@ from bothways.arrays import Floats, Indices, Value
 from bothways.fitting.line import Line
 from bothways.output.figures import maths
 from bothways.output.figures.density import MAX_DOTS
-from bothways.output.figures.figure import Axis, Band, Curve, Dots, Look, Mark, Panel, Rule, Span, Texts
+from bothways.output.figures.figure import Axis, Band, Curve, Dots, Look, Mark, Panel, Rule, Span
 from bothways.output.figures.placement import arrange
 from bothways.progress import Progress
 from bothways_gui import theme
@@ -154,7 +154,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self.equation.display([(None, line) for line in panel.equation], font)
         self.equation.setOpacity(1)
         self.legend.display([] if bare else [(mark, mark.label) for mark in legend], font)
-        self.words.display([mark for mark in panel.marks if isinstance(mark, Texts)], small)
+        self.words.display(panel, small)
         self._draw_strokes()
         self.dots.crowding = self._highlights.crowding = panel.crowding
         self.dots.setZValue(3.5 if panel.dots_on_top else 0)

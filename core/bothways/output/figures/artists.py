@@ -33,9 +33,12 @@ from bothways.output.figures.placement import text_corners
 
 CELL = 1.5
 """The side of a cell of a density image, in points."""
-DOT = 3.5
-"""The usual diameter of a point, in points."""
 COLOURS = {INK: "#000000", FAINT: "#666666"}
+
+
+def usual_dot(width: float) -> float:
+    """The diameter of a point in a panel of this width. Both are in points."""
+    return float(np.interp(width, [190, 440], [3.5, 4.4]))
 
 
 def add_marks(axes: Axes, panel: Panel, lettering: Lettering, max_dots: int) -> None:
@@ -55,12 +58,12 @@ def add_marks(axes: Axes, panel: Panel, lettering: Lettering, max_dots: int) -> 
             case Curve():
                 found = [_arrow(mark) if mark.arrow else _line(mark.x, mark.y, mark.pen)]
             case Dots() if mark in dots.single and len(mark.x):
-                found = [_markers(dots.single[mark], panel.crowding)]
+                found = [_markers(dots.single[mark], usual_dot(width) * mark.diameter(panel.crowding))]
                 found[0].set_zorder(2.5 if panel.dots_on_top else 2)
             case Band():
                 found = [_shading(mark, box), *(_line(each.x, each.y, each.pen) for each in mark.edges)]
             case Texts():
-                _add_texts(axes, mark, lettering)
+                _add_texts(axes, panel, mark, lettering)
         for artist in found:
             axes.add_artist(artist)
 
@@ -68,7 +71,7 @@ def add_marks(axes: Axes, panel: Panel, lettering: Lettering, max_dots: int) -> 
 def legend_key(mark: Mark) -> Artist:
     match mark:
         case Dots():
-            return _markers(replace(mark, x=np.zeros(1), y=np.zeros(1), size=min(mark.size, 1.6)), 1.1)
+            return _markers(replace(mark, x=np.zeros(1), y=np.zeros(1)), min(3.9 * mark.diameter(1), 11))
         case Band(edge=Pen() as edge, opacity=0):
             return _line([], [], edge)
         case Band():
@@ -107,14 +110,14 @@ def _arrow(curve: Curve) -> Artist:
     return FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=7, shrinkA=0, shrinkB=0, **look)
 
 
-def _markers(dots: Dots, crowding: float) -> Line2D:
+def _markers(dots: Dots, size: float) -> Line2D:
     outline, colour = markers.OUTLINES.get(dots.shape), _colour(dots.colour, dots.opacity)
     return Line2D(
         dots.x,
         dots.y,
         linestyle="none",
         marker="o" if outline is None else Path(np.vstack([outline, outline[:1]]), closed=True),
-        markersize=DOT * dots.diameter(crowding),
+        markersize=size,
         markeredgewidth=0 if dots.filled else 0.6,
         markeredgecolor=colour,
         markerfacecolor=colour if dots.filled else "none",
@@ -128,11 +131,11 @@ def _shading(band: Band, box: Box) -> Polygon:
     return Polygon(outline[np.isfinite(outline).all(axis=1)], color=_colour(band.colour, band.opacity), lw=0)
 
 
-def _add_texts(axes: Axes, texts: Texts, lettering: Lettering) -> None:
+def _add_texts(axes: Axes, panel: Panel, texts: Texts, lettering: Lettering) -> None:
     small = lettering.scaled(0.8 if texts.align == "beside" else 0.9)
     sizes = [(small.width(text), small.size) for text in texts.texts]
     box, frame = (axes.get_xlim(), axes.get_ylim()), (axes.bbox.width, axes.bbox.height)
-    for index, corner in text_corners(texts, box, frame, sizes, DOT).items():
+    for index, corner in text_corners(texts, panel, box, frame, sizes, usual_dot(frame[0])).items():
         x, y = np.add(corner, (0, 0.2 * small.size)) / frame
         text = small.fitted(texts.texts[index], np.inf)
         axes.text(x, y, text, transform=axes.transAxes, size=small.size, color=_colour(texts.colour))

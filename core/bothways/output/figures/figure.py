@@ -49,17 +49,13 @@ class Dots:
     label: str = ""
     hollow: bool = False
     """Excluded points are. To mark a point that is used, put a `ring` round it."""
-    shape: Any = "circle"
+    shape: str = "circle"
     """One of those in `markers`."""
     size: float = 1.0
     opacity: float = 0.85
     outlined: bool = False
     key: str = ""
     sets_range: bool = True
-
-    def __post_init__(self) -> None:
-        if isinstance(self.shape, int):
-            object.__setattr__(self, "shape", MARKERS[self.shape])
 
     @property
     def filled(self) -> bool:
@@ -125,7 +121,7 @@ class Band:
 
 @dataclass(frozen=True, eq=False)
 class Texts:
-    """Words just above places in the data. Those `beside` points are left out where there is no room."""
+    """Words at places in the data. Those `beside` points are left out where there is no room."""
 
     x: Floats
     y: Floats

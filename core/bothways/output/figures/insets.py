@@ -72,7 +72,8 @@ class Insets:
             self.legend = None
         return grown
 
-    def place(self, panel: Panel) -> None:
+    def place(self, panel: Panel) -> bool:
+        """Returns whether both are clear of the data."""
         size, box = (
             (self.axes.bbox.width, self.axes.bbox.height),
             (self.axes.get_xlim(), self.axes.get_ylim()),
@@ -83,3 +84,4 @@ class Insets:
             self.equation.set_position(corner(places.equation, equation) + inset)
         if self.legend and legend:
             self.legend.set_loc(tuple(corner(places.legend, legend) + inset))
+        return places.equation_is_clear and places.legend_is_clear

@@ -20,6 +20,7 @@ from bothways.output.figures.density import MAX_DOTS
 from bothways.output.figures.figure import Axis, ColourScale, Dots, Figure, Mark, Panel, span
 from bothways.output.figures.insets import Insets
 from bothways.output.figures.lettering import Lettering
+from bothways.output.figures.placement import Size
 from bothways.output.figures.style import styled
 from bothways.output.figures.ticks import axis_ticks, minor_ticks
 from bothways.project import appearance as look
@@ -36,7 +37,13 @@ TOO_SMALL = "The figure is too small for its text. Make it larger, or the font s
 
 def draw(figure: Figure, style: Settings) -> Canvas:
     """It sets matplotlib's fonts, so call it and save the result within `files.own_settings`."""
-    return _Layout(styled(figure, style), style).finish()
+    figure, expected = styled(figure, style), None
+    for _ in range(3):
+        layout = _Layout(figure, style)
+        if layout.finish(expected):
+            break
+        expected = [(0.97 * axes.bbox.width, 0.97 * axes.bbox.height) for axes in layout.axes]
+    return layout.canvas
 
 
 def _alike(axes: list[Axis]) -> bool:
@@ -76,9 +83,13 @@ class _Layout:
         self.axes = [self.canvas.add_subplot(grid[index]) for index in range(len(self.panels))]
         self.top = self.bottom = 0.0
 
-    def finish(self) -> Canvas:
+    def finish(self, expected: list[Size] | None) -> bool:
+        """Returns whether the text that suited panels of the expected sizes is clear of the data."""
         figure = self.figure
-        insets = [self._insets(index, legend) for index, legend in enumerate(figure.legends)]
+        sizes = expected or [
+            (self.panel_width, self.heights[n // self.columns]) for n in range(len(self.axes))
+        ]
+        insets = list(map(self._insets, range(len(sizes)), figure.legends, sizes))
         inside = {
             mark.label
             for each, marks in zip(insets, figure.legends, strict=True)
@@ -106,21 +117,21 @@ class _Layout:
         self.top = head.get_window_extent().height + self.pad if head else 0.0
         if figure.scale:
             self._add_scale(figure.scale)
+        y_text = self.lettering.fitted(self.panels[0].y.label, sum(self.heights), MAX_LINES)
+        shared_label = self.canvas.supylabel(y_text) if self.shares_y else None
         height = self._fit_panels()
+        if shared_label:
+            shared_label.set_y((self.axes[0].bbox.y1 + self.axes[-1].bbox.y0) / 2 / height)
         if head:
             head.set(y=(height - self.top) / 72)
         crowded = sum(panel.dot_count for panel in self.panels) > MAX_VECTOR_DOTS
-        for axes, panel, each in zip(self.axes, self.panels, insets, strict=True):
+        for axes, panel in zip(self.axes, self.panels, strict=True):
             self._set_limits(axes, panel, *axes.bbox.size)
             add_marks(axes, panel, self.lettering, MAX_DOTS // len(self.panels) if crowded else MAX_DOTS)
-            each.place(panel)
-        return self.canvas
+        return all(list(map(Insets.place, insets, self.panels)))
 
-    def _insets(self, index: int, legend: list[Mark]) -> Insets:
-        """Whether they fit is judged by the size that the panel is expected to have."""
-        panel, width, height = self.panels[index], self.panel_width, self.heights[index // self.columns]
-        if (given := self.style[look.HEIGHT]) is not None:
-            height *= max(given * POINTS_PER_MM - (3 + 3 * self.rows) * self.em, 1) / sum(self.heights)
+    def _insets(self, index: int, legend: list[Mark], size: Size) -> Insets:
+        panel, (width, height) = self.panels[index], size
         if panel.square:
             width = height = min(width, height)
         found = Insets.of(self.axes[index], panel, legend, self.figure.look, self.lettering, width)
@@ -147,8 +158,6 @@ class _Layout:
         for _ in range(4):
             for index, size in enumerate(sizes):
                 self._label(index, *size)
-            if self.shares_y:
-                self._label_all_rows(height)
             height = self._constrain(height)
             sizes, before = np.array([axes.bbox.size for axes in self.axes]), sizes
             if sizes.min() < 1.5 * self.em:
@@ -227,11 +236,6 @@ class _Layout:
             if axis.names:
                 found = [(at, name) for at, name in enumerate(axis.names) if at % stride == 0]
             drawn.set_ticks([at for at, _ in found], [lettering.fitted(text, room) for _, text in found])
-
-    def _label_all_rows(self, height: float) -> None:
-        text = self.lettering.fitted(self.panels[0].y.label, sum(self.heights), MAX_LINES)
-        middle = self.bottom + 2 * self.em + (sum(self.heights) + 2 * self.em * (self.rows - 1)) / 2
-        self.canvas.supylabel(text, y=min(middle / height, 0.5))
 
     def _paragraph(self, text: str, most: int = 99) -> Any:
         """Centred if it is one line."""

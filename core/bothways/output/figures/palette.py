@@ -30,9 +30,8 @@ def method_pen(method: str) -> Pen:
 
 def group_style(index: int) -> tuple[Pen, str]:
     """A pen and a marker shape. The pair repeats only after 36 groups."""
-    return Pen(COLOURS[index % len(COLOURS)], _DASHES[index // len(COLOURS) % SHAPES]), MARKERS[
-        index % SHAPES
-    ]
+    pen = Pen(COLOURS[index % len(COLOURS)], nth_dash(index // len(COLOURS)))
+    return pen, MARKERS[index % SHAPES]
 
 
 def scale_colour(share: float) -> str:

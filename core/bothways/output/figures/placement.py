@@ -24,6 +24,17 @@ LEGEND_PLACES = (
 )
 _BAND_COST = 0.5 / CELLS**2
 """Text may lie over a band, though it had better not."""
+MAX_POINTS_AVOIDED = 2000
+FEW_TEXTS = 30
+"""So few names are all wanted, even where they must cover a point."""
+_AROUND = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1))
+_SIDES = {
+    "left": np.array([[0, 0, 0, 0.3]]),
+    "center": np.array([[-0.5, 0, 0, 0.3], [-0.5, -1, 0, -0.3]]),
+    "right": np.array([[-1, 0, 0, 0.3], [-1, -1, 0, -0.3]]),
+    "beside": np.array([[(across - 1) / 2, (up - 1) / 2, across, 0.6 * up] for across, up in _AROUND]),
+}
+"""Where a text's corner may go: in its own widths and heights, and in gaps across and up."""
 
 Size = tuple[float, float]
 
@@ -114,28 +125,40 @@ def arrange(panel: Panel, box: Box, look: Look, equation: Size | None, legend: S
 
 @np.errstate(all="ignore")
 def text_corners(
-    texts: Texts, box: Box, frame: Size, sizes: Sequence[Size], gap: float
+    texts: Texts, panel: Panel, box: Box, frame: Size, sizes: Sequence[Size], gap: float
 ) -> dict[int, tuple[float, float]]:
     """The lower left corner of each text that has room, by its index, in the units of `frame`."""
     (x0, x1), (y0, y1) = box
-    points = np.column_stack([(texts.x - x0) / (x1 - x0), (texts.y - y0) / (y1 - y0)]) * frame
-    in_view = np.flatnonzero(((points >= -1) & (points <= np.add(frame, 1))).all(axis=1))
-    taken = np.hstack([points[in_view] - gap / 2, points[in_view] + gap / 2]).tolist()
-    found = {}
-    for index in in_view.tolist():
-        (x, y), (width, height) = points[index], sizes[index]
-        if texts.align != "beside":
-            left = x - width * {"left": 0, "center": 0.5, "right": 1}[texts.align]
-            found[index] = (max(min(left, frame[0] - width), 0), min(y + gap / 3, frame[1] - height))
-            continue
-        others = np.array(taken).T
-        for across, up in ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)):
-            left = x - width / 2 + across * (width / 2 + gap)
-            bottom = y - height / 2 + up * (height / 2 + 0.6 * gap)
-            right, top = left + width, bottom + height
-            touching = (others[0] < right) & (left < others[2]) & (others[1] < top) & (bottom < others[3])
-            if min(left, bottom, frame[0] - right, frame[1] - top) >= 0 and not touching.any():
-                found[index] = (left, bottom)
-                taken.append([left, bottom, right, top])
-                break
+
+    def in_frame(mark: Dots | Texts, stride: int = 1) -> Floats:
+        return (
+            np.column_stack([(mark.x[::stride] - x0) / (x1 - x0), (mark.y[::stride] - y0) / (y1 - y0)])
+            * frame
+        )
+
+    stride = panel.dot_count // MAX_POINTS_AVOIDED + 1
+    dots = np.vstack([np.empty((0, 2)), *(in_frame(mark, stride) for mark in panel.dots)])
+    points, taken, found = in_frame(texts), np.empty((0, 4)), {}
+    dots = np.hstack([dots - gap / 2, dots + gap / 2])
+    for index in np.flatnonzero(((points >= -1) & (points <= np.add(frame, 1))).all(axis=1)).tolist():
+        size = np.array(sizes[index])
+        corners = points[index] + _SIDES[texts.align] @ np.array(
+            [[size[0], 0], [0, size[1]], [gap, 0], [0, gap]]
+        )
+        inside = np.clip(corners, 0, np.maximum(frame - size, 0))
+        boxes = np.hstack([inside, inside + size])
+        covered = _overlaps(boxes, dots)
+        if texts.align == "beside":
+            covered[(_overlaps(boxes, taken) > 0) | (inside != corners).any(axis=1)] = np.inf
+            if covered.min() == np.inf or (covered.min() and len(points) > FEW_TEXTS):
+                continue
+        best = boxes[covered.argmin()]
+        found[index], taken = (best[0], best[1]), np.vstack([taken, best])
     return found
+
+
+def _overlaps(boxes: Floats, others: Floats) -> Floats:
+    """How many of the others each box touches. A row is left, bottom, right, top."""
+    left, bottom, right, top = boxes.T[..., None]
+    touching = (others[:, 0] < right) & (left < others[:, 2]) & (others[:, 1] < top) & (bottom < others[:, 3])
+    return np.asarray(touching.sum(axis=1), float)

@@ -68,7 +68,7 @@ def method_rules(fits: list[Fit], pen: Callable[[Fit], Pen]) -> list[Mark]:
 
 
 def grid_columns(panels: int) -> int:
-    return min(math.ceil(math.sqrt(panels * 1.3)), panels, 6) if panels != 4 else 2
+    return panels if panels < 4 else 2 if panels == 4 else min(math.ceil(math.sqrt(panels * 1.3)), 6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -287,9 +287,6 @@ class FitFigures:
             else mark
             for mark in marks
         ]
-
-    def caption(self) -> str:
-        return ""
 
     def main(self, progress: Progress) -> Figure:
         if self.grouped and self.display[look.SMALL_MULTIPLES]:
