@@ -39,8 +39,6 @@ def save_report(
 
     `project` holds any other analyses that their figures draw on.
     """
-    import typst
-
     ending(path, "report", [".pdf"])
     blocks: list[Block] = []
     for index, (analysis, result) in enumerate(entries):
@@ -49,11 +47,17 @@ def save_report(
         else:
             composer = Composer(present(result, analysis.display), analysis.styles, project or Project())
             blocks += _analysis(analysis, composer, part(progress, index, len(entries)))
+    typeset(title, blocks, path, contents=len(entries) != 1)
+
+
+def typeset(title: str, blocks: Sequence[Block], path: str | Path, contents: bool = False) -> None:
+    import typst
+
     # Figures go beside the JSON: escaping them all in one call would hold up every other thread.
     figures = {f"figure {index}": block["figure"] for index, block in enumerate(blocks) if "figure" in block}
     content = {
         "title": printable(title),
-        "contents": len(entries) != 1,
+        "contents": contents,
         "byline": f"Bothways {__version__} · {date.today().isoformat()}",
         "blocks": [{"figure": True} if "figure" in block else block for block in blocks],
     }
