@@ -65,7 +65,9 @@ def test_version_1_is_told_of_corrected_defaults_until_its_results_are_saved(tmp
         save_project(project.recording({job: result}), tmp_path / "a.bothways")
         return sum("have been corrected" in note.text for note in result.notes)
 
-    assert told(open_project(VERSION_1)) == 1
+    project = open_project(VERSION_1)
+    assert not any("corrected" in note.text for note in project.job(project.analyses[4]).run().notes)
+    assert told(project) == 1
     assert told(open_project(tmp_path / "a.bothways")) == 0
 
 

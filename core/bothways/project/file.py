@@ -215,9 +215,11 @@ def _analysis_entry(key: int, analysis: Analysis, record: Record | None) -> dict
 
 
 def _with_records(project: Project, manifest: Mapping[str, Any]) -> Project:
-    def record(version: str, headline: Mapping[str, Any], caution: str) -> Record:
-        values = {name: v if v is None or isinstance(v, str) else float(v) for name, v in headline.items()}
-        return Record(str(version), values, str(caution))
+    def record(version: str, headline: Mapping[str, Any] | None) -> Record:
+        values = headline and {
+            n: v if v is None or isinstance(v, str) else float(v) for n, v in headline.items()
+        }
+        return Record(str(version), None if values is None else dict(values))
 
     recorded = (
         replace(project.job(project.analyses[entry["id"]]), record=record(**entry["results"]))

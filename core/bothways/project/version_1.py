@@ -17,7 +17,7 @@ from bothways.analyses.batch import EVERY_DATASET, with_own_settings
 from bothways.data.dataset import Column, Dataset
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.project.project import Analysis, Project
+from bothways.project.project import Project
 from bothways.project.record import Record
 
 
@@ -49,11 +49,8 @@ def migrated(project: Project, manifest: Mapping[str, Any]) -> Project:
             settings |= implied(analysis.dataset, settings)
         styles = {page: _with_plain_labels(style) for page, style in analysis.styles.items()}
         project = project.with_analysis(key, replace(analysis, settings=settings, styles=styles))
-    recorded = (
-        replace(project.job(each), record=Record(str(manifest["written_by"]), {}, _CORRECTED))
-        for each in project.analyses.values()
-        if _may_have_changed(each)
-    )
+    record = Record(str(manifest["written_by"]), None)
+    recorded = (replace(project.job(each), record=record) for each in project.analyses.values())
     return replace(project, recorded=tuple(recorded))
 
 
@@ -62,19 +59,6 @@ def _with_plain_labels(style: Settings) -> Settings:
     return Settings(
         {key: v.replace("$", r"\$") if isinstance(v, str) else v for key, v in style.given.items()}
     )
-
-
-_CORRECTED = (
-    "Some defaults have been corrected since Bothways 1.0 saved this analysis, so its numbers may differ "
-    "from those that you saw then. The changelog lists each, with the option that gives the textbook value."
-)
-
-
-def _may_have_changed(analysis: Analysis) -> bool:
-    given = analysis.settings.given
-    by_errors = any(key.endswith(("_cv", "_sd_column", "_replicates")) for key in given)
-    by_default = given.get("interval", "default") == "default"
-    return analysis.kind in ("agree", "simulate") or by_errors or by_default
 
 
 # Version 1's guess at X and Y is part of what its files mean, so it stays as it was.

@@ -78,18 +78,18 @@ class CalibrationPresentation(FitPresentation[CalibrationResult]):
                     when_empty="Type readings on the right, or add rows that have a Y and no X.",
                 ),
                 Page(
-                    "standards",
-                    "Standards",
-                    self._recoveries,
-                    lambda progress: [self._standards()],
-                    in_terminal=True,
-                ),
-                Page(
                     "limits",
                     "Limits",
                     tables=lambda progress: self._limits(),
                     in_terminal=True,
                     when_empty="Limits need three or more standards that scatter about a sloping line.",
+                ),
+                Page(
+                    "standards",
+                    "Standards",
+                    self._recoveries,
+                    lambda progress: [self._standards()],
+                    in_terminal=True,
                 ),
             ]
         details = Page("details", "Details", tables=lambda progress: [self.results()], in_report=False)
