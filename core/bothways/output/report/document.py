@@ -77,7 +77,7 @@ def _analysis(analysis: Analysis, composer: Composer, progress: Progress) -> lis
     batch = presentation if isinstance(presentation, BatchPresentation) else None
     methods, references = presentation.methods_paragraph()
     title = f"{analysis.name}: {presentation.subject}"
-    to_sign = verification(title, presentation, progress)
+    to_sign = verification(title, presentation, analysis.styles, progress)
     blocks = to_sign or [
         heading(title, 1),
         *_findings(composer, unwatched if batch else progress),

@@ -1,6 +1,6 @@
 """A method comparison as a document to sign: a first page that stands alone, then each part."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from bothways.analyses.agree.agreement import Agreement
@@ -27,16 +27,21 @@ from bothways.output.report.tables import table_blocks
 from bothways.output.tables.table import Table, words
 from bothways.output.text import printable
 from bothways.progress import Progress, part
+from bothways.project.style import OF_AXES, OF_BANDS, OF_LINES, OF_POINTS
 
 MAX_PARTS = 200
 ROW_OF_PANELS_MM = 72.0
 
 
-def verification(title: str, presentation: Presentation[Result], progress: Progress) -> list[Block] | None:
+def verification(
+    title: str, presentation: Presentation[Result], styles: Mapping[str, Settings], progress: Progress
+) -> list[Block] | None:
     """None for any other analysis, and for a lone comparison with nothing to judge or to fill in."""
+    # A label or an axis's range suits only the figure that it was given for.
+    style = styles.get("plot", Settings()).only((*OF_POINTS, *OF_LINES, *OF_BANDS, *OF_AXES))
     if isinstance(presentation, Overview):
         return _document(
-            title, presentation, presentation.heading, presentation.parts, presentation.part, progress
+            title, presentation, presentation.heading, presentation.parts, presentation.part, style, progress
         )
     if not isinstance(presentation, AgreePresentation):
         return None
@@ -45,7 +50,7 @@ def verification(title: str, presentation: Presentation[Result], progress: Progr
         return None
     parts = {result.observations.y.name: presentation.agreement}
     one = AgreePresentation(result.part(presentation.agreement), presentation.display)
-    return _document(title, presentation, "Y", parts, lambda name: one, progress)
+    return _document(title, presentation, "Y", parts, lambda name: one, style, progress)
 
 
 def _document(
@@ -54,6 +59,7 @@ def _document(
     what: str,
     parts: dict[str, Agreement],
     open_part: Callable[[str], AgreePresentation],
+    style: Settings,
     progress: Progress,
 ) -> list[Block]:
     settings = whole.result.settings
@@ -72,7 +78,7 @@ def _document(
     ]
     names = list(parts)[:MAX_PARTS]
     for index, name in enumerate(names):
-        blocks += _part(name, open_part(name), part(progress, index, len(names)))
+        blocks += _part(name, open_part(name), style, part(progress, index, len(names)))
     if len(parts) > MAX_PARTS:
         blocks.append(paragraph(f"Only the first {MAX_PARTS} of {len(parts):,} have pages of their own."))
     blocks.append(heading("How the results were found", 1, listed=False))
@@ -93,7 +99,7 @@ def _is_for_the_assessor(note: Note) -> bool:
     return _lists_rows_left_out(note) or (note.warning and not (note.action and note.action.changes))
 
 
-def _part(name: str, one: AgreePresentation, progress: Progress) -> list[Block]:
+def _part(name: str, one: AgreePresentation, style: Settings, progress: Progress) -> list[Block]:
     agreement, observations = one.agreement, one.result.observations
     tables, panels = one.summary(), list(one.against_identity(progress).panels)
     later: list[Table] = []
@@ -114,7 +120,7 @@ def _part(name: str, one: AgreePresentation, progress: Progress) -> list[Block]:
     return [
         heading(f"{name}: {verdict}" if verdict else name, 1, listed=False),
         *(block for table in tables for block in table_blocks(table)),
-        picture(figure, Settings(), 14 + ROW_OF_PANELS_MM * -(-len(panels) // 2)),
+        picture(figure, style, 14 + ROW_OF_PANELS_MM * -(-len(panels) // 2)),
         *notes([note for note in one.result.notes if not _lists_rows_left_out(note)]),
         *(block for table in later for block in table_blocks(table)),
     ]
