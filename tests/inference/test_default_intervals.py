@@ -76,6 +76,15 @@ def test_a_time_series(x_is_time):
     assert 0.92 <= covers("y-on-x", draw) <= 0.98
 
 
+def test_few_subjects_over_two_decades_with_a_constant_cv():
+    def draw(rng):
+        subjects = np.repeat(np.arange(20), 3)
+        x = 10 ** rng.uniform(0, 2, 20)[subjects]
+        return Points(x, 2 * x * rng.normal(rng.normal(1, 0.05, 20)[subjects], 0.02), subjects=subjects)
+
+    assert 0.92 <= covers("y-on-x", draw, 1000) <= 0.98
+
+
 def test_a_time_column_matters_only_if_the_residuals_follow_it():
     def fit(y):
         times = Column("when", 3600.0 * np.arange(36), is_time=True)
@@ -119,7 +128,7 @@ def test_the_slope_test_and_predictions_follow_the_interval(method, options):
         assert fit_by(method, X, Y, test_slope=end, **options).slope_test.p_value == approx(0.05)
     for y in (5.0, 150.0):
         low, high = fit.band().x_limits_at(y)
-        assert (fit.band().limits_at(low)[1], fit.band().limits_at(high)[0]) == approx((y, y), rel=0.01)
+        assert (fit.band().limits_at(low)[1], fit.band().limits_at(high)[0]) == approx((y, y), rel=1e-3)
 
 
 def test_yorks_limits_are_where_the_score_reaches_z():
@@ -157,8 +166,10 @@ def test_a_cv_in_y_gives_the_gamma_regression():
 
 @pytest.mark.parametrize("method", [m.id for m in METHODS.values() if "jackknife" in m.intervals])
 def test_subjects_are_left_out_one_at_a_time(method):
-    fit = fit_by(method, X, Y, subject=SUBJECTS)
-    slopes = [fit_by(method, X[k != SUBJECTS], Y[k != SUBJECTS], interval="none").slope for k in range(8)]
+    x = np.linspace(10, 100, 36)
+    y = 2 * x + 5 * NOISE[1]
+    fit = fit_by(method, x, y, subject=SUBJECTS)
+    slopes = [fit_by(method, x[k != SUBJECTS], y[k != SUBJECTS], interval="none").slope for k in range(8)]
     half = stats.t.ppf(0.975, 7) * np.sqrt(7 * np.var(slopes))
     assert fit.slope_ci == approx((fit.slope - half, fit.slope + half), rel=1e-7)
     assert "8 subjects" in fit.interval_reason

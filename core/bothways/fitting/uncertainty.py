@@ -123,13 +123,14 @@ class Normal(Uncertainty):
         return self.line.y_at(x) - half, self.line.y_at(x) + half
 
     def x_limits_at(self, y: Value, scatter: Value = 0.0) -> Limits:
-        """Fieller's theorem: the roots of (y − ŷ(x))² = t²·var(x), with x measured from the estimate."""
+        return self.fieller_limits(y, scatter, self.critical)
+
+    @np.errstate(all="ignore")
+    def fieller_limits(self, y: Value, scatter: Value, t: Value) -> Limits:
+        """The roots of (y − ŷ(x))² = t²·var(x), with x measured from the estimate."""
         x = self.line.x_at(y)
-        t = self.critical_at(x)
         t_over_b, scatter = np.divide(t, self.line.slope), scatter * (self.critical_for_points / t)
         g = (t_over_b * self.slope_se) ** 2
-        if not abs(self.critical * self.slope_se) < abs(self.line.slope) or not np.all(g < 1):
-            return np.full_like(x, -math.inf), np.full_like(x, math.inf)
         lean = (
             t_over_b
             * self.slope_se
@@ -137,7 +138,7 @@ class Normal(Uncertainty):
             * (self.correlation * self.height_se + self.slope_se * (x - self.line.x))
         )
         half = np.hypot(lean, np.sqrt(1 - g) * t_over_b * np.hypot(self.se_at(x), scatter))
-        return x + (lean - half) / (1 - g), x + (lean + half) / (1 - g)
+        return ordered(x + (lean - half) / (1 - g), x + (lean + half) / (1 - g), g < 1)
 
     def edge(self, angles: Floats) -> Line:
         """The lines round the ellipse whose extremes are the limits of the slope and of every height."""

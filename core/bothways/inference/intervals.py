@@ -15,7 +15,7 @@ from bothways.fitting.uneven_scatter import may_be_uneven, scatter_pattern
 from bothways.inference.bootstrap import BLOCK_LENGTH, RESAMPLES, bootstrap
 from bothways.inference.dependence import by_subject, clear_dependence_in_time, time_series
 from bothways.inference.jackknife import jackknife
-from bothways.inference.sandwich import sandwich
+from bothways.inference.sandwich import allowing_for_leverage, sandwich
 from bothways.options import SEED, Kind, Option, Settings
 
 LEVEL = Option(
@@ -100,7 +100,9 @@ def uncertainty_of(method: Method, problem: Problem, line: Line, kind: str = "")
     if kind in RESAMPLED:
         return bootstrap(method, problem, line, level, kind)
     if kind == "jackknife" and points.clusters is not None:
-        return by_subject(method, problem, line, level)
+        by_subjects = by_subject(method, problem, line, level)
+        uneven = _checks_scatter(method) and scatter_pattern(points, line).is_uneven
+        return allowing_for_leverage(points, by_subjects) if uneven else by_subjects
     formula = method.formula(kind)
     return formula(problem, line, level) if formula else _GENERAL[kind](method, problem, line, level)
 

@@ -65,9 +65,10 @@ def adjust(points: Points, line: Line, unit: float) -> tuple[Value, Value]:
 def fit(problem: Problem) -> Line:
     """York's line for these errors. It starts among the low points, which have most weight."""
     points = problem.points
-    (x_cv, y_cv), (vx, vy), (ux, uy) = _cvs(points), _variances(points), points.units
+    (x_cv, y_cv), (ux, uy) = _cvs(points), points.units
     start = _first_line(points, x_cv * points.x.mean(axis=0), y_cv * points.y.mean(axis=0))
     if np.isfinite(start.slope).any():
+        vx, vy = _variances(points)
         weights = 1 / (vx * (points.x / ux) ** 2 + vy * (points.y / uy) ** 2)
         low = measure(points.x, points.y, points.through_origin, weights)
         start = Line(low.x, low.y, start.slope)

@@ -49,8 +49,8 @@ class Error:
         return replace(self, sd=self.cv * np.abs(values)) if self.proportional and self.cv else self
 
     def sd_near(self, values: Value) -> Value:
-        """For new points with these values."""
-        return self.cv * np.abs(values) if self.proportional and self.cv else self.rms
+        """For new points with these values. A few huge errors say little of those, hence the median."""
+        return self.cv * np.abs(values) if self.proportional and self.cv else np.median(self.sd)
 
     @cached_property
     def rms(self) -> Value:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from bothways.arrays import Indices
 from bothways.data.dataset import Column, Dataset
 from bothways.options import Kind, Option
 from bothways.points.error_columns import spaced
@@ -26,7 +27,7 @@ _NAMES_A_SUBJECT = re.compile(
 MIN_SUBJECTS = 3
 
 
-def repeating_identifier(dataset: Dataset, rows: np.ndarray, taken: set[str]) -> tuple[Column, int] | None:
+def repeating_identifier(dataset: Dataset, rows: Indices, taken: set[str]) -> tuple[Column, int] | None:
     """A column that seems to name subjects, with how many there are, if a tenth of `rows` are repeats."""
     found = []
     for column in dataset.columns:

@@ -20,28 +20,42 @@ _SHOW = Action("Show the diagnostics", page="diagnostics")
 _FREE = Action("Fit an intercept", {THROUGH_ORIGIN.key: False})
 
 
-def about_the_design(observations: Observations) -> Iterator[Note]:
+def about_the_origin(observations: Observations) -> Iterator[Note]:
     settings = observations.settings
     if settings[THROUGH_ORIGIN] and (settings[X.log] or settings[Y.log]):
         x, y = (int(settings[variable.log]) for variable in (X, Y))
         text = f"On a log axis the origin is at 1, so the line goes through ({x}, {y}), in whatever units."
         yield Note(text, _FREE, warning=True)
-    taken = {observations.x.name, observations.y.name, settings[GROUP] or ""}
-    if settings[SUBJECT] is None:
-        # Rows in different groups are fitted apart, so only repeats within one count.
-        largest = observations.largest_group()
-        if found := repeating_identifier(observations.dataset, largest.rows, taken):
-            column, count = found
-            yield Note(
-                f"{column.name} repeats: {len(largest.rows):,} rows have {count:,} different values. "
-                "If these are repeated measures, the intervals are too narrow.",
-                Action(f"Use {column.name} as the subject", {SUBJECT.key: column.name}),
-                warning=True,
-            )
 
 
-def about_the_points(observations: Observations, fits: list[Fit], checks_shape: bool) -> Iterator[Note]:
-    """`fits` share their points. Without `checks_shape`, curves and outliers are left to the caller."""
+def offer_of_subject(observations: Observations) -> Note | None:
+    settings = observations.settings
+    if settings[SUBJECT] is not None:
+        return None
+    # Rows in different groups are fitted apart, so only repeats within one count.
+    rows, taken = (
+        observations.largest_group().rows,
+        {observations.x.name, observations.y.name, settings[GROUP] or ""},
+    )
+    found = repeating_identifier(observations.dataset, rows, taken)
+    if found is None:
+        return None
+    column, count = found
+    return Note(
+        f"{column.name} repeats: {len(rows):,} rows have {count:,} different values. "
+        "If these are repeated measures, the intervals are too narrow.",
+        Action(f"Use {column.name} as the subject", {SUBJECT.key: column.name}),
+        warning=True,
+    )
+
+
+def about_the_points(
+    observations: Observations, fits: list[Fit], checks_shape: bool, has_subjects: bool
+) -> Iterator[Note]:
+    """`fits` share their points. Without `checks_shape`, curves and outliers are left to the caller.
+
+    `has_subjects` says that a note already offers them, which would explain dependent rows.
+    """
     lead = next((fit for fit in fits if fit.definition.weights), fits[0])
     points, settings, checks = lead.points, observations.settings, Checks(lead)
     if points.through_origin and not (settings[X.log] or settings[Y.log]) and all(map(_has_intercept, fits)):
@@ -63,7 +77,9 @@ def about_the_points(observations: Observations, fits: list[Fit], checks_shape: 
             Action(f"Exclude row {number}", exclude=(int(row[0]),)),
             warning=True,
         )
-    allowed_for = points.clusters is not None or lead.interval in ("block-bootstrap", "time-series")
+    allowed_for = (
+        has_subjects or points.clusters is not None or lead.interval in ("block-bootstrap", "time-series")
+    )
     if not allowed_for and (rho := checks.serial()) is not None:
         advice = " If the rows fall into groups or subjects, name their column." if lead.group is None else ""
         yield Note(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bothways.analyses.choice import add_method, method_for_errors, mixes_units
-from bothways.analyses.fit.assumptions import about_the_design, about_the_points
+from bothways.analyses.fit.assumptions import about_the_origin, about_the_points, offer_of_subject
 from bothways.analyses.result import Action, Note
 from bothways.fitting.chi_square import SCALE_ERRORS
 from bothways.fitting.distributions import has_clear_sign
@@ -27,7 +27,13 @@ MAX_GROUPS_CHECKED = 12
 
 
 def fit_notes(observations: Observations, fits: list[Fit], checks_shape: bool) -> list[Note]:
-    notes = [*_about_the_choice(observations, fits), *about_the_design(observations), *line_notes(fits)]
+    subject = offer_of_subject(observations)
+    notes = [
+        *filter(None, [subject]),
+        *_about_the_choice(observations, fits),
+        *about_the_origin(observations),
+        *line_notes(fits),
+    ]
     by_group: dict[str | None, list[Fit]] = {}
     for fit in fits:
         if not fit.error:
@@ -53,7 +59,7 @@ def fit_notes(observations: Observations, fits: list[Fit], checks_shape: bool) -
         prefix = "" if group is None else f"Group {group}: "
         found = [
             *([] if group in weak or not checks_shape else _about_weak_correlation(lines)),
-            *about_the_points(observations, lines, checks_shape),
+            *about_the_points(observations, lines, checks_shape, subject is not None),
         ]
         notes += [replace(note, text=prefix + note.text) for note in found]
     return notes
@@ -108,6 +114,8 @@ def line_notes(fits: list[Fit]) -> Iterator[Note]:
     for (text, warning), (about, action) in said.items():
         groups = [fit.group for fit in about if fit.group is not None]
         who = listed([fit.title for fit in about]) + (f" in group {listed(groups)}" if groups else "")
+        if len(about) == len(fits) and len(one_of_each) > 2:
+            who = "All lines"
         yield Note(
             f"{who}: {text[0].lower() if text[1] != ' ' or text[0] == 'A' else text[0]}{text[1:]}",
             action,
@@ -145,7 +153,7 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
             fit.interval_reason,
             Action("Use the analytic one", {INTERVAL.key: "analytic"}) if textbook else None,
         )
-    elif fit.points.clusters is not None and fit.interval in ("analytic", "score"):
+    elif _ignores_subjects(fit):
         yield Note(
             f"The {fit.interval} interval takes no account of the subjects.",
             Action("Allow for them", {INTERVAL.key: None}),
@@ -160,6 +168,13 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
         )
     yield from _about_goodness_of_fit(fit, fits)
     yield from map(Note, fit.definition.remarks(fit.problem, fit.line))
+
+
+def _ignores_subjects(fit: Fit) -> bool:
+    if fit.points.clusters is None or fit.interval in (None, "jackknife", "bootstrap", "bca"):
+        return False
+    # A method that has no jackknife allows for them in its usual interval.
+    return "jackknife" in fit.definition.intervals or fit.interval != fit.definition.intervals[0]
 
 
 def _about_goodness_of_fit(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
