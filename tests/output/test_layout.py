@@ -138,3 +138,9 @@ def test_a_name_too_long_for_its_lines_keeps_both_ends():
 def test_log_ticks_span_the_axis_in_the_original_units():
     assert [label for _, label in ticks(1.69, 2.55, True, 80)] == ["50", "70", "100", "150", "200", "300"]
     assert ticks(-3.2, 0.2, True, 35) == [(-3, "0.001"), (-2, "0.01"), (-1, "0.1"), (0, "1")]
+
+
+def test_each_row_of_panels_names_its_categories():
+    canvas = laid_out(figures("simulate")[0], width=84)
+    rows = {round(axes.bbox.y0) for axes in canvas.axes}
+    assert [each.get_text() for each in texts(canvas)].count("Y on X") == len(rows) > 1

@@ -136,6 +136,9 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             (new.label, new.log, new.time) == (old.label, old.log, old.time)
             for new, old in ((panel.x, self.panel.x), (panel.y, self.panel.y))
         )
+        # While the dial turns, a legend that came and went would make the plot jump.
+        stays_out = same and look == self.look and 0 < len(self.legend.lines) <= len(legend) + 1
+        stays_out = stays_out and not self.legend.isVisibleTo(self.view)
         limits_changed = look.limits != self.look.limits
         kept = self.box() if self.zoomed and same and not limits_changed else None
         self.panel, self.scales, self.zoomed = (
@@ -170,7 +173,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
             self.dots.clear()
         self.dots.display(lambda: panel.dots, panel.dot_count, self.scales)
         self._place_rules()
-        self._arrange()
+        self._arrange(stays_out)
         self.resting.start()
 
     def stop(self) -> None:
@@ -250,14 +253,14 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         edges = [edge for mark in self.panel.marks if isinstance(mark, Band) for edge in mark.edges]
         return [*edges, *(mark for mark in self.panel.marks if isinstance(mark, Curve))]
 
-    def _arrange(self) -> None:
+    def _arrange(self, legend_stays_out: bool = False) -> None:
         """Not while panning, under which the text should hold still."""
         box = self.words.box = self.box()
         self.words.lay_out()
         places = arrange(self.panel, box, self.look, self.equation.shares, self.legend.shares)
         was_inside = self.legend.isVisibleTo(self.view)
         self.equation.put(places.equation)
-        self.legend.put(places.legend if places.legend_is_clear else None)
+        self.legend.put(places.legend if places.legend_is_clear and not legend_stays_out else None)
         if was_inside != self.legend.isVisibleTo(self.view):
             self.arranged.emit()
 

@@ -1,6 +1,7 @@
 """A figure on matplotlib's Axes, at the size asked for. Lengths are in points."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,9 @@ def draw(figure: Figure, style: Settings) -> Canvas:
 
 
 def _alike(axes: list[Axis]) -> bool:
-    return len(axes) > 1 and None not in axes[0].limits and len(set(axes)) == 1
+    return (
+        len(axes) > 1 and None not in axes[0].limits and len({replace(each, names=()) for each in axes}) == 1
+    )
 
 
 class _Layout:
@@ -63,8 +66,10 @@ class _Layout:
         lettered = bool(self.panels[0].letter)
         self.shares_x = figure.share_x or (not lettered and _alike([panel.x for panel in self.panels]))
         self.shares_y = not lettered and _alike([panel.y for panel in self.panels])
+        if self.shares_y:
+            self.panels = [replace(panel, y=self.panels[0].y) for panel in self.panels]
         long_titles = self.lettering.width(*(panel.title for panel in self.panels)) > 16 * self.em
-        narrowest = (18 if not self.shares_y else 12 if long_titles else 9) * self.em
+        narrowest = (18 if not self.shares_y else 12 if long_titles else 10.5) * self.em
         names = min(self.lettering.width(*self.panels[0].y.names), 0.35 * self.room)
         self.columns = max(1, min(figure.columns, int((self.room - names) / narrowest)))
         self.rows = math.ceil(len(self.panels) / self.columns)
@@ -81,6 +86,7 @@ class _Layout:
         FigureCanvasAgg(self.canvas)
         grid = self.canvas.add_gridspec(self.rows, self.columns, height_ratios=self.heights)
         self.axes = [self.canvas.add_subplot(grid[index]) for index in range(len(self.panels))]
+        self.canvas.align_ylabels(self.axes)
         self.top = self.bottom = 0.0
 
     def finish(self, expected: list[Size] | None) -> bool:

@@ -29,9 +29,9 @@ FEW_TEXTS = 30
 """So few names are all wanted, even where they must cover a point."""
 _AROUND = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1))
 _SIDES = {
-    "left": np.array([[0, 0, 0, 0.3]]),
-    "center": np.array([[-0.5, 0, 0, 0.3], [-0.5, -1, 0, -0.3]]),
-    "right": np.array([[-1, 0, 0, 0.3], [-1, -1, 0, -0.3]]),
+    "left": np.array([[0, 0, 0, 0.45]]),
+    "center": np.array([[-0.5, 0, 0, 0.45], [-0.5, -1, 0, -0.45]]),
+    "right": np.array([[-1, 0, 0, 0.45], [-1, -1, 0, -0.45]]),
     "beside": np.array([[(across - 1) / 2, (up - 1) / 2, across, 0.6 * up] for across, up in _AROUND]),
 }
 """Where a text's corner may go: in its own widths and heights, and in gaps across and up."""
@@ -130,16 +130,16 @@ def text_corners(
     """The lower left corner of each text that has room, by its index, in the units of `frame`."""
     (x0, x1), (y0, y1) = box
 
-    def in_frame(mark: Dots | Texts, stride: int = 1) -> Floats:
-        return (
-            np.column_stack([(mark.x[::stride] - x0) / (x1 - x0), (mark.y[::stride] - y0) / (y1 - y0)])
-            * frame
-        )
+    def in_frame(x: Floats, y: Floats) -> Floats:
+        return np.column_stack([(x - x0) / (x1 - x0), (y - y0) / (y1 - y0)]) * frame
 
     stride = panel.dot_count // MAX_POINTS_AVOIDED + 1
-    dots = np.vstack([np.empty((0, 2)), *(in_frame(mark, stride) for mark in panel.dots)])
-    points, taken, found = in_frame(texts), np.empty((0, 4)), {}
-    dots = np.hstack([dots - gap / 2, dots + gap / 2])
+    avoided = [in_frame(mark.x[::stride], mark.y[::stride]) for mark in panel.dots]
+    rules = [mark for mark in panel.marks if isinstance(mark, Rule) and texts.align == "beside"]
+    avoided += [in_frame(*_along(*np.array(rule.across(*box)))) for rule in rules if rule.pen.width > 1]
+    dots = np.vstack([np.empty((0, 2)), *avoided])
+    dots = np.hstack([dots - gap / 3, dots + gap / 3])
+    points, taken, found = in_frame(texts.x, texts.y), np.empty((0, 4)), {}
     for index in np.flatnonzero(((points >= -1) & (points <= np.add(frame, 1))).all(axis=1)).tolist():
         size = np.array(sizes[index])
         corners = points[index] + _SIDES[texts.align] @ np.array(
