@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 from pypdf import PdfReader
 from pypdf.generic import DictionaryObject
+from scipy.optimize import minimize_scalar
 
 import bothways
 from bothways.data.times import TimeScale
 from bothways.options import Settings
 from bothways.output.figures import maths
-from bothways.output.figures.figure import Axis, Rule
+from bothways.output.figures.figure import Axis, Curve, Rule
 from bothways.output.figures.ticks import axis_ticks
 from bothways.output.pages.presentations import present
 from bothways.progress import unwatched
@@ -231,3 +232,11 @@ def test_styles_and_overlays_reach_the_report(tmp_path):
         for each in colours("a.pdf") - colours("b.pdf")
     }
     assert added == {(255, 0, 0), (213, 94, 0)}
+
+
+def test_parallel_lines_have_the_likeliest_slope_when_each_group_has_its_own_variance():
+    x, y, site = (np.array(table()[name]) for name in ("mass", "length", "site"))
+    common = minimize_scalar(lambda b: sum(np.log((y - b * x)[site == each].var()) for each in set(site))).x
+    marks = figure_of(fit(group="site", interval="analytic"), parallel_lines=True).panels[0].marks
+    slopes = [np.diff(mark.y[:2])[0] / np.diff(mark.x[:2])[0] for mark in marks if isinstance(mark, Curve)]
+    assert slopes == pytest.approx([common] * 3, rel=1e-6)
