@@ -221,6 +221,10 @@ def test_weights_are_relative(options, weights):
     assert fit.r_squared == approx(1 - weights @ (Y - np.polyval(line, X)) ** 2 / total)
 
 
+def test_the_optimiser_minimises_the_weighted_squares():
+    assert "Converged" in repr(bothways.optimise(X, Y, method="y-on-x", weights="1/x2"))
+
+
 def test_rows_that_cannot_be_weighed():
     found = bothways.fit([0, 1, 2, 4], [0.1, 1, 2.1, 3.9], weights="1/x").as_json()
     assert found["left_out"] == [{"reason": "x is 0, which 1/x cannot weigh", "rows": [1]}]

@@ -163,3 +163,21 @@ def test_resamples_with_no_line_are_counted():
     failed = found.as_json()["fits"][0]["failed_resamples"]
     # One resample in 64 draws a single point four times.
     assert 70 < failed < 130 and any(f"{failed} resamples defined no line" in note for note in found.notes)
+
+
+@every_case
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"subject": 3},
+        {"subject": 1},
+        {"interval": "time-series"},
+        {"interval": "sandwich"},
+        {"weights": "1/y2"},
+    ],
+    ids=str,
+)
+def test_the_other_intervals_give_limits_or_a_reason(x, y, options):
+    if "subject" in options:
+        options = {"subject": np.arange(len(x)) % options["subject"]}
+    check(analyse("fit", x, y, method=list(METHODS), x_cv=0.03, y_cv=0.04, **QUESTIONS, **options))

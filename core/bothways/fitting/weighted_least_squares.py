@@ -8,7 +8,7 @@ from bothways.arrays import Value
 from bothways.fitting import chi_square
 from bothways.fitting.findings import Inputs, Statistic
 from bothways.fitting.line import Line
-from bothways.fitting.method import RESAMPLED, Invariance, Method, vertically
+from bothways.fitting.method import RESAMPLED, Direction, Invariance, Method
 from bothways.fitting.problem import Problem
 from bothways.fitting.proportional import at_fitted_values, settle
 from bothways.fitting.reweighted import Reweighted
@@ -49,6 +49,10 @@ def _fit(problem: Problem) -> Line:
 ESTIMATOR = Reweighted(_fit, _adjust)
 
 
+def direction(problem: Problem, line: Line) -> Direction:
+    return 0.0, chi_square.direction(problem, line)[1], 0.0
+
+
 def _scale(problem: Problem, line: Line) -> float:
     """s = √(Σw(y − a − bx)² / (n − 2)), the SD of a point of weight 1."""
     assert isinstance(line, chi_square.ChiSquareLine)
@@ -84,12 +88,13 @@ _WITH_RELATIVE_WEIGHTS = Method(
     reference="Aitken AC (1936). On least squares and linear combination of observations. Proceedings of the "
     "Royal Society of Edinburgh 55, 42–48.",
     estimator=ESTIMATOR,
-    direction=vertically,
+    direction=direction,
     analytic=_analytic,
     intervals=("analytic", "jackknife", *RESAMPLED),
     uses=Inputs(weights=True),
     invariance=Invariance.UNITS,
     one_sided=True,
+    minimises_distances=True,
     weights=chi_square.weights,
     reading_sds=_reading_sds,
     statistics=lambda problem, line: [Statistic("weighted_residual_sd", _scale(problem, line))],

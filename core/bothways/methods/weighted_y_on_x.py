@@ -3,7 +3,7 @@
 from bothways.fitting import chi_square
 from bothways.fitting.findings import ErrorForm, Inputs
 from bothways.fitting.method import RESAMPLED, Invariance, Method
-from bothways.fitting.weighted_least_squares import ESTIMATOR, with_relative_weights
+from bothways.fitting.weighted_least_squares import ESTIMATOR, direction, with_relative_weights
 from bothways.points.points import Known
 
 METHOD = Method(
@@ -14,7 +14,7 @@ METHOD = Method(
     use_when="You calibrate against exact standards, and some readings are more precise than others.",
     reference="ISO/TS 28037:2010. Determination and use of straight-line calibration functions.",
     estimator=ESTIMATOR,
-    direction=lambda problem, line: (0.0, chi_square.direction(problem, line)[1], 0.0),
+    direction=direction,
     analytic=chi_square.analytic,
     intervals=("analytic", "jackknife", *RESAMPLED),
     options=(chi_square.SCALE_ERRORS,),
