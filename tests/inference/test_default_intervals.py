@@ -193,6 +193,10 @@ def test_every_method_can_treat_its_rows_as_a_time_series(method):
     assert fit.interval == "time-series" and fit.slope_ci[0] < fit.slope < fit.slope_ci[1]
 
 
+def test_a_simulation_takes_the_time_series_interval():
+    assert bothways.simulate(method="y-on-x", interval="time-series", replicates=50).methods[0].coverage > 0.8
+
+
 def test_an_identifier_that_repeats_is_offered_as_the_subject():
     def offers(ids, **options):
         notes = bothways.fit("x", "y", data={"Patient ID": ids, "x": X, "y": Y}, **options).result.notes

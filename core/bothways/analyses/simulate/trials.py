@@ -91,7 +91,7 @@ def run_trials(
 
 
 def _fits_many(method: Method, settings: Settings) -> bool:
-    return method.estimator.broadcasts and interval_kind(method, settings) not in RESAMPLED
+    return method.estimator.broadcasts and interval_kind(method, settings) not in (*RESAMPLED, "time-series")
 
 
 @np.errstate(all="ignore")
