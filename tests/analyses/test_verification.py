@@ -202,17 +202,3 @@ def test_the_report_opens_with_what_is_signed(tmp_path):
     assert len(rest) <= 9 and "P130" not in " ".join(rest)
     assert sum("Rows left out" in page for page in rest) == 1
     assert " ".join(pages_of(verify(list_samples=True), tmp_path)).count("P130") == 4
-
-
-def test_the_laboratorys_month(shared, tmp_path):
-    import polars as pl
-
-    results = pl.read_csv(shared / "faults/laboratory-january.csv", infer_schema=False)
-    paired = results.pivot(
-        "Instrument", index=["Sample ID", "Analyte"], values="Result", aggregate_function="last"
-    )
-    paired.write_csv(tmp_path / "paired.csv")
-    criteria = shared / "faults/laboratory-criteria.csv"
-    found = bothways.agree("Current", "New", data=tmp_path / "paired.csv", group="Analyte", criteria=criteria)
-    pages = pages_of(found, tmp_path)
-    assert len(pages) <= 14 and "Creatinine: not acceptable" in pages[0] and "Glucose: S1021" in pages[0]

@@ -121,3 +121,25 @@ def test_the_ready_made_row_judges_a_sensor(user):
     user.expect(fill)
     user.press("Table…")
     assert [row["Criterion"] for row in user.table()] == ["Slope", "Intercept", "R²", "RMSE"]
+
+
+def test_from_a_laboratorys_export_to_the_report(user, shared, tmp_path):
+    def pair(dialog):
+        user.wait()
+        user.press("Use the last", dialog)
+        user.wait()
+        user.press("Pair", dialog)
+
+    def fill(dialog):
+        user.name_file(shared / "faults/laboratory-criteria.csv")
+        user.press("Import…", dialog)
+        user.press("Use", dialog)
+
+    user.expect(pair)
+    user.drop(shared / "faults/laboratory-january.csv")
+    user.expect(fill)
+    user.press("Table…")
+    user.name_file(tmp_path / "report.pdf")
+    user.press("Report")
+    pages = [page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages]
+    assert len(pages) <= 14 and "Creatinine: not acceptable" in pages[0] and "Glucose: S1021" in pages[0]
