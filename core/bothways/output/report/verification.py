@@ -12,6 +12,7 @@ from bothways.analyses.agree.options import (
     TARGET_OPTIONS,
     VERDICT_OPTIONS,
 )
+from bothways.analyses.data_notes import data_notes
 from bothways.analyses.result import Note, Result
 from bothways.options import Settings
 from bothways.output.figures.figure import Figure
@@ -26,7 +27,7 @@ from bothways.output.report.blocks import Block, heading, notes, paragraph, pict
 from bothways.output.report.tables import table_blocks
 from bothways.output.tables.table import Table, words
 from bothways.output.text import printable
-from bothways.progress import Progress, part
+from bothways.progress import Progress, part, unwatched
 from bothways.project.style import OF_AXES, OF_BANDS, OF_LINES, OF_POINTS
 
 MAX_PARTS = 200
@@ -66,6 +67,10 @@ def _document(
     outcomes = [
         {"outcome": outcome and outcome.name, "text": printable(text)} for outcome, text in conclusion(parts)
     ]
+    # What concerns the whole data set is said once, on the first page.
+    of_the_data = data_notes(whole.result.observations)
+    general = [note for note in whole.result.notes if note in of_the_data]
+    cautions = [note for note in whole.result.notes if _is_caution(note) and note not in general]
     blocks = [
         heading(title, 1),
         paragraph(whole.headline),
@@ -73,18 +78,20 @@ def _document(
         heading("Conclusion"),
         {"outcomes": outcomes},
         *table_blocks(overview_table(what, parts)),
-        *notes([note for note in whole.result.notes if _is_for_the_assessor(note)]),
+        *notes(cautions + general),
         {"signatures": ["Performed by", "Reviewed by"]},
     ]
     names = list(parts)[:MAX_PARTS]
     for index, name in enumerate(names):
-        blocks += _part(name, open_part(name), style, part(progress, index, len(names)))
+        blocks += _part(name, open_part(name), general, style, part(progress, index, len(names)))
     if len(parts) > MAX_PARTS:
         blocks.append(paragraph(f"Only the first {MAX_PARTS} of {len(parts):,} have pages of their own."))
     blocks.append(heading("How the results were found", 1, listed=False))
     if (criteria := _criteria_table(what, parts)) is not None:
         blocks += table_blocks(criteria)
-    for page in whole.own_pages():
+    for page in whole.pages():
+        if page.key == "series" and page.figure:
+            blocks.append(picture(page.figure(unwatched), style))
         if page.key in ("groups", "predict") and page.tables:
             blocks += [block for table in page.tables(progress) for block in table_blocks(table)]
     return blocks
@@ -94,12 +101,14 @@ def _lists_rows_left_out(note: Note) -> bool:
     return note.action is not None and note.action.page == "left-out"
 
 
-def _is_for_the_assessor(note: Note) -> bool:
+def _is_caution(note: Note) -> bool:
     """Advice to change a setting is for the analyst, and stays on the part's own page."""
-    return _lists_rows_left_out(note) or (note.warning and not (note.action and note.action.changes))
+    return note.warning and not (note.action and note.action.changes)
 
 
-def _part(name: str, one: AgreePresentation, style: Settings, progress: Progress) -> list[Block]:
+def _part(
+    name: str, one: AgreePresentation, said: list[Note], style: Settings, progress: Progress
+) -> list[Block]:
     agreement, observations = one.agreement, one.result.observations
     tables, panels = one.summary(), list(one.against_identity(progress).panels)
     later: list[Table] = []
@@ -121,7 +130,7 @@ def _part(name: str, one: AgreePresentation, style: Settings, progress: Progress
         heading(f"{name}: {verdict}" if verdict else name, 1, listed=False),
         *(block for table in tables for block in table_blocks(table)),
         picture(figure, style, 14 + ROW_OF_PANELS_MM * -(-len(panels) // 2)),
-        *notes([note for note in one.result.notes if not _lists_rows_left_out(note)]),
+        *notes([note for note in one.result.notes if note not in said and not _lists_rows_left_out(note)]),
         *(block for table in later for block in table_blocks(table)),
     ]
 

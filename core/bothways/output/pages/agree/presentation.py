@@ -157,6 +157,7 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 "Samples",
                 tables=lambda progress: [samples_table(agreement)],
                 in_report=agreement.settings[LIST_SAMPLES],
+                in_tabs=False,
             ),
             Page(
                 "linearity",
