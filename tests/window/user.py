@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from PySide6 import __version_info__
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -179,10 +180,10 @@ class User:
     def drop(self, path):
         content = QMimeData()
         content.setUrls([QUrl.fromLocalFile(str(path))])
-        for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(
-                self.window, kind(QPointF(50, 50), Qt.DropAction.CopyAction, content, LEFT, PLAIN)
-            )
+        # Qt 6.12 takes a QPointF for both, and 6.11 only for the second.
+        enter_at = QPointF(50, 50) if __version_info__ >= (6, 12) else QPoint(50, 50)
+        for kind, place in ((QDragEnterEvent, enter_at), (QDropEvent, QPointF(50, 50))):
+            QApplication.sendEvent(self.window, kind(place, Qt.DropAction.CopyAction, content, LEFT, PLAIN))
         self._done()
 
     def paste(self, text):
