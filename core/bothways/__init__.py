@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bothways.api.functions import agree, calibrate, fit, generate, loop, optimise, read, run, simulate
     from bothways.data.dataset import Dataset
     from bothways.inference.fit import Fit
+    from bothways.installation.checking import check
 
 __all__ = [
     "AmbiguousFileError",
@@ -29,6 +30,7 @@ __all__ = [
     "agree",
     "apply",
     "calibrate",
+    "check",
     "fit",
     "generate",
     "loop",
@@ -44,6 +46,7 @@ __all__ = [
 
 _HOMES = {"Answer": "api.answer", "Dataset": "data.dataset", "Fit": "inference.fit"}
 _HOMES |= dict.fromkeys(("apply", "pair", "stack", "transpose"), "api.deriving")
+_HOMES["check"] = "installation.checking"
 
 
 def __getattr__(name: str) -> Any:

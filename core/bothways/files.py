@@ -3,12 +3,15 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from bothways.errors import BothwaysError
+
+_IN_USE = "It seems to be open in another program. Close it there, or choose another name"
 
 
 @contextmanager
@@ -24,7 +27,8 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(target)
+        with _lock_explained(target):
+            draft.replace(target)
     except OSError as error:
         raise _refusal(path, error) from error
     finally:
@@ -56,10 +60,32 @@ def _check(target: Path) -> None:
         raise OSError("It is not an ordinary file")
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError("It is read-only")
+    if target.exists() and sys.platform == "win32":
+        with _lock_explained(target):
+            target.open("r+b").close()
+
+
+@contextmanager
+def _lock_explained(target: Path) -> Iterator[None]:
+    """Windows says only “Access is denied” of a file that Excel or a PDF viewer holds."""
+    try:
+        yield
+    except PermissionError as error:
+        if sys.platform == "win32" and target.exists():
+            raise OSError(_IN_USE) from error
+        raise
 
 
 def _refusal(path: str | Path, error: OSError) -> BothwaysError:
     return BothwaysError(f"Cannot write {path}. {error.strerror or error}.")
+
+
+def same_file(first: str | Path, second: str | Path) -> bool:
+    """Under any spelling or link. For files that are not yet written, letter case is taken not to count."""
+    found = [os.path.exists(path) for path in (first, second)]  # noqa: PTH110 (Path.exists can raise)
+    if any(found):
+        return all(found) and Path(first).samefile(second)
+    return os.path.realpath(first).casefold() == os.path.realpath(second).casefold()
 
 
 def portable_paths(path: Path, folder: Path) -> list[str]:

@@ -6,27 +6,41 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import (
+    QEvent,
     QLibraryInfo,
     QMessageLogContext,
     QStandardPaths,
     QTimer,
     QtMsgType,
+    Signal,
     qInstallMessageHandler,
 )
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from bothways_gui.desktop import why_qt_cannot_start
+from bothways_gui.desktop import complain, why_qt_cannot_start
 
 
-def start_application() -> QApplication:
+class Application(QApplication):
+    files_opened = Signal(list)
+    """Finder sends a file to the running program, where other desktops name it on the command line."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.files_opened.emit([Path(event.file())])
+            return True
+        return super().event(event)
+
+
+def start_application() -> Application:
     def explain_instead_of_aborting(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
             plugins = QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)
-            print(f"bothways: {why_qt_cannot_start(plugins)}", file=sys.stderr, flush=True)
+            complain(why_qt_cannot_start(plugins))
             os._exit(2)
 
     qInstallMessageHandler(explain_instead_of_aborting)
-    application = QApplication(["bothways"])
+    application = Application(["bothways"])
     qInstallMessageHandler(None)
     application.setApplicationName("Bothways")
     application.setDesktopFileName("bothways")
@@ -45,5 +59,16 @@ def run(files: list[str]) -> int:
     )
     sys.excepthook = lambda kind, error, trace: report_exception(window, error)
     window.show()
-    QTimer.singleShot(0, lambda: window.begin([Path(name) for name in files]))
+    # Files that come before the window has begun wait with those named, behind the offer of recovery.
+    waiting, begun = [Path(name) for name in files], False
+
+    def begin() -> None:
+        nonlocal begun
+        window.begin(waiting)
+        begun = True
+
+    application.files_opened.connect(
+        lambda paths: window.importing.open_all(paths) if begun else waiting.extend(paths)
+    )
+    QTimer.singleShot(0, begin)
     return application.exec()

@@ -9,13 +9,29 @@ NO_DISPLAY = (
     "There is no display to open a window on. Start it on a desktop, or over `ssh -X`. "
     "The subcommands need no display: see `bothways --help`."
 )
-INSTALL = (
+LINUX_LIBRARIES = (
     "Install Qt's system libraries.\n"
     "  Debian or Ubuntu: sudo apt install libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 "
     "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0\n"
     "  Fedora: sudo dnf install libglvnd-egl libglvnd-glx libxkbcommon-x11 xcb-util-cursor xcb-util-wm "
     "xcb-util-keysyms"
 )
+ADVICE = {
+    "win32": "Bothways needs Windows 10 (version 1809) or newer. If this is one, install Bothways again.",
+    "darwin": "Bothways needs macOS 13 or newer. If this is one, install Bothways again.",
+}
+
+
+def complain(problem: str) -> None:
+    """In a box, if Windows started the program with no console to print on."""
+    if sys.platform == "win32" and sys.stderr is None:
+        ctypes.windll.user32.MessageBoxW(None, problem, "Bothways", 0x10)
+    else:
+        print(f"bothways: {problem}", file=sys.stderr, flush=True)
+
+
+def _cannot_load(reason: object) -> str:
+    return f"Qt cannot load: {reason}. {ADVICE.get(sys.platform, LINUX_LIBRARIES)}"
 
 
 def missing_for_a_window(files: list[str]) -> str:
@@ -29,18 +45,20 @@ def missing_for_a_window(files: list[str]) -> str:
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
-        return f"Qt cannot load: {error}. {INSTALL}"
+        return _cannot_load(error)
     return ""
 
 
 def why_qt_cannot_start(plugins: str) -> str:
     """Qt's own message blames one library whichever is missing, so the loader is asked."""
+    if sys.platform in ADVICE:
+        return _cannot_load("its plugin for this system does not start")
     plugin = Path(plugins, "platforms", "libqxcb.so")
     try:
         if plugin.exists():
             ctypes.CDLL(str(plugin))
     except OSError as error:
-        return f"Qt cannot load: {error}. {INSTALL}"
+        return _cannot_load(error)
     names = ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY")
     tried = ", ".join(f"{name}={os.environ[name]}" for name in names if os.environ.get(name))
     return f"Cannot reach the display ({tried}). {NO_DISPLAY}"

@@ -14,10 +14,10 @@ def main() -> int:
         from bothways.cli import commands
 
         return commands.main(words)
-    from bothways_gui.desktop import missing_for_a_window
+    from bothways_gui.desktop import complain, missing_for_a_window
 
     if problem := missing_for_a_window(words):
-        print(f"bothways: {problem}", file=sys.stderr)
+        complain(problem)
         return 2
     from bothways_gui.app import run
 

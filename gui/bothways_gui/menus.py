@@ -38,7 +38,7 @@ MENUS = {
         "next_page", "previous_page", GAP, "selecting", "reset", GAP,
         "style_everywhere", "save_style", "take_style", GAP, "&Theme",
     ),
-    "&Help": ("help", "about"),
+    "&Help": ("help", GAP, "check", "about"),
 }  # fmt: skip
 
 

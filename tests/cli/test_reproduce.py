@@ -19,6 +19,12 @@ from bothways.project.file import save_project
 from bothways.project.project import Analysis, Project
 
 
+@pytest.fixture(autouse=True)
+def posix_quoting(monkeypatch):
+    """Which is what `shell` reads. test_portability.py covers Windows' quoting."""
+    monkeypatch.setattr("bothways.output.shells.WINDOWS", False)
+
+
 @pytest.fixture
 def assert_reproduced(shell):
     def check(dataset, kind="fit", saved_as=None, **settings):

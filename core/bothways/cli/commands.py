@@ -1,8 +1,6 @@
 """Carrying out a subcommand."""
 
 import argparse
-import codecs
-import io
 import json
 import sys
 from pathlib import Path
@@ -14,8 +12,9 @@ from bothways.api import functions
 from bothways.api.answer import Answer
 from bothways.cli import deriving
 from bothways.cli.flags import given, parse
+from bothways.cli.streams import printing
 from bothways.errors import BothwaysError
-from bothways.files import check_writable
+from bothways.files import check_writable, same_file
 from bothways.options import SEED
 from bothways.output.formats import FIGURE_FORMATS, ending
 from bothways.output.tables.files import TABLE_FORMATS, dataset_table, save_table
@@ -30,29 +29,15 @@ from bothways.project.sources import SOURCE_OPTIONS
 from bothways.project.style_file import STYLE
 
 BAD_INPUT = 2
-_PLAIN = {
-    "−": "-",
-    "–": "-",
-    "·": "*",
-    "±": "+-",
-    "∞": "inf",
-    "“": '"',
-    "”": '"',
-    "…": "...",
-    "χ": "chi",
-    "²": "2",
-}
 
 
 def main(words: list[str]) -> int:
-    codecs.register_error("bothways", _stand_in)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="bothways")
+    others = {"generate": _generate, "run": _run, "check": _check}
+    others |= dict.fromkeys(deriving.DERIVING_COMMANDS, _derive)
     try:
-        arguments = parse(words)
-        others = {"generate": _generate, "run": _run} | dict.fromkeys(deriving.DERIVING_COMMANDS, _derive)
-        return others.get(arguments.command, _analyse)(arguments)
+        with printing():
+            arguments = parse(words)
+            return others.get(arguments.command, _analyse)(arguments)
     except BothwaysError as error:
         print(f"bothways: {printable(str(error))}", file=sys.stderr)
         return BAD_INPUT
@@ -60,16 +45,18 @@ def main(words: list[str]) -> int:
         print("bothways: There is not enough free memory for this.", file=sys.stderr)
         return 1
     except BrokenPipeError:
-        sys.stdout = io.StringIO()
         return 1
     except KeyboardInterrupt:
         return 130
 
 
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
-    """For an output that lacks a letter. A minus sign in particular must not be lost."""
-    assert isinstance(error, UnicodeEncodeError)
-    return _PLAIN.get(error.object[error.start], "?"), error.start + 1
+def _check(arguments: argparse.Namespace) -> int:
+    from bothways.installation.checking import check, report_name
+
+    path = arguments.report or f"{report_name()}.pdf"
+    found = check(path)
+    print(_json(found.as_json()) if arguments.json else f"{found.verdict}\nThe record is {printable(path)}.")
+    return 0 if found.passed else 1
 
 
 def _generate(arguments: argparse.Namespace) -> int:
@@ -174,19 +161,21 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
         "save": ("project", [SUFFIX]),
     }
     found = vars(arguments)
-    inputs = filter(None, (found.get("file"), *found.get("files", ()), *(found.get("data") or ())))
-    taken = {Path(path).resolve(): "the input" for path in inputs}
+    inputs = [
+        *map(found.get, ("file", "criteria", "style")),
+        *found.get("files", ()),
+        *(found.get("data") or ()),
+    ]
+    taken = dict.fromkeys(filter(None, inputs), "the input")
     for flag, (what, allowed) in endings.items():
         if (path := found.get(flag)) is None:
             continue
         ending(path, what, allowed)
         check_writable(path)
-        place = Path(path).resolve()
-        if place in taken and (flag, arguments.command) != ("save", "run"):
-            raise BothwaysError(
-                f"--{flag} would write over {path}, which is {taken[place]}. Choose another name."
-            )
-        taken[place] = f"the {what}"
+        clash = next((role for other, role in taken.items() if same_file(path, other)), None)
+        if clash and (flag, arguments.command) != ("save", "run"):
+            raise BothwaysError(f"--{flag} would write over {path}, which is {clash}. Choose another name.")
+        taken[path] = f"the {what}"
 
 
 def _with_looks(answer: Answer, arguments: argparse.Namespace) -> Answer:

@@ -42,6 +42,11 @@ _OTHER_COMMANDS = {
         " PROJECT.bothways",
         ["study.bothways --report study.pdf"],
     ),
+    "check": (
+        "Check this installation against known answers, and save a dated PDF.",
+        "",
+        ["--report check.pdf"],
+    ),
 }
 
 
@@ -157,6 +162,9 @@ def parse(words: list[str]) -> argparse.Namespace:
         chosen.add_argument("--dataset", metavar="NAME", help="With --data, the data set to replace.")
         _add_options(chosen, "other data", [MATCH])
         _add_outputs(chosen)
+    elif command == "check":
+        chosen.add_argument("--report", metavar="FILE.pdf", help="By default, it is named after the time.")
+        chosen.add_argument("--json", action="store_true", help="Print every value as JSON.")
     arguments, unknown = top.parse_known_args(words)
     if unknown:
         hint = did_you_mean(unknown[0], re.findall(r"--[\w-]+", chosen.format_help()))

@@ -111,7 +111,8 @@ def _open_gaps(tried: Floats, least: float) -> Floats:
 def _beside(bottom: Floats, turns: Value) -> Value:
     """Whether these angles are in the same smooth dip as this minimum."""
     turn, chi_square, _, k, _ = bottom
-    return np.tan(turns - turn) ** 2 <= SMOOTH * chi_square / k + 1e-24
+    # Not divided by K, which is 0 on an exact line.
+    return (np.tan(turns - turn) ** 2 - 1e-24) * k <= SMOOTH * max(chi_square, 0)
 
 
 def best_line(problem: Problem) -> Line:

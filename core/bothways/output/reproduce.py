@@ -1,7 +1,6 @@
 """The command, or the Python, that gives an analysis again."""
 
 import hashlib
-import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from bothways.data.preparation import preparation_of
 from bothways.data.readers import DATASET
 from bothways.errors import BothwaysError
 from bothways.options import SEED, Kind, Option, Settings, spelled
+from bothways.output.shells import command_line, fits_on_a_line
 from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.project.appearance import SELECTED
 from bothways.project.deriving import RECIPES
@@ -38,16 +38,22 @@ class _Input:
     path: str
     python: str
     reading: Settings
-    commands: tuple[str, ...] = ()
-    """Those that make the file."""
+    commands: tuple[list[str], ...] = ()
+    """The words of those that make the file."""
 
 
 def as_command(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> str:
     """`saved_as` is a project file that holds the data set as it now is."""
-    data = _input_of(analysis, dataset, saved_as)
     options = (*SOURCE_OPTIONS, *KINDS[analysis.kind].options, SELECTED)
-    flags = _flags(options, data.reading | analysis.settings | analysis.display.only([SELECTED]))
-    return "\n".join([*data.commands, shlex.join(["bothways", analysis.kind, data.path, *flags])])
+    # Where the data take too long a line to spell out, they come from the project.
+    for spell_out in (True, False):
+        data = _input_of(analysis, dataset, saved_as, spell_out)
+        flags = _flags(options, data.reading | analysis.settings | analysis.display.only([SELECTED]))
+        commands = (*data.commands, [analysis.kind, data.path, *flags])
+        lines = [command_line(["bothways", *words]) for words in commands]
+        if all(map(fits_on_a_line, lines)):
+            return "\n".join(lines)
+    raise BothwaysError("These settings are too long for a command. Give the project to `bothways run`.")
 
 
 def as_python(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> str:
@@ -62,9 +68,9 @@ def _call(function: str, arguments: Iterable[str]) -> str:
     return "\n".join([f"bothways.{function}(", *lines, ")"])
 
 
-def _input_of(analysis: Analysis, dataset: Dataset, saved_as: Path | None) -> _Input:
+def _input_of(analysis: Analysis, dataset: Dataset, saved_as: Path | None, spell_out: bool = True) -> _Input:
     every = analysis.settings[EVERY_DATASET]
-    if not every and (found := _spelled_out(dataset)):
+    if spell_out and not every and (found := _spelled_out(dataset)):
         return found
     if saved_as is None:
         what = "its data sets" if every else "these data as they now are"
@@ -110,7 +116,7 @@ def _made_by(words: list[str], python: str, preparation: Settings) -> _Input:
     # Named after its settings, so that it cannot replace a project of the user's.
     name = "generated" if words[0] == "generate" else "derived"
     path = f"{name}-{hashlib.sha256(repr(words).encode()).hexdigest()[:8]}{SUFFIX}"
-    return _Input(path, python, preparation, (shlex.join(["bothways", *words, path]),))
+    return _Input(path, python, preparation, ([*words, path],))
 
 
 def _for_file(number: int, reading: Settings) -> list[str]:

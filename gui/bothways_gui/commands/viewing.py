@@ -1,5 +1,6 @@
 """The commands that depend on what is on screen: copying, pasting, and help."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -88,7 +89,8 @@ class Viewing(Commands):
                 "Go to the previous tab.",
                 lambda: self.workspace().turn_page(-1),
                 self.has_data,
-                ("Ctrl+Shift+Tab", Key.PreviousChild),
+                # Qt's Ctrl is a Mac's Command key, with which Tab switches applications.
+                (f"{'Meta' if sys.platform == 'darwin' else 'Ctrl'}+Shift+Tab", Key.PreviousChild),
             ),
             "help": Command(
                 "The &Methods",
@@ -96,6 +98,11 @@ class Viewing(Commands):
                 self.show_help,
                 keys=(Key.HelpContents, "F1"),
                 icon="question",
+            ),
+            "check": Command(
+                "&Check This Installation…",
+                "Run cases whose answers are known, and save a dated PDF of what was found.",
+                self.check_installation,
             ),
             "about": Command("&About Bothways", "The version and the licence.", self.show_about),
         }
@@ -140,6 +147,19 @@ class Viewing(Commands):
             *shown,
         )
         answered(MethodHelp(self.window, self.runner, next(filter(None, likeliest), "")))
+
+    def check_installation(self) -> None:
+        from bothways.installation.checking import Check, check, report_name
+
+        def tell(found: Check) -> None:
+            self.prompts.choose(
+                f"{found.verdict}\nThe record is {path}.", ["Close"], problem=not found.passed
+            )
+
+        if path := self.prompts.file_to_save(
+            "Save the Record of the Check", report_name(), {"PDF": (".pdf",)}
+        ):
+            self.runner.start("check", lambda progress: check(path), tell, label="Checking", must_finish=True)
 
     def show_about(self) -> None:
         self.prompts.choose(

@@ -14,6 +14,8 @@ from bothways.points.moments import blocks
 from bothways.progress import Progress, part, unwatched
 
 MAX_SHEET_ROWS = 1_048_575
+MAX_SHEET_COLUMNS = 16_384
+MAX_CELL_LETTERS = 32_767
 
 # A spreadsheet takes a cell that starts so for a formula, unless an apostrophe comes first.
 _FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
@@ -68,7 +70,8 @@ def write_xlsx(tables: Sequence[Table], stream: BinaryIO, progress: Progress) ->
         raise BothwaysError(
             f"A worksheet holds at most {MAX_SHEET_ROWS:,} rows. Export these {longest:,} as CSV."
         )
-    packed, taken = io.BytesIO(), set[str]()
+    # Excel keeps this name for a sheet of its own.
+    packed, taken = io.BytesIO(), {"history"}
     try:
         with xlsxwriter.Workbook(packed, {"constant_memory": len(tables) == 1}) as book:
             for index, table in enumerate(tables):
@@ -85,6 +88,12 @@ def write_xlsx(tables: Sequence[Table], stream: BinaryIO, progress: Progress) ->
 
 def _fill(sheet: Any, table: Table, bold: Any, progress: Progress) -> None:
     def write_text(row: int, index: int, text: str, style: Any = None) -> None:
+        # Excel counts a letter such as an emoji twice.
+        if len(text) > MAX_CELL_LETTERS // 2 and len(text.encode("utf-16-le")) > 2 * MAX_CELL_LETTERS:
+            raise BothwaysError(
+                f"A worksheet's cell holds at most {MAX_CELL_LETTERS:,} letters, and row {row + 1:,} of "
+                f"“{columns[index].name[:60]}” would have more. Export the table as CSV."
+            )
         # XlsxWriter takes text between these tags for its own XML.
         if text.startswith("<r>") and text.endswith("</r>"):
             sheet.write_rich_string(row, index, "<", "r", text[2:])
@@ -92,6 +101,10 @@ def _fill(sheet: Any, table: Table, bold: Any, progress: Progress) -> None:
             sheet.write_string(row, index, text, style)
 
     columns = table.columns()
+    if len(columns) > MAX_SHEET_COLUMNS:
+        raise BothwaysError(
+            f"A worksheet holds at most {MAX_SHEET_COLUMNS:,} columns. Export these {len(columns):,} as CSV."
+        )
     sheet.freeze_panes(1, 0)
     for index, column in enumerate(columns):
         sheet.set_column(index, index, min(max(len(column.name) + 2, 14 if column.text is None else 26), 60))

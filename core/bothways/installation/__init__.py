@@ -1,0 +1,1 @@
+"""Checking an installation against answers that are known."""
