@@ -4,11 +4,12 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from matplotlib.axis import Axis
+from matplotlib import axis as matplotlib_axis
 from matplotlib.text import Text
 
 from bothways.errors import BothwaysError
 from bothways.options import Settings
+from bothways.output.figures.figure import Axis, Dots, Figure, Panel
 from bothways.output.figures.files import own_settings
 from bothways.output.figures.layout import draw
 from bothways.output.figures.lettering import Lettering
@@ -27,7 +28,7 @@ def texts(canvas):
     """Those that are drawn."""
     spare = {
         label
-        for axis in canvas.findobj(Axis)
+        for axis in canvas.findobj(matplotlib_axis.Axis)
         for tick in axis.majorTicks[len(axis.get_majorticklocs()) :]
         for label in (tick.label1, tick.label2)
     }
@@ -144,3 +145,15 @@ def test_each_row_of_panels_names_its_categories():
     canvas = laid_out(figures("simulate")[0], width=84)
     rows = {round(axes.bbox.y0) for axes in canvas.axes}
     assert [each.get_text() for each in texts(canvas)].count("Y on X") == len(rows) > 1
+
+
+def test_blank_panels_keep_a_triangle_in_its_shape():
+    dots = Dots(np.arange(3.0), np.arange(3.0))
+    panels = [
+        Panel(Axis("a"), Axis("b"), [dots], blank=column > row) for row in range(3) for column in range(3)
+    ]
+    shown = [axes.bbox for axes in laid_out(Figure(panels, 3), width=84).axes if axes.get_visible()]
+    assert (
+        len(shown) == 6
+        and len({round(box.x0) for box in shown}) == len({round(box.y0) for box in shown}) == 3
+    )

@@ -27,7 +27,7 @@ def act_at_random(user, rng):
     window, session = user.window, user.session
     dataset, analysis = session.dataset, session.analysis
     if dataset is None or (len(session.project.datasets) < 3 and rng.random() < 0.03):
-        window.bringing_in.open_example(rng.choice(example_titles()))
+        window.importing.open_example(rng.choice(example_titles()))
         user.wait()
         return
     settings, roll = window.workspace.settings, rng.random()
@@ -78,7 +78,7 @@ def footprint(user):
     user.window.files.new()
     user.wait()
     user.results.set_live(True)
-    user.window.bringing_in.open_example(example_titles()[0])
+    user.window.importing.open_example(example_titles()[0])
     user.wait()
     user.qtbot.wait(100)
     user.wait()

@@ -132,6 +132,9 @@ def test_an_arrow_and_a_reference_line(plotted):
     from_menu(plotted, "Add", "Arrow", at=(9, 9))
     plotted.drag(plotted.canvas, plotted.on_plot(9, 9), plotted.on_plot(9.5, 11), plotted.on_plot(10, 14))
     assert list(map(float, style(plotted)["arrow"][0].split(",")[2:])) == pytest.approx([10, 14], abs=0.2)
+    from_menu(plotted, "Style", "Arrow 1")
+    plotted.type("place_3", "12", editor(plotted))
+    assert plotted.workspace.plot.panels[0].curves[-1].y[1] == 12
     from_menu(plotted, "Add", "Reference Line")
     for key, text in {"slope": "1.5", "intercept": "2", "text": "Smith, 1990"}.items():
         plotted.type(key, text, editor(plotted))

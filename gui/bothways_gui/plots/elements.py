@@ -11,7 +11,7 @@ from bothways.options import Kind, Option, Settings
 from bothways.output.figures.figure import ERROR_KEYS, Axis, Band, Dots, Figure, Mark, name_of
 from bothways.output.figures.style import legend_name, main_lines
 from bothways.project import style as options
-from bothways.project.style import PerMark
+from bothways.project.style import Limit, PerMark
 
 Changes = dict[str, Any]
 TEXT: Option[str | None] = Option("text", Kind.TEXT, None, "Text", "$…$ is mathematics.", unset="none")
@@ -55,10 +55,19 @@ def _of_mark(name: str, *wanted: PerMark) -> list[Field]:
     return list(map(field, wanted))
 
 
+def _parts(option: Option[Any], entry: str) -> dict[int, str]:
+    return dict(enumerate(entry.split(",", 3 if option is options.ARROW else 2)))
+
+
+def _places(*labels: str) -> dict[int, Option[Any]]:
+    help = "In the column's own units, or as a date."
+    return {n: Limit(f"place_{n}", Kind.NUMBER, 1.0, label, help) for n, label in enumerate(labels)}
+
+
 def with_parts(option: Option[Any], style: Settings, index: int, parts: Mapping[int, str]) -> Changes:
     """Changes to some of the comma-separated parts of one note, arrow or reference line."""
     entries = list(style[option])
-    own = dict(enumerate(entries[index].split(",", 3 if option is options.ARROW else 2))) | dict(parts)
+    own = _parts(option, entries[index]) | dict(parts)
     entries[index] = ",".join(own.values())
     return {option.key: entries}
 
@@ -71,7 +80,7 @@ def _listed(
             value = part.default if value is None else value
             return with_parts(option, style, index, {place: "" if value is None else str(value)})
 
-        return Field(part, lambda style: option.read(style[option][index])[place], write)
+        return Field(part, lambda style: _parts(option, style[option][index]).get(place), write)
 
     def remove(style: Settings) -> Changes:
         return {option.key: [each for at, each in enumerate(style[option]) if at != index] or None}
@@ -80,7 +89,7 @@ def _listed(
 
 
 def note(index: int) -> Element:
-    return _listed("Note", options.NOTE, index, {2: TEXT}, [])
+    return _listed("Note", options.NOTE, index, {2: TEXT} | _places("At X", "At Y"), [])
 
 
 def reference_line(index: int) -> Element:
@@ -95,7 +104,8 @@ def of_mark(mark: Mark, figure: Figure, style: Settings) -> Element:
     if kind == "reference" and number.isdecimal() and int(number) <= len(style[options.REFERENCE_LINE]):
         return reference_line(int(number) - 1)
     if kind == "arrow" and number.isdecimal() and int(number) <= len(style[options.ARROW]):
-        return _listed("Arrow", options.ARROW, int(number) - 1, {}, _of_mark(name, *options.OF_LINES))
+        ends = _places("From X", "From Y", "To X", "To Y")
+        return _listed("Arrow", options.ARROW, int(number) - 1, ends, _of_mark(name, *options.OF_LINES))
     entry = _of_mark(legend_name(mark), options.LEGEND_TEXT) if name else []
     if isinstance(mark, Dots):
         by_column = _whole(options.COLOR_COLUMN, options.LABEL_COLUMN, options.LABEL_ROWS)

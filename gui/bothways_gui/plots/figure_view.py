@@ -111,7 +111,7 @@ class FigureView(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """The menu acts on the point under the mouse, or on the selection that it is part of."""
         place = self.canvas.mapToScene(self.canvas.mapFrom(self, event.pos()))
-        found = self._point_at(place)
+        found = event.reason() == QContextMenuEvent.Reason.Mouse and self._point_at(place)
         if found and (rows := found[0].rows) is not None and rows[found[1]] not in self._selection:
             self.picked.emit(rows[[found[1]]], False)
         if self.actions():
@@ -187,7 +187,7 @@ class FigureView(QWidget):
                 yield view
             _line_up([self.panels[index] for index in stacked])
             for index in stacked:
-                self.panels[index].setOpacity(1)
+                self.panels[index].setOpacity(0 if figure.panels[index].blank else 1)
         if self.panels:
             self._share_range(self.panels[0])
         self._show_strip()

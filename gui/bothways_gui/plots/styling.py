@@ -166,7 +166,7 @@ class Styling(QObject):
         place = event.scenePos()
         self.dismiss()
         view = next((each for each in self._plot.panels if each.sceneBoundingRect().contains(place)), None)
-        if view is None or event.modifiers():
+        if view is None or view.panel.blank or event.modifiers():
             return
         before = self._plot.selection_before_click
         if view.view.sceneBoundingRect().contains(place) and not self._on_text(view, place):

@@ -161,6 +161,8 @@ class Panel:
     key: str = ""
     equation: tuple[str, ...] = ()
     """Lines of text for an empty corner, the most needed first."""
+    blank: bool = False
+    """It only keeps a place in the grid, which then keeps its shape at any size."""
     letter: str = ""
     """As in `(a)`. A panel that has one also has a legend of its own."""
 

@@ -72,6 +72,8 @@ class _Layout:
         narrowest = (18 if not self.shares_y else 12 if long_titles else 10.5) * self.em
         names = min(self.lettering.width(*self.panels[0].y.names), 0.35 * self.room)
         self.columns = max(1, min(figure.columns, int((self.room - names) / narrowest)))
+        if any(panel.blank for panel in self.panels):
+            self.columns = figure.columns
         self.rows = math.ceil(len(self.panels) / self.columns)
         between = 1.5 * self.em if self.shares_y else 5 * self.em + names
         beside = 5 * self.em + names + (7 * self.em if figure.scale else 0)
@@ -218,6 +220,7 @@ class _Layout:
         axes.tick_params(labelbottom=lowest, labelleft=leftmost)
         axes.spines[["top", "right"]].set_visible(look.boxed)
         axes.grid(look.grid)
+        axes.set_visible(not panel.blank)
         if panel.letter:
             axes.set_title(f"({panel.letter})", loc="left", y=1, weight="bold")
         axes.set_title(
