@@ -103,7 +103,9 @@ class DerivingCommands(Commands):
         project, analysis, fitted = self.session.project, self.session.analysis, self.session.dataset
         assert analysis is not None and fitted is not None
         behind = project.source_keys(analysis.dataset)
-        keys = sorted(project.datasets, key=lambda key: (key == analysis.dataset, key in behind, -key))
+        # Likeliest is one that has nothing to do with the fit; then the source of Y.
+        ranks = {key: -1 / place for place, key in enumerate(behind[::-1], 1)} | {analysis.dataset: 0}
+        keys = sorted(project.datasets, key=lambda key: ranks.get(key, -1 - key))
         settings = analysis.settings.setting(ANALYSIS, analysis.kind)
         targets = [project.datasets[key] for key in keys]
         dialog = ApplyLineDialog(self.window, self.runner, fitted, settings, self._lines(), targets)

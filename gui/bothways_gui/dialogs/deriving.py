@@ -15,6 +15,7 @@ from bothways.options import Settings
 from bothways.output.figures.figure import Figure
 from bothways.output.pages.derivation import listing_table, preview_figure
 from bothways.output.tables.table import Table, cells, figures
+from bothways.points.guess import identifier
 from bothways.progress import Progress
 from bothways.project.deriving import RECIPES, derive
 from bothways_gui.dialogs.base import Dialog
@@ -52,7 +53,8 @@ def preview_of(recipe: str, sources: Sequence[Dataset], given: Settings, progres
     # The columns that matter come first, as a logger's others would push them out of sight.
     named = [*origin.keys, *(origin.suggested.given.get(key) for key in "xy")]
     if recipe == "apply":
-        named = [dataset.names[0], settings.given["column"], *dataset.names[-4:]]
+        first = next((each for each in dataset.columns if each.is_time), None) or identifier(dataset)
+        named = [first and first.name, settings.given["column"], *dataset.names[-4:]]
     names = dict.fromkeys(
         [*filter(None, named), *dataset.names] if recipe in ("time", "apply") else dataset.names
     )
@@ -113,7 +115,7 @@ class DerivingDialog(Dialog):
 
     def lay_out_beside(self, settings: QLayout, accept: str, help: str, dismiss: str = "Cancel") -> None:
         left = scrolling(settings)
-        left.setFixedWidth(22 * self.fontMetrics().height())
+        left.setFixedWidth(24 * self.fontMetrics().height())
         right = column(self.said, self.warned, self._answers, self.plot, self.tabs, self.tables, self._bar)
         right.setStretchFactor(self.plot, 1)
         right.setStretchFactor(self.tables, 1)

@@ -64,7 +64,7 @@ class PairDialog(DerivingDialog):
         others = [each for each in datasets if each not in sources]
         for box, dataset in zip(self._boxes, [*sources, *others, *sources], strict=False):
             box.setCurrentIndex(datasets.index(dataset))
-        width = 6 * self.fontMetrics().height()
+        width = self.fontMetrics().horizontalAdvance(FILTER.label) + 4
         self._names = [label(text, bold=True, wrap=False) for text in ("Pair", "X from", "Y from")]
         for name in self._names:
             name.setFixedWidth(width)

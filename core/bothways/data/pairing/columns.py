@@ -85,26 +85,45 @@ def label_codes(column: Column) -> tuple[Indices, Indices]:
 
     Codes count from 0 in order of appearance. A blank cell has −1.
     """
-    import polars as pl
-
-    texts = column.texts()
-    if texts.str.contains(r"\s").any():
-        texts = texts.str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)
-    return codes_of(pl.DataFrame({"label": texts.str.to_lowercase()}), texts.is_not_null().to_numpy())
+    spelled, firsts = _codes_of_texts(column.texts())
+    spellings = taken(column, firsts).texts().str.to_lowercase()
+    if spellings.str.contains(r"\s").any():
+        spellings = spellings.str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)
+    codes, places = _codes_of_texts(spellings)
+    return (
+        (spelled, firsts) if len(places) == len(firsts) else (np.append(codes, -1)[spelled], firsts[places])
+    )
 
 
 def labels_in(column: Column, most: int) -> list[str]:
     return [column.cell(row) for row in label_codes(column)[1][:most]]
 
 
-def codes_of(frame: "pl.DataFrame", usable: Mask) -> tuple[Indices, Indices]:
-    """A code for each distinct row that is usable, else −1, and the first row with each code."""
+def _codes_of_texts(texts: "pl.Series") -> tuple[Indices, Indices]:
     import polars as pl
 
-    rows = np.arange(len(frame))
-    first = frame.with_row_index("row").select(pl.col("row").min().over(frame.columns))["row"].to_numpy()
-    is_first = (first == rows) & usable
-    return np.where(usable, (np.cumsum(is_first) - 1)[first], -1), np.flatnonzero(is_first)
+    codes = texts.cast(pl.Categorical(pl.Categories.random())).to_physical().cast(pl.Int64).fill_null(-1)
+    return codes_of([codes.to_numpy()])
+
+
+def codes_of(parts: Sequence[Indices]) -> tuple[Indices, Indices]:
+    """A code for each combination of these codes, in order of appearance, and the first row with each.
+
+    A row that has −1 in any of them gets −1.
+    """
+    codes, size = parts[0], len(parts[0])
+    for part in parts[1:]:
+        codes = codes_of([codes])[0] if codes.max(initial=0) > size else codes
+        codes = np.where((codes < 0) | (part < 0), -1, codes * (part.max(initial=0) + 1) + part)
+    if codes.max(initial=0) > 4 * size:
+        codes = np.where(codes < 0, -1, np.unique(codes, return_inverse=True)[1])
+    # The last place is for −1.
+    first = np.full(codes.max(initial=-1) + 2, size)
+    np.minimum.at(first, codes, np.arange(size))
+    firsts = np.sort(first[:-1][first[:-1] < size])
+    renumbered = np.full(len(first), -1)
+    renumbered[codes[firsts]] = np.arange(len(firsts))
+    return renumbered[codes], firsts
 
 
 def has_column(dataset: Dataset, name: str) -> bool:

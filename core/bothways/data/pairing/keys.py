@@ -117,12 +117,8 @@ class Side:
 
 def key_codes(columns: Sequence[Column], usable: Mask) -> tuple[Indices, list[Column]]:
     """Each row's key, or −1; and the key columns, with a row for each key and one spelling of each label."""
-    import polars as pl
-
     labels = [cols.label_codes(column) for column in columns]
-    usable = usable & np.all([codes >= 0 for codes, _ in labels], axis=0)
-    frame = pl.DataFrame({str(index): codes for index, (codes, _) in enumerate(labels)})
-    codes, firsts = cols.codes_of(frame.with_columns(usable=usable), usable)
+    codes, firsts = cols.codes_of([np.where(usable, labels[0][0], -1), *(codes for codes, _ in labels[1:])])
     keys = [taken(column, first[own[firsts]]) for column, (own, first) in zip(columns, labels, strict=True)]
     return codes, keys
 
@@ -330,17 +326,18 @@ def _units(
 def _unit_clashes(
     sides: Sequence[Side], units: Sequence[Column], labels: Sequence[Column]
 ) -> tuple[list[str | None], list[Listing]]:
-    import polars as pl
-
-    frame = pl.DataFrame({str(index): column.texts() for index, column in enumerate(units)})
-    codes, firsts = cols.codes_of(frame, np.ones(len(frame), bool))
-    kinds = [
-        list(
-            {cols.plain_unit(one): one for cell in row[::-1] if cell for one in cell.split(" and ")}.values()
+    codes, firsts = cols.codes_of([cols.label_codes(column)[0] + 1 for column in units])
+    kinds = []
+    for row in firsts:
+        named = [one for column in units for one in column.cell(row).split(" and ") if one]
+        kinds.append(
+            list(
+                dict.fromkeys(
+                    next(n for n in named if cols.plain_unit(n) == cols.plain_unit(one)) for one in named
+                )
+            )
         )
-        for row in frame[firsts].iter_rows()
-    ]
-    together = np.array([" and ".join(each[::-1]) or None for each in kinds], object)[codes].tolist()
+    together = np.array([" and ".join(each) or None for each in kinds], object)[codes].tolist()
     rows = np.flatnonzero(np.array([len(each) > 1 for each in kinds])[codes])
     if not len(rows):
         return together, []

@@ -60,15 +60,17 @@ class Intervals:
 
     @classmethod
     def of(cls, readings: Readings, every: float) -> "Intervals":
-        numbers, starts = [], []
-        for at in range(0, len(readings.times), _BLOCK):
-            # Times are good to a microsecond, and one that is on a boundary must not round below it.
-            own = np.floor((readings.times[max(at - 1, 0) : at + _BLOCK] + (readings.shift + 1e-6)) / every)
-            new = np.flatnonzero(np.diff(own, prepend=own[0] if at else np.nan))
-            numbers.append(own[new])
-            starts.append(new + max(at - 1, 0))
-        first = np.concatenate(starts)
-        return cls(np.concatenate(numbers), first, np.diff(first, append=len(readings.times)))
+        # Times are good to a microsecond, and one that is on a boundary must not round below it.
+        times, shift = readings.times, readings.shift + 1e-6
+        first, last = np.floor((times[[0, -1]] + shift) / every)
+        if last - first < len(times) / 4:
+            numbers = np.arange(first, last + 1)
+            starts = np.append(0, np.searchsorted(times, numbers[1:] * every - shift))
+        else:
+            numbers = np.floor((times + shift) / every)
+            numbers = numbers[starts := np.flatnonzero(np.diff(numbers, prepend=np.nan))]
+        sizes = np.diff(starts, append=len(times))
+        return cls(numbers[sizes > 0], starts[sizes > 0], sizes[sizes > 0])
 
     def means(self, values: Floats) -> tuple[Floats, Indices]:
         """With how many numbers each has."""
@@ -325,7 +327,9 @@ def _means(
             if len(run)
         )
         account.append(
-            Listing.of("unmatched", "Unmatched", said, count, ["From", "Until", "Only in", "Intervals"], rows)
+            Listing.of(
+                "unmatched", "Unmatched", said, count, ["From", "Until", "Only in", "Intervals"], sorted(rows)
+            )
         )
     how = f"means over {duration_text(every)}, at least {complete:.0%} complete, each dated by its start."
     rows_kept = np.flatnonzero(kept)

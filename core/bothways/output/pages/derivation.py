@@ -10,7 +10,7 @@ from bothways.data.pairing.derived import Listing, derivation, lineage
 from bothways.data.times import DAY, TimeScale
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Axis, Curve, Dots, Figure, Mark, Panel, Pen
-from bothways.output.tables.table import Table, words
+from bothways.output.tables.table import Table, counts, words
 
 MAX_DRAWN = 4000
 """A longer series is drawn by the least and the greatest value of each stretch."""
@@ -24,11 +24,17 @@ def listing_table(listing: Listing) -> Table:
 
 
 def account_tables(dataset: Dataset) -> list[Table]:
-    origins = [origin for each in lineage(dataset) if (origin := derivation(each))]
-    listings = [each for origin in origins for each in origin.account]
-    has_table = [each for each in listings if each.rows and each.key != "lag"]
-    said = [origin.how for origin in origins] + [each.sentence for each in listings if each not in has_table]
-    return [*map(listing_table, has_table), Table("How these data were made", [words("Step", said)])]
+    """Each step with its sources, and then its lists."""
+    tables = []
+    for each in lineage(dataset):
+        if (origin := derivation(each)) is None:
+            continue
+        listed = [listing for listing in origin.account if listing.rows and listing.key != "lag"]
+        said = [origin.how, *(other.sentence for other in origin.account if other not in listed)]
+        parts = [*(() if origin.edited else origin.sources), each]
+        fields = [words("Data set", [part.name for part in parts]), counts("Rows", list(map(len, parts)))]
+        tables += [Table(f"How “{each.name}” was made", fields, " ".join(said)), *map(listing_table, listed)]
+    return tables
 
 
 def account_json(dataset: Dataset) -> dict[str, Any]:

@@ -193,7 +193,12 @@ class ColumnBuilder:
             _joined([getattr(batch, part) for batch in batches], sizes)
             for part in ("text", "symbols", "errors")
         )
-        column = Column(name, np.concatenate([batch.values for batch in batches]), unit, text)
+        # Dates are still text, and their blank values need no memory.
+        is_blank = self._is_dates and not self.forms.total()
+        values = (
+            np.broadcast_to(np.nan, sum(sizes)) if is_blank else np.concatenate([b.values for b in batches])
+        )
+        column = Column(name, values, unit, text)
         if text is None or (symbols is None and errors is None):
             return [column]
         column, flags = split_annotations(column, text, symbols, errors, apart)

@@ -27,7 +27,7 @@ _DATE_NAME = re.compile(r"(?i:(?<![a-z])(?:date|datum|fecha|timestamp|yyyymmdd))
 _CLOCK_NAME = re.compile(
     r"(?i)^(?!.*(?:elaps|run|lap|race)).*(?:time|hour|clock|zeit|heure|hora|ora|tijd|tid|tm|utc|hh|column)"
 )
-_SLICE_ROWS = 500_000
+_SLICE_ROWS = 200_000
 
 
 def time_column(name: str, times: "pl.Series") -> Column:
@@ -192,9 +192,9 @@ def _passes_midnight(times: Floats) -> bool:
 
 def _read(text: "pl.Series", order: str, zone: int | None) -> tuple[Floats, int | None]:
     """Seconds on the clock of `zone`, or else of the first cell that has one; and that clock's zone."""
-    values = np.full(len(text), np.nan)
+    values = np.broadcast_to(np.nan, len(text))
     tried: set[str] = set()
-    rows: slice | np.ndarray = slice(None)
+    rows: np.ndarray | None = None
     cells = text
     while len(tried) < _MAX_SPELLINGS:
         spellings = filter(None, map(spelling_of, _sample(cells)))
@@ -206,7 +206,10 @@ def _read(text: "pl.Series", order: str, zone: int | None) -> tuple[Floats, int 
         if spelling.zone is not None:
             zone = spelling.zone if zone is None else zone
             seconds += 60 * zone
-        values[rows] = seconds
+        if rows is None:
+            values = seconds
+        else:
+            values[rows] = seconds
         rows = np.flatnonzero(np.isnan(values))
         cells = text.gather(rows)
     return values, zone
@@ -223,11 +226,14 @@ def _parsed(cells: "pl.Series", spelling: Spelling, order: str) -> Floats:
     times = cell.str.to_datetime(form, time_unit="us", strict=False, cache=False)
     if "%y" in form:
         times = pl.when(times.dt.year() > _LAST_SHORT_YEAR).then(times.dt.offset_by("-100y")).otherwise(times)
-    slices = [
-        cells[start : start + _SLICE_ROWS].to_frame().lazy().select(times.dt.epoch("us"))
-        for start in range(0, len(cells), _SLICE_ROWS)
-    ]
-    seconds: Floats = pl.concat(slices).collect().to_series().to_numpy() / 1e6
+    # A few slices at a time, as taking fresh memory for all of them costs as much as reading them.
+    seconds, span = np.empty(len(cells)), _SLICE_ROWS * pl.thread_pool_size()
+    for first in range(0, len(cells), span):
+        slices = [
+            cells[start : start + _SLICE_ROWS].to_frame().lazy().select(times.dt.epoch("us"))
+            for start in range(first, min(first + span, len(cells)), _SLICE_ROWS)
+        ]
+        np.divide(pl.concat(slices).collect().to_series().to_numpy(), 1e6, out=seconds[first : first + span])
     # %Y also takes a year of two digits, as if it were in the first century.
     seconds[seconds < -970 * 365.25 * DAY] = np.nan
     return seconds + DAY if spelling.is_end_of_day else seconds
