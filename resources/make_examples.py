@@ -124,6 +124,51 @@ def nitrate(rng):
     write("nitrate.csv", about, "Sample,Nitrate (mg/L),Absorbance,Dilution", rows)
 
 
+def results(rng):
+    rows = []
+    for name, unit, centre, cv, slope, digits in (
+        ("Magnesium", "mmol/L", 0.85, 0.02, 1.0, 2),
+        ("Bilirubin", "µmol/L", 14, 0.04, 1.08, 1),
+    ):
+        truth = centre * np.exp(rng.normal(0, 12 * cv, 36))
+        for instrument, scale in (("Current", 1), ("New", slope)):
+            values = scale * truth * (1 + rng.normal(0, cv, 36))
+            rows += [[f"P{201 + k}", name, instrument, f"{v:.{digits}f}", unit] for k, v in enumerate(values)]
+    rows[80][3] = "<2.0"
+    rows.append([*rows[40][:3], f"{float(rows[40][3]) + 0.01:.2f}", rows[40][4]])
+    del rows[130]
+    about = "New reads bilirubin 8% high. One result was rerun, and one is missing."
+    write(
+        "results.csv", about, "Sample,Analyte,Instrument,Result,Units", sorted(rows, key=lambda row: row[0])
+    )
+
+
+def analysers(rng):
+    truth = np.exp(rng.normal(1.8, 0.35, 42))
+    for name, spelling, samples, slope in (
+        ("old", "G{:03}", np.arange(40), 1.0),
+        ("new", "g{:03}", rng.permutation(42)[:41], 1.03),
+    ):
+        rows = [[spelling.format(k + 1), f"{slope * truth[k] * rng.normal(1, 0.02):.2f}"] for k in samples]
+        write(f"{name}-analyser.csv", "The new analyser reads 3% high.", "Sample,Glucose (mmol/L)", rows)
+
+
+def loggers(rng):
+    minutes = np.arange(0, 6 * 24 * 60, 5)
+    weather = np.convolve(rng.normal(0, 1.6, len(minutes) + 47), np.hanning(48), "valid")
+    ozone = np.maximum(38 - 18 * np.cos((minutes - 180) * 2 * np.pi / 1440) + weather, 2)
+    start = np.datetime64("2026-06-01T00:00")
+
+    def rows(times, values):
+        return [[str(start + t).replace("T", " "), f"{v:.1f}"] for t, v in zip(times, values, strict=True)]
+
+    hourly = ozone.reshape(-1, 12).mean(axis=1) + rng.normal(0, 0.5, len(minutes) // 12)
+    write("station.csv", "Hourly means of ozone.", "Time (UTC),Station (ppb)", rows(minutes[::12], hourly))
+    readings, running = 0.85 * ozone + 4 + rng.normal(0, 3, len(minutes)), (minutes < 3020) | (minutes > 3320)
+    about = "The true line is y = 0.85x + 4. The clock is two hours ahead of the station's."
+    write("logger.csv", about, "Time,Logger (ppb)", rows(minutes[running] + 120, readings[running]))
+
+
 if __name__ == "__main__":
     for seed, make in (
         (5, assays),
@@ -133,5 +178,8 @@ if __name__ == "__main__":
         (6, analytes),
         (7, particles),
         (8, nitrate),
+        (9, results),
+        (10, analysers),
+        (11, loggers),
     ):
         make(np.random.default_rng(seed))

@@ -12,7 +12,7 @@ from bothways.data.pairing import columns as cols
 from bothways.data.pairing.durations import duration_text
 from bothways.data.pairing.keys import MAX_SIDES, key_codes
 from bothways.data.pairing.options import BY, EVERY, FILTER, SIDE, SIDES, VALUE, WITHIN, X_SIDE, Y_BY, Y_SIDE
-from bothways.data.pairing.times import condition, usual_step
+from bothways.data.pairing.readings import condition, usual_step
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.points.guess import guess_columns, identifier
@@ -48,9 +48,9 @@ def looks_like_long_table(dataset: Dataset) -> bool:
     names = dataset.names
     is_named_so = any(map(_SIDE.search, names)) and any(_VALUE.fullmatch(n) and n != "y" for n in names)
     labels = {c.name for c in dataset.columns if c.is_time or _REPLICATE.fullmatch(c.name)}
-    if not is_named_so:
-        with suppress(BothwaysError):
-            guess_columns(dataset, None, None, labels)
+    with suppress(BothwaysError):
+        guess_columns(dataset, None, None, labels)
+        if not (is_named_so and identifier(dataset)):
             return False
     settings = guess_long_table([dataset], Settings())
     side, value = settings[SIDE], settings[VALUE]
@@ -72,7 +72,7 @@ def guess_long_table(sources: Sequence[Dataset], given: Settings) -> Settings:
     free = [c for c in sample.columns if c not in taken and c is not cols.unit_column(sample)]
     free = [c for c in free if not _REPLICATE.fullmatch(c.name) and not c.hidden][:_MAX_CANDIDATES]
     known_by, distinct = identifier(sample), {c: len(cols.label_codes(c)[1]) for c in free}
-    if VALUE not in settings and (numeric := [c for c in free if _is_measured(c) and c is not known_by]):
+    if VALUE not in settings and (numeric := [c for c in free if cols.is_measured(c) and c is not known_by]):
         value = max(numeric, key=lambda c: (bool(_VALUE.fullmatch(c.name)), distinct[c]))
         settings, free = settings.setting(VALUE, value.name), [c for c in free if c is not value]
     sides = [c for c in free if not c.is_time and distinct[c] <= MAX_SIDES and c is not known_by]
@@ -186,13 +186,9 @@ def _sample(dataset: Dataset) -> Dataset:
     return dataset if len(dataset) <= _SAMPLED_ROWS else first_rows(dataset, _SAMPLED_ROWS)
 
 
-def _is_measured(column: Column) -> bool:
-    return column.is_numeric and not column.is_time
-
-
 def _is_label(column: Column) -> bool:
     values = column.values[:1000]
-    return not _is_measured(column) or bool(np.all(values == np.floor(values)))
+    return not cols.is_measured(column) or bool(np.all(values == np.floor(values)))
 
 
 def _split(dataset: Dataset, names: Sequence[str]) -> list[str]:
@@ -234,7 +230,9 @@ def _key_among(labels: Sequence[Column], sides: np.ndarray) -> list[Column]:
 
 def _with_values(sources: Sequence[Dataset], settings: Settings, keys: set[str]) -> Settings:
     """X and Y: columns that a filter or the other side names, or else each one's likeliest measurement."""
-    measured = [[c.name for c in each.columns if _is_measured(c) and c.name not in keys] for each in sources]
+    measured = [
+        [c.name for c in each.columns if cols.is_measured(c) and c.name not in keys] for each in sources
+    ]
     for index, (dataset, side) in enumerate(zip(sources, SIDES, strict=True)):
         other = SIDES[1 - index]
         hint = f"{settings[other.value] or ''} {settings[other.filter]} {settings[FILTER]}".casefold()

@@ -47,7 +47,7 @@ def guess_readings(sources: Sequence[Dataset], settings: Settings) -> Settings:
     if FIND not in settings:
         names_x = alike["y"] and (settings[COLUMN] == alike["y"] or not (settings[COLUMN] or alike["x"]))
         settings = settings.setting(FIND, "y" if names_x else "x")
-    measured = [c.name for c in target.columns if c.is_numeric and not c.is_time]
+    measured = [c.name for c in target.columns if cols.is_measured(c)]
     only = measured[0] if len(measured) == 1 else None
     return settings.setting(COLUMN, settings[COLUMN] or alike[settings[FIND] or "x"] or only)
 

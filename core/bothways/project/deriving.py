@@ -111,6 +111,7 @@ def derive(
     dataset = Dataset(
         way.name.format(*(each.name for each in sources)),
         tuple(made.columns),
+        range(1, len(made.columns[0].values) + 1),
         exclusions=made.exclusions,
         origin=origin,
     )
@@ -140,6 +141,8 @@ def with_remade(project: Project, key: int, new: Dataset, *, repoint: bool = Fal
 
     With `repoint`, analyses that used the pairing's X and Y use its new X and Y.
     """
+    if not all(source in project.datasets.values() for source in sources_of(new)):
+        raise BothwaysError("The sources changed while they were being paired. Try again.")
     project = project.with_guesses_fixed(key)
     old, origin = project.datasets[key], derivation(new)
     assert origin is not None

@@ -10,6 +10,7 @@ from bothways.data.readers import read
 from bothways.options import Settings
 from bothways.points.generator import generate
 from bothways.project.appearance import DISPLAY_OPTIONS
+from bothways.project.deriving import RECIPES, adding_derived, derive
 from bothways.project.project import Analysis, Project
 
 _FOLDER = files("bothways_resources") / "examples"
@@ -25,6 +26,8 @@ def example_titles() -> list[str]:
 
 def example(title: str) -> Project:
     entry = _catalogue()[title]
+    if "pairings" in entry:
+        return _paired(entry)
     dataset = (
         read(str(_FOLDER / entry["file"]))[0] if "file" in entry else generate(Settings(entry["generator"]))
     )
@@ -34,5 +37,18 @@ def example(title: str) -> Project:
         display = Settings.parse(DISPLAY_OPTIONS, each.get("display", {}))
         project = project.adding_analysis(
             Analysis(each["name"], each["kind"], min(project.datasets), settings, display)
+        )
+    return project
+
+
+def _paired(entry: dict[str, Any]) -> Project:
+    project = Project()
+    for file, name in entry["files"].items():
+        project = project.adding_dataset(replace(read(str(_FOLDER / file))[0], name=name))
+    sources = list(project.datasets.values())
+    for each in entry["pairings"]:
+        settings = Settings.parse(RECIPES[each["recipe"]].own_options, each.get("settings", {}))
+        project = adding_derived(
+            project, replace(derive(each["recipe"], sources, settings), name=each["name"])
         )
     return project

@@ -63,6 +63,10 @@ def joined(columns: Sequence[Column]) -> Column:
     return replace(columns[0], values=np.concatenate([c.values for c in columns]), text=text, formula="")
 
 
+def is_measured(column: Column) -> bool:
+    return column.is_numeric and not column.is_time
+
+
 def is_filled(column: Column) -> Mask:
     filled = ~np.isnan(column.values)
     return filled if column.text is None else filled | column.text.is_not_null().to_numpy()
