@@ -73,7 +73,7 @@ def test_reloading_other_rows_under_the_same_ids_moves_no_exclusion(project, tmp
 
 def test_pairs_that_cannot_be_made_again_give_no_result_until_they_can(project):
     broken = typed(project, SOURCE, 1, 0, "S0")
-    with pytest.raises(BothwaysError, match="could not be made again.*repeats"):
+    with pytest.raises(BothwaysError, match=r"could not be made again.*repeats"):
         result(broken)
     assert result(typed(broken, SOURCE, 1, 0, "S1")).rows["used"] == 6
 

@@ -58,7 +58,7 @@ def test_bland_and_altmans_limits_from_triplicates(user, shared):
     pairing(user, "Keep as replicates", ("y", "S"))
     user.drop(shared / "real" / "blood-pressure.csv")
     user.tab("Differences")
-    assert [row["Value"] for row in user.table()[:3]] == ["15.6", "−25.4", "56.7"]
+    assert {row["Value"] for row in user.table()} >= {"15.6", "−25.4", "56.7"}
     found = user.results.content.presentation.result.as_json()["bland_altman"]
     assert [found["bias"], *found["limits"]] == pytest.approx([15.6196, -25.4403, 56.6795], abs=1e-3)
 

@@ -229,23 +229,38 @@ def _key_among(labels: Sequence[Column], sides: np.ndarray) -> list[Column]:
 
 
 def _with_values(sources: Sequence[Dataset], settings: Settings, keys: set[str]) -> Settings:
-    """X and Y: columns that a filter or the other side names, or else each one's likeliest measurement."""
-    measured = [
-        [c.name for c in each.columns if cols.is_measured(c) and c.name not in keys] for each in sources
-    ]
+    """X and Y: columns that the other side names or has the unit of; else each one's likeliest measurement."""
+    measured = [[c for c in each.columns if cols.is_measured(c) and c.name not in keys] for each in sources]
     for index, (dataset, side) in enumerate(zip(sources, SIDES, strict=True)):
-        other = SIDES[1 - index]
-        hint = f"{settings[other.value] or ''} {settings[other.filter]} {settings[FILTER]}".casefold()
-        named = [
-            n for n in measured[index] if re.search(rf"(?:^|['\"]){re.escape(n.casefold())}(?![\w.])", hint)
-        ]
-        alike = {name.casefold() for name in measured[1 - index]}
-        choices = named or [name for name in measured[index] if name.casefold() in alike] or measured[index]
+        other, partners = SIDES[1 - index], measured[1 - index]
+        partners = [each for each in partners if each.name == settings[other.value]] or partners
+        labels = _constant_labels(sources[1 - index])
+        quoted = re.findall(r"['\"](.*?)['\"]", f"{settings[other.filter]} {settings[FILTER]}")
+        units = {cols.plain_unit(text) for text in (*labels, *(each.unit for each in partners)) if text}
+        choices = (
+            _named_in(quoted + labels, measured[index])
+            or _named_in([each.name for each in partners], measured[index])
+            or [each for each in measured[index] if cols.plain_unit(each.unit) in units]
+            or measured[index]
+        )
         if side.value not in settings and choices:
-            settings = settings.setting(side.value, _likeliest_of(dataset, choices))
+            settings = settings.setting(side.value, _likeliest_of(dataset, [each.name for each in choices]))
     for side, name in zip(SIDES, _distinct_words([each.name for each in sources]), strict=True):
         settings = settings if side.name in settings else settings.setting(side.name, name)
     return settings
+
+
+def _constant_labels(dataset: Dataset) -> list[str]:
+    """Such as the pollutant and the unit of a file that has just one."""
+    texts = (c.text for c in dataset.columns[:_MAX_CANDIDATES] if c.text is not None and not c.is_numeric)
+    distinct = (text.gather_every(1 + len(text) // 1000).drop_nulls().unique() for text in texts)
+    return [each[0] for each in distinct if len(each) == 1]
+
+
+def _named_in(texts: Sequence[str], columns: Sequence[Column]) -> list[Column]:
+    """Those whose name is one of the texts, or its first word: `PM2.5` for `PM2.5-88101`."""
+    starts = {start.casefold() for text in texts for start in (text, re.split(r"[\s_-]", text)[0])}
+    return [column for column in columns if column.name.casefold() in starts]
 
 
 def _likeliest_of(dataset: Dataset, names: Sequence[str]) -> str:

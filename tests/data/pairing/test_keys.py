@@ -105,12 +105,12 @@ def test_columns_that_differ_in_name_keep_it():
 
 def test_a_join_that_would_explode_is_refused():
     many = {"site": ["north", "south"] * 50_000, "v": np.arange(100_000) / 7}
-    with pytest.raises(BothwaysError, match="site does not tell the rows apart.*5,000,000,000 pairs"):
+    with pytest.raises(BothwaysError, match=r"site does not tell the rows apart.*5,000,000,000 pairs"):
         bothways.pair(many, dict(many), by="site")
 
 
 def test_keys_with_nothing_in_common_are_shown():
-    with pytest.raises(BothwaysError, match="“S1”.*“17”"):
+    with pytest.raises(BothwaysError, match=r"“S1”.*“17”"):
         bothways.pair({"id": ["S1"], "a": [1.5]}, {"id": ["17"], "b": [2.5]}, by="id")
 
 
@@ -154,7 +154,7 @@ def test_stacking_matches_columns_by_name_and_keeps_exclusions():
     ]  # fmt: skip
     assert stacked.excluded.tolist() == [False, False, False, True]
     assert listing(stacked, "lacking").rows == (("z", "a"),)
-    with pytest.raises(BothwaysError, match="x is in .*kg"):
+    with pytest.raises(BothwaysError, match=r"x is in .*kg"):
         bothways.stack(a, table("x (kg),y\n1,2\n2,3\n"))
 
 

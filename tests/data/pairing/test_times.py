@@ -114,7 +114,7 @@ def test_pollutants_that_share_their_times_are_never_averaged_together():
 def test_repeated_times_are_a_question():
     twice = series("b", [0, 3600, 3600, 7200], [1.5, 2, 4, 5])
     once = series("a", [0, 3600, 7200], [1.5, 2, 3])
-    with pytest.raises(BothwaysError, match="several rows for 1 time.*--repeats"):
+    with pytest.raises(BothwaysError, match=r"several rows for 1 time.*--repeats"):
         bothways.pair(once, twice, every="1h")
     assert bothways.pair(once, twice, every="1h", repeats="mean")["b"].tolist() == [1.5, 3, 5]
 
@@ -128,7 +128,7 @@ def test_limits_survive_or_are_listed():
 
 
 def test_series_that_never_meet_say_when_each_ran():
-    with pytest.raises(BothwaysError, match="2026-03-01 to .*2026-03-03 to"):
+    with pytest.raises(BothwaysError, match=r"2026-03-01 to .*2026-03-03 to"):
         bothways.pair(series("a", [0, 3600], [1.5, 2]), series("b", [172_800, 176_400], [1.5, 2]), every="1h")
 
 
@@ -138,3 +138,18 @@ def test_lengths_of_time():
     for wrong in ("", "1", "1 month", "h", "1e99s", "9" * 400 + "d"):
         with pytest.raises(BothwaysError, match="not a length of time"):
             duration(wrong)
+
+
+@pytest.mark.parametrize(
+    ("heading", "row"), [("Param,Value", "PM2.5-88101,{}"), ("Value,Unit", "{},UG/M3"), ("PM2.5 ref", "{}")]
+)
+def test_the_sensors_column_is_the_one_that_the_reference_names(heading, row):
+    times = [f"2026-03-01 0{hour}:00" for hour in range(5)]
+    reference = table(
+        "\n".join([f"Time,{heading}", *(f"{t},{row.format(n / 2)}" for n, t in enumerate(times))])
+    )
+    sensor = table(
+        "\n".join(["Time,NO2 (ppb),PM2.5 (µg/m³)", *(f"{t},{n}.5,{n}.7" for n, t in enumerate(times))])
+    )
+    assert bothways.pair(reference, sensor).origin.suggested.given["y"] == "PM2.5"
+    assert bothways.pair(sensor, reference).origin.suggested.given["x"] == "PM2.5"
