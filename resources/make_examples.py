@@ -163,7 +163,7 @@ def loggers(rng):
         return [[str(start + t).replace("T", " "), f"{v:.1f}"] for t, v in zip(times, values, strict=True)]
 
     hourly = ozone.reshape(-1, 12).mean(axis=1) + rng.normal(0, 0.5, len(minutes) // 12)
-    write("station.csv", "Hourly means of ozone.", "Time (UTC),Station (ppb)", rows(minutes[::12], hourly))
+    write("station.csv", "Hourly means of ozone.", "Time (UTC),Reference (ppb)", rows(minutes[::12], hourly))
     readings, running = 0.85 * ozone + 4 + rng.normal(0, 3, len(minutes)), (minutes < 3020) | (minutes > 3320)
     about = "The true line is y = 0.85x + 4. The clock is two hours ahead of the station's."
     write("logger.csv", about, "Time,Logger (ppb)", rows(minutes[running] + 120, readings[running]))

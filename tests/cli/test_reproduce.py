@@ -92,7 +92,9 @@ def test_generated_data(assert_reproduced):
 def test_the_examples(assert_reproduced, title):
     project = example(title)
     analysis = next(iter(project.analyses.values()))
-    assert assert_reproduced(project.datasets[1], analysis.kind, **analysis.settings.given)["fits"]
+    assert assert_reproduced(project.datasets[analysis.dataset], analysis.kind, **analysis.settings.given)[
+        "fits"
+    ]
 
 
 @pytest.mark.parametrize("change", ["cell", "column", "file", "pasted", "batch"])

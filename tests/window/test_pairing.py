@@ -60,7 +60,9 @@ def test_bland_and_altmans_limits_from_triplicates(user, shared):
     user.tab("Differences")
     assert {row["Value"] for row in user.table()} >= {"15.6", "−25.4", "56.7"}
     found = user.results.content.presentation.result.as_json()["bland_altman"]
-    assert [found["bias"], *found["limits"]] == pytest.approx([15.6196, -25.4403, 56.6795], abs=1e-3)
+    assert [found[key] for key in ("bias", "lower_limit", "upper_limit")] == pytest.approx(
+        [15.6196, -25.4403, 56.6795], abs=1e-3
+    )
 
 
 def test_six_analytes_in_january_and_again_in_february(user, shared):

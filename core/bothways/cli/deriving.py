@@ -35,11 +35,11 @@ DERIVING_COMMANDS = {
         " FILE FILE…",
         ["old-analyser.csv new-analyser.csv --out both.csv"],
     ),
-    "transpose": ("Turn a file's rows into columns.", " FILE", ["isochron.csv --out turned.csv"]),
+    "transpose": ("Turn a file's rows into columns.", " FILE", ["variables-in-rows.csv --out turned.csv"]),
     "apply": (
         "Fit a line to one file, and convert another file's readings with it.",
         " FILE OTHER",
-        ["assays.csv new-analyser.csv --method y-on-x --column Glucose --find x --out converted.csv"],
+        ["hourly.csv logger.csv --method y-on-x --column Logger --find x --out converted.csv"],
     ),
 }
 READING = (*SOURCE_OPTIONS, FOR_FILE)

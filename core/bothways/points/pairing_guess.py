@@ -229,7 +229,7 @@ def _key_among(labels: Sequence[Column], sides: np.ndarray) -> list[Column]:
 
 
 def _with_values(sources: Sequence[Dataset], settings: Settings, keys: set[str]) -> Settings:
-    """X and Y: columns that the other side names or has the unit of; else each one's likeliest measurement."""
+    """X and Y: columns that the other side names or has the unit of; else the likeliest measurements."""
     measured = [[c for c in each.columns if cols.is_measured(c) and c.name not in keys] for each in sources]
     for index, (dataset, side) in enumerate(zip(sources, SIDES, strict=True)):
         other, partners = SIDES[1 - index], measured[1 - index]

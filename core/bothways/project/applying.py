@@ -65,8 +65,11 @@ def apply_line(sources: Sequence[Dataset], settings: Settings, progress: Progres
     if len(methods := list(dict.fromkeys(fit.method for fit in fits))) != 1:
         raise Question(f"Choose one line with --method: {listed(methods) or 'there is none'}.", METHOD.key)
     observations = result.observations
-    if observations.x_time or observations.y_time or readings.is_time or not readings.is_numeric:
-        raise BothwaysError("A line can be applied only to numbers, and not to dates or text.")
+    for column in (fitted.column(observations.x.name), fitted.column(observations.y.name), readings):
+        if not cols.is_measured(column):
+            raise BothwaysError(
+                f"A line can be applied only to numbers, but {column.name} holds dates or text."
+            )
     given, found = (observations.y, observations.x) if wanted == "x" else (observations.x, observations.y)
     if cols.different_units(given, readings):
         raise BothwaysError(f"The line was fitted to {given.title}, but these are {readings.title}.")

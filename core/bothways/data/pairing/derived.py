@@ -133,7 +133,7 @@ class Derived(Origin):
         """The project file adds which of its data sets are the sources."""
         return {
             **{name: getattr(self, name) for name in ("recipe", "how", "keys", "inherited")},
-            "source_facts": self._facts_of_sources(),
+            "source_facts": self.source_facts,
             "suggested": self.suggested.given,
             **{name: getattr(self, name) for name in ("edited", "problem")},
             "settings": self.settings.given,
