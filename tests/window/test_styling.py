@@ -188,3 +188,11 @@ def test_a_copy_has_the_zoom_and_both_a_vector_picture_and_a_bitmap(plotted):
     said = {each.text for each in ElementTree.fromstring(content.data("image/svg+xml").data()).iter()}
     assert "18" in said and "4" not in said and content.data("application/pdf").data().startswith(b"%PDF")
     assert QApplication.clipboard().image().width() == pytest.approx(2000, abs=10) and style(plotted) == {}
+
+
+def test_a_square_panel_beside_another_comes_to_rest_with_half_the_width(user):
+    user.menu("File", "Open Example", "Two assays compared")
+    user.tab("Differences")
+    from_menu(user, "Set Beside It", "Plot", at=(1, 0))
+    first, second = user.workspace.plot.panels
+    assert second.panel.square and first.width() == pytest.approx(second.width(), abs=1)

@@ -93,6 +93,9 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self.title, self.x_label, self.y_label = Caption(), Caption(), Caption(upright=True)
         self.setContentsMargins(0, 4, 12, 2)
         self.setSpacing(0)
+        # Were its width to follow its margins, a square panel and its neighbour would never come to rest.
+        self.setMinimumWidth(1)
+        self.setPreferredWidth(100)
         places = {
             self.title: (0, 2),
             self.y_label: (1, 0),
