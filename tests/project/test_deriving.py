@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pypdf import PdfReader
 from scipy import stats
 
 import bothways
@@ -13,6 +14,7 @@ from bothways import BothwaysError
 from bothways.cli.commands import main
 from bothways.data import editing
 from bothways.options import Settings
+from bothways.output.report.document import save_report
 from bothways.output.report.facts import data_facts
 from bothways.output.reproduce import as_command, as_python
 from bothways.project.deriving import adding_derived, derive, followed, following_column
@@ -200,3 +202,12 @@ def test_each_group_is_converted_by_its_own_line():
     applied = bothways.apply(data, {"g": ["B", "a", "c"], "y": [6, 6, 6]}, method="y-on-x", group="g")
     np.testing.assert_allclose(applied["Predicted x"], [2, 3, np.nan])
     assert applied.origin.account[0].key == "no_line"
+
+
+@pytest.mark.parametrize("title", ["A long export, paired", "Two analysers' files, paired by sample"])
+def test_the_report_lists_what_was_unmatched(title, tmp_path):
+    project = example(title)
+    (analysis,) = project.analyses.values()
+    save_report("Report", [(analysis, project.job(analysis).run())], tmp_path / "a.pdf")
+    text = " ".join(" ".join(page.extract_text() for page in PdfReader(tmp_path / "a.pdf").pages).split())
+    assert all(words in text for words in ("was made", "on one side only", "Row of", "SHA-256"))

@@ -153,3 +153,11 @@ def test_the_sensors_column_is_the_one_that_the_reference_names(heading, row):
     )
     assert bothways.pair(reference, sensor).origin.suggested.given["y"] == "PM2.5"
     assert bothways.pair(sensor, reference).origin.suggested.given["x"] == "PM2.5"
+
+
+def test_a_series_with_no_reading_left_says_so():
+    dense = series("b", [0, 10, 20], [np.nan, np.nan, 2.5])
+    with pytest.raises(BothwaysError, match="b is blank in every row"):
+        bothways.pair(
+            series("a", [0, 60], [1.5, 2]), dense, within="5s", y_filter="Time < '2026-03-01 00:00:15'"
+        )

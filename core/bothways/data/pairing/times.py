@@ -141,7 +141,8 @@ def _means(
 ) -> tuple[Floats, list[list[Column]], str]:
     intervals = [Intervals.of(each, every) for each in both]
     numbers, *places = np.intersect1d(intervals[0].numbers, intervals[1].numbers, return_indices=True)
-    kept, parts, short = np.ones(len(numbers), bool), [], []
+    kept, incomplete = np.ones(len(numbers), bool), np.zeros(len(numbers), bool)
+    parts, short = [], []
     for index, (readings, own, at) in enumerate(zip(both, intervals, places, strict=True)):
         step = part(progress, index, 2)
         expected = max(1, round(every / readings.step)) if readings.step else 1
@@ -159,10 +160,9 @@ def _means(
             any_complete |= cols.is_filled(columns[-1])
             if column is readings.value:
                 lacking = ~cols.is_filled(columns[-1])
-                short += [
-                    (n, readings.name, f"{c} of {expected}")
-                    for n, c in zip(numbers[lacking], counts[lacking], strict=True)
-                ]
+                incomplete |= lacking
+                few = zip(numbers[lacking][:MAX_LISTED], counts[lacking], strict=False)
+                short += [(number, readings.name, f"{count} of {expected}") for number, count in few]
                 account += _limits_in_means(readings, own)
         kept &= any_complete
         parts.append(columns)
@@ -172,8 +172,7 @@ def _means(
                 f"with the {duration_text(every)} in which it falls."
             )
             account.append(Listing("sparse", "Sparse readings", said))
-    if short:
-        count = len({number for number, _, _ in short})
+    if count := int(np.count_nonzero(incomplete)):
         said = f"{counted(count, 'interval', 'is')} less than {complete:.0%} complete."
         rows = ((time_text(number * every), *rest) for number, *rest in sorted(short))
         account.append(
@@ -223,6 +222,8 @@ def _nearest(
     sparse, dense = sorted(both, key=lambda each: (-each.step, len(each.times)))
     wanted = sparse.times + sparse.shift - dense.shift
     filled = cols.is_filled(dense.value)
+    if not filled.any():
+        raise BothwaysError(f"{dense.value.name} is blank in every row of {dense.name} that is used.")
     candidates = None if filled.all() else np.flatnonzero(filled)
     times = dense.times if candidates is None else dense.times[candidates]
     after = np.minimum(np.searchsorted(times, wanted), len(times) - 1)

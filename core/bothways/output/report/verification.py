@@ -92,7 +92,7 @@ def _document(
     for page in whole.pages():
         if page.key == "series" and page.figure:
             blocks.append(picture(page.figure(unwatched), style))
-        if page.key in ("groups", "predict") and page.tables:
+        if page.key in ("groups", "predict", "pairing") and page.tables:
             blocks += [block for table in page.tables(progress) for block in table_blocks(table)]
     return blocks
 
