@@ -89,7 +89,9 @@ paired = table.pivot(index=['Sample', 'Analyte'], columns='Instrument', values='
 paired['sensor'] = paired['new']""",
     ),
 ]
-_RECORD = "\nopen(f'{{path}}/{0}', 'w').write(f'{{len(paired)}} {{paired[{1!r}].mean():.9f}}')"
+_RECORD = (
+    "\nprint(len(paired), round(float(paired[{1!r}].mean()), 9), file=open(path + '/{0}', 'w'), flush=True)"
+)
 
 
 def main() -> None:

@@ -48,7 +48,12 @@ def test_the_published_hourly_figures_of_a_sensor(user, shared):
     assert (line["n"], line["slope"], line["intercept"], line["r_squared"], found["rmse"]) == pytest.approx(
         (710, 0.81918, -1.67624, 0.52162, 3.52819), abs=1e-5
     )
-    assert next(row for row in user.table() if row["Method"] == "Y on X")["Slope"] == "0.82"
+    user.press("Use the analytic one")
+    shown = next(row for row in user.table() if row["Method"] == "Y on X")
+    assert (round(float(shown["Slope"]), 2), shown["Constant bias"]) == (0.82, "−1.68")
+    assert "R² = 0.52" in user.results.content.summary[0].footnote
+    user.tab("Details")
+    assert round(float(user.table(on_page=True)[0]["RMSE"]), 2) == 3.53
     assert "3 intervals are less than 75% complete" in user.notes
     user.tab("Over time")
     assert user.legend == ["Value", "PM2.5"]
