@@ -211,3 +211,19 @@ def test_the_report_lists_what_was_unmatched(title, tmp_path):
     save_report("Report", [(analysis, project.job(analysis).run())], tmp_path / "a.pdf")
     text = " ".join(" ".join(page.extract_text() for page in PdfReader(tmp_path / "a.pdf").pages).split())
     assert all(words in text for words in ("was made", "on one side only", "Row of", "SHA-256"))
+
+
+def test_criteria_and_styles_outlast_the_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, bias in (("sodium", 0.1), ("june", 3)):
+        rows = "".join(f"{n},{n + bias + n % 3 / 50}\n" for n in range(1, 31))
+        (tmp_path / f"{name}.csv").write_text(f"Old,New\n{rows}")
+    (tmp_path / "limits.csv").write_text("name,levels,allowable_bias\nSodium,10,1\n")
+    before = bothways.agree("sodium.csv", criteria="limits.csv").styled(width=123)
+    before.save("p.bothways")
+    (after,) = bothways.run("p.bothways", "june.csv")
+    assert [each.result.as_json()["levels"][0]["verdict"] for each in (before, after)] == [
+        "acceptable",
+        "not acceptable",
+    ]
+    assert after.analysis.styles == before.analysis.styles != {}

@@ -1,5 +1,7 @@
 """Pointing a project at new data, and keeping everything that was set up for the old."""
 
+import csv
+import io
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -76,7 +78,8 @@ def with_other_data(project: Project, key: int, new: Dataset, matches: Mapping[s
     for old_name, new_name in (alike | dict(matches)).items():
         if has_column(old := project.datasets[key], old_name) and not old.column(old_name).formula:
             project = _with_column_renamed(project, key, old.column(old_name).name, new.column(new_name).name)
-    old, name = project.datasets[key], new.name
+    old = project.datasets[key]
+    name = old.name if _is_named_in_criteria(project, old.name) else new.name
     changed = [
         f"{column.name} is now in {now}, but was in {column.unit}. Check the limits and errors that were set."
         for column in old.columns
@@ -90,6 +93,18 @@ def with_other_data(project: Project, key: int, new: Dataset, matches: Mapping[s
             project = project.with_dataset(each, replace(derived, exclusions=None, origin=origin))
     others = (each.name for other, each in project.datasets.items() if other != key)
     return project.with_dataset(key, new).renaming(key, unused_name(name, others))
+
+
+def _is_named_in_criteria(project: Project, name: str) -> bool:
+    """Then it keeps its name, by which it finds its limits."""
+    tables = (
+        analysis.settings[option] or ""
+        for analysis in project.analyses.values()
+        for option in KINDS[analysis.kind].options
+        if option.kind is Kind.TABLE
+    )
+    rows = (row for table in tables for row in csv.reader(io.StringIO(table)) if row)
+    return any(row[0].strip().casefold() == name.casefold() for row in rows)
 
 
 def _with_column_renamed(project: Project, key: int, old: str, new: str) -> Project:
