@@ -3,15 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from bothways.files import found_from, portable_paths
-from bothways.options import SEED, Settings
-from bothways.progress import Progress
+from bothways.options import SEED, Kind, Option, Settings
 
-if TYPE_CHECKING:
-    from bothways.data.dataset import Dataset
-
+T = TypeVar("T")
+DATASET: Option[str | None] = Option(
+    "dataset", Kind.TEXT, None, "Sheet or data set", "Which one to read from a file that holds several."
+)
 Facts = list[tuple[str, str]]
 Parse = Callable[[Mapping[str, Any]], Settings]
 """Checks the settings that a project file holds."""
@@ -67,11 +67,10 @@ class Source(Origin):
     def after_edit(self) -> "Source":
         return replace(self, edited=True)
 
-    def read(self, progress: Progress, every_table: bool = False) -> tuple["Dataset", ...]:
-        from bothways.data.readers import DATASET, read
-
+    def read_again(self, read: Callable[[str, Settings], T], every_table: bool = False) -> T:
+        """With the reading options that it had. The readers are passed in, as they make sources."""
         table = None if every_table else self.table or None
-        return read(self.path, self.reading.setting(DATASET, table), progress)
+        return read(self.path, self.reading.setting(DATASET, table))
 
     def saved(self, folder: Path) -> dict[str, Any]:
         return {

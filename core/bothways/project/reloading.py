@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bothways.data.dataset import Dataset
 from bothways.data.origin import Source
+from bothways.data.readers import read
 from bothways.data.refreshing import refreshed
 from bothways.errors import BothwaysError
 from bothways.points.guess import identifier
@@ -28,7 +30,7 @@ def read_again(sources: Mapping[int, Source], progress: Progress) -> dict[int, D
         step = part(progress, index, len(sources))
         if len(sources) > 1 and source.reading not in whole:
             try:
-                whole[source.reading] = source.read(step, every_table=True)
+                whole[source.reading] = source.read_again(partial(read, progress=step), every_table=True)
             except BothwaysError:
                 whole[source.reading] = ()
         tables = (
@@ -37,7 +39,7 @@ def read_again(sources: Mapping[int, Source], progress: Progress) -> dict[int, D
             if each.source and each.source.table == source.table
         )
         try:
-            found[key] = next(iter(list(tables) or source.read(step)))
+            found[key] = next(iter(list(tables) or source.read_again(partial(read, progress=step))))
         except BothwaysError as error:
             if len(sources) == 1:
                 raise

@@ -1,5 +1,6 @@
 """The options that say how to read a file. Whatever is not given is worked out."""
 
+from bothways.data.origin import DATASET as DATASET
 from bothways.data.readers.limits import MAX_SKIPPED_ROWS
 from bothways.options import Kind, Option
 
@@ -51,9 +52,6 @@ HEADER_ROW: Option[int | None] = Option(
     "The row of the file that names the columns, counting from 1, or 0 if there is none.",
     0,
     MAX_SKIPPED_ROWS,
-)
-DATASET: Option[str | None] = Option(
-    "dataset", Kind.TEXT, None, "Sheet or data set", "Which one to read from a file that holds several."
 )
 MISSING: Option[str | None] = Option(
     "missing",
