@@ -39,7 +39,7 @@ def read_again(sources: Mapping[int, Source], progress: Progress) -> dict[int, D
             if each.source and each.source.table == source.table
         )
         try:
-            found[key] = next(iter(list(tables) or source.read_again(partial(read, progress=step))))
+            found[key] = (tuple(tables) or source.read_again(partial(read, progress=step)))[0]
         except BothwaysError as error:
             if len(sources) == 1:
                 raise
