@@ -163,10 +163,11 @@ def test_a_cv_that_was_meant_in_percent_is_questioned():
 
 
 @pytest.mark.parametrize("shift", [0, 3])
-def test_the_simulation_says_when_an_outlier_may_have_set_its_scatter(shift):
+def test_an_outlier_is_simulated_as_one_and_not_as_real_scatter(shift):
     x, y = repeated(0)["x"], repeated(0)["y"] + shift * (np.arange(40) == 20)
     found = bothways.simulate(x, y, x_sd=0.04, y_sd=0.04, replicates=10)
-    assert any("If an outlier" in note for note in found.notes) == bool(shift)
+    assert any("outliers like yours, in 2.5%" in note for note in found.notes) == bool(shift)
+    assert not any("takes the excess for real scatter" in note for note in found.notes)
 
 
 def test_a_loop_needs_a_decay_constant_for_an_age_but_may_vary_it():

@@ -28,7 +28,7 @@ from tests.support import WORKED_Y as Y
         lambda values: np.array(values, np.uint8),
         lambda values: array.array("d", values),
         lambda values: [*map(Decimal, values), None],
-        lambda values: [*map(str, values), "<0.5"],
+        lambda values: [*map(str, values), "lost"],
         lambda values: np.ma.masked_equal([*values, -999], -999),
         lambda values: pl.Series([*values, None]),
     ],

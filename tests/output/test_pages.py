@@ -73,7 +73,7 @@ def test_yorks_residuals_are_in_sds_and_their_squares_add_up_to_chi_square():
 
 
 def test_a_censored_cell_is_told_from_other_text():
-    answer = bothways.fit("x", "y", data={"x": [1, 2, 3, 4, 5], "y": ["<0.5", "lost", "3", "4", "6"]})
+    answer = bothways.fit("x", "y", data={"x": [1, 2, 3, 4, 5], "y": ["<LOD", "lost", "3", "4", "6"]})
     assert [each["reason"] for each in answer.as_json()["left_out"]] == [
         "y is only a limit",
         "y is not a number",

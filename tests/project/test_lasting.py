@@ -81,7 +81,7 @@ def test_version_1_keeps_the_columns_that_it_guessed(tmp_path):
         manifest["analyses"][0]["settings"] = {}
 
     project = open_project(edit_manifest(VERSION_1, tmp_path / "a.bothways", as_guessed))
-    assert project.analyses[4].settings.given == {"x": "New", "y": "Reference"}
+    assert project.analyses[4].settings.given == {"x": "New", "y": "Reference", "limits": "leave-out"}
 
 
 def test_a_batch_fixes_the_guess_of_the_data_set_that_is_edited():

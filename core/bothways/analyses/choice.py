@@ -33,6 +33,14 @@ def mixes_units(observations: Observations) -> bool:
 def usual_methods(observations: Observations) -> list[Method]:
     if is_weighted(observations.settings):
         return [registry.Y_ON_X]
+    if (
+        observations.points.robust
+        and Known.BOTH in observations.points.known
+        and not observations.points.through_origin
+    ):
+        return (
+            [registry.FOR_REAL_SCATTER, DIAL] if YFE in observations.settings else [registry.FOR_REAL_SCATTER]
+        )
     usual = [method for method in USUAL if method.standardised is None or not mixes_units(observations)]
     return [*usual, DIAL] if YFE in observations.settings and METHOD not in observations.settings else usual
 
@@ -42,6 +50,8 @@ def method_for_errors(points: Points) -> Method:
     errors = (points.x_error, points.y_error)
     if all(error.constant is not None and np.ndim(error.sd) == 0 for error in errors):
         return registry.FOR_ONE_SD
+    if not points.is_plain:
+        return registry.FOR_REAL_SCATTER
     by_cv = Known.CVS in points.known and len(points) and min(points.x.min(), points.y.min()) > 0
     return registry.FOR_ONE_CV if by_cv else registry.FOR_POINT_ERRORS
 

@@ -8,7 +8,13 @@ import numpy as np
 
 from bothways.analyses.choice import chosen_methods, method_for_errors, usual_methods
 from bothways.analyses.data_notes import data_notes
-from bothways.analyses.fit.analysis import LINE_OPTIONS, QUESTIONS, fit_groups, require_a_line
+from bothways.analyses.fit.analysis import (
+    LIKELIHOOD_OPTIONS,
+    LINE_OPTIONS,
+    QUESTIONS,
+    fit_groups,
+    require_a_line,
+)
 from bothways.analyses.fit.notes import line_notes
 from bothways.analyses.result import AnalysisKind, Headline, Note, Result, headline_of_lines
 from bothways.data.dataset import Dataset
@@ -37,7 +43,7 @@ OVER: Option[tuple[str, ...]] = Option(
     "or geometric steps, as in x_noise=1:100:5:log.",
     many=True,
 )
-OPTIONS = (*LINE_OPTIONS, GROUP, *QUESTIONS, OVER)
+OPTIONS = (*LINE_OPTIONS, *LIKELIHOOD_OPTIONS, GROUP, *QUESTIONS, OVER)
 
 
 @dataclass(frozen=True)
@@ -158,7 +164,7 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
     runs = list(product(*(each.values for each in reversed(loops))))
     if len(runs) > MAX_RUNS:
         raise BothwaysError(f"The loops make {len(runs):,} runs. The limit is {MAX_RUNS:,}.")
-    base = observe(dataset, settings)
+    base = observe(dataset, settings, can_use_limits=True)
     generated = [each.option for each in loops if _regenerates(each, dataset)]
     fits: list[Fit] = []
     kept = 0
@@ -168,9 +174,11 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
         observations = base
         if generated and dataset.generator is not None:
             fresh = generate(dataset.generator | given.only(generated))
-            observations = observe(refreshed(replace(dataset, exclusions=None), fresh), given)
-        elif any(each.option in DATA_OPTIONS for each in loops):
-            observations = observe(dataset, given)
+            observations = observe(
+                refreshed(replace(dataset, exclusions=None), fresh), given, can_use_limits=True
+            )
+        elif any(each.option in (*DATA_OPTIONS, *LIKELIHOOD_OPTIONS) for each in loops):
+            observations = observe(dataset, given, can_use_limits=True)
         kept += (
             0
             if np.may_share_memory(observations.points.x, base.points.x) and not generated

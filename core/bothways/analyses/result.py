@@ -41,6 +41,7 @@ class Note:
     text: str
     action: Action | None = None
     warning: bool = False
+    other_action: Action | None = field(default=None, kw_only=True)
     about: tuple[str, ...] = ()
     """The groups or data sets that it concerns, if not all."""
 

@@ -6,6 +6,7 @@ from typing import Any
 from bothways.analyses.agree.lines import WITH_EQUAL_ERRORS
 from bothways.analyses.registry import KINDS
 from bothways.fitting.method import Method
+from bothways.inference.adapting import adapted
 from bothways.inference.fit import Fit
 from bothways.methods.registry import METHODS
 from bothways.options import Option
@@ -21,7 +22,8 @@ def _option(key: str) -> Option[Any]:
 
 def _fit(state: dict[str, Any]) -> Fit:
     fit = object.__new__(Fit)
-    vars(fit).update(state, definition=state["definition"].under(state["problem"].settings))
+    problem = state["problem"]
+    vars(fit).update(state, definition=adapted(state["definition"].under(problem.settings), problem.points))
     return fit
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Flag, auto
 from typing import Any
 
-from bothways.arrays import Value
+from bothways.arrays import Floats, Value
 from bothways.fitting.estimators import Estimator
 from bothways.fitting.findings import GoodnessOfFit, Inputs, IntervalChoice, Statistic
 from bothways.fitting.line import Line
@@ -65,6 +65,16 @@ class Axes:
     """Whether the two axes could change places, which leaves a second, wrong solution."""
 
 
+@dataclass(frozen=True)
+class RealScatter:
+    """For a method that tells real scatter from the errors, by the likelihood."""
+
+    vertical: Callable[[Problem, Line], float]
+    """Its SD, as a vertical distance from the line."""
+    at: Callable[[Problem, Line, Floats], Value]
+    """Its size as reported, for other parameters of the likelihood."""
+
+
 @dataclass(frozen=True, eq=False)
 class Method:
     id: str
@@ -95,6 +105,7 @@ class Method:
     minimises_distances: bool = False
     """Whether the line has the least sum of squared distances along `direction`."""
     axes: Axes | None = None
+    real_scatter: RealScatter | None = None
     reading_sds: Callable[[Problem, Line, Value], tuple[Value, Value]] | None = None
     """At each x, how far one new reading of X, and one of Y, scatters, where the model says."""
     weights: Callable[[Problem, Line], Value] | None = None

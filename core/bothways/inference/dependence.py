@@ -96,6 +96,7 @@ def _normal(points: Points, centre: Line, level: float, basis: str, parts: Float
 
 def residual_correlation(points: Points) -> float:
     """Of each least-squares residual with the next in time, or in the rows if there are no times."""
+    points = points.completed
     order = points.time_order
     rows = slice(MAX_CHECKED) if isinstance(order, slice) else order[:MAX_CHECKED]
     x, y = points.x[rows], points.y[rows]

@@ -11,6 +11,7 @@ import numpy as np
 
 from bothways.arrays import Floats
 from bothways.fitting.distributions import correlation_tail, t_tail
+from bothways.fitting.estimated import EstimatedLine
 from bothways.fitting.line import Line
 from bothways.fitting.uneven_scatter import scatter_pattern
 from bothways.inference.dependence import serial_correlation
@@ -28,7 +29,9 @@ MOST = 20_000
 
 class Checks:
     def __init__(self, fit: Fit) -> None:
-        points = fit.points
+        points = fit.points.completed
+        if fit.points.robust and isinstance(fit.line, EstimatedLine):
+            points = points.take(~fit.line.estimate.outliers)
         self.points, self.n, self.weights = points, len(points), fit.weights()
         with np.errstate(all="ignore"):
             plain = self.weights is None and not points.through_origin

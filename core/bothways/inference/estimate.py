@@ -18,12 +18,12 @@ def why_no_line(method: Method, points: Points) -> str:
         return obstacle
     if points.df < 0:
         return f"A line needs two points, and there {'is one' if len(points) else 'are none'}."
-    m = points.moments
+    m = points.sample_moments
     if m.sx == 0 and m.sy == 0:
         return "All the points coincide."
     if not m.sx + m.sy < math.inf or (m.sx > 0 and m.sy > 0 and not 1e-305 < m.ratio < 1e305):
         return "These values, or their slope, are too large or small to work with. Change the units."
-    return ""
+    return points.why_no_moments
 
 
 @np.errstate(all="ignore")

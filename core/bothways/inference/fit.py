@@ -10,17 +10,21 @@ import numpy as np
 
 from bothways.arrays import Floats, Indices, Value
 from bothways.errors import BothwaysError, NoAnswerError
+from bothways.fitting.estimated import EstimatedLine
 from bothways.fitting.findings import ErrorForm, GoodnessOfFit, Inputs, IntervalChoice, Statistic
 from bothways.fitting.line import NO_LINE, Line
 from bothways.fitting.method import Direction, Method
 from bothways.fitting.problem import Problem, onward
 from bothways.fitting.projection import Projection, project
 from bothways.fitting.uncertainty import Limits, Normal, Uncertainty
+from bothways.inference.adapting import Omitted, adapted, facing_the_line, unusable_points
 from bothways.inference.bootstrap import Resampled, bootstrap
 from bothways.inference.derived import DERIVED, Derived, derive, formulas, has_age
 from bothways.inference.estimate import estimate, why_no_line
 from bothways.inference.intervals import LEVEL, CollapsedError, choose_interval, usable_uncertainty
 from bothways.inference.isochron import FALLING, ISOCHRON, Age, isochron_age, why_no_sense
+from bothways.inference.pivot import PIVOT, pivot_of
+from bothways.inference.posterior import Posterior
 from bothways.inference.slope_test import TEST_SLOPE, SlopeTest, slope_test
 from bothways.inference.summary import summarise
 from bothways.methods.yfe import equivalent_yfe
@@ -100,6 +104,7 @@ class Fit:
     group: str | None = None
     members: Indices | slice = field(default_factory=lambda: slice(None))
     """Which of the analysis's points these are."""
+    omitted: Omitted = field(default_factory=Omitted)
     varied: Mapping[str, Any] = field(default_factory=dict)
     """The values that a loop gave to its options."""
 
@@ -124,10 +129,15 @@ class Fit:
         return None if self.error else float(self.line.slope)
 
     @property
+    def pivot(self) -> float:
+        """Where the intercept is taken, on the scale that is fitted."""
+        return pivot_of(self.problem.settings)
+
+    @property
     def intercept(self) -> float | None:
         if self.points.through_origin and not self.error:
             return 0.0
-        return self._without_rounding_noise(_finite(self.line.intercept))
+        return self._without_rounding_noise(_finite(self.line.y_at(self.pivot)))
 
     def _without_rounding_noise(self, height: float | None) -> float | None:
         """An intercept is a difference, and one this small beside its two terms is 0."""
@@ -145,7 +155,7 @@ class Fit:
     @property
     def x_intercept(self) -> float | None:
         """c̄ in x = k̄y + c̄."""
-        return 0.0 if self.intercept == 0 and self.slope else _finite(self.line.x_at(0.0))
+        return 0.0 if self.intercept == self.pivot == 0 and self.slope else _finite(self.line.x_at(0.0))
 
     @property
     def slope_se(self) -> float | None:
@@ -157,21 +167,24 @@ class Fit:
 
     @property
     def intercept_se(self) -> float | None:
-        return self._without_rounding_noise(_finite(self._with_errors and self._with_errors.se_at(0.0)))
+        return self._without_rounding_noise(
+            _finite(self._with_errors and self._with_errors.se_at(self.pivot))
+        )
 
     @property
     def intercept_ci(self) -> tuple[float, float] | None:
         if self.uncertainty is None or self.points.through_origin:
             return None
         with np.errstate(all="ignore"):
-            low, high = (self._without_rounding_noise(float(end)) for end in self.uncertainty.intercept_ci)
+            ends = self.uncertainty.limits_at(self.pivot) if self.pivot else self.uncertainty.intercept_ci
+            low, high = (self._without_rounding_noise(float(end)) for end in ends)
         return _pair((low, high))
 
     @property
     def covariance(self) -> float | None:
         """Of the slope and the intercept."""
         with np.errstate(all="ignore"):
-            return _finite(self._with_errors and self._with_errors.covariance_at(0.0))
+            return _finite(self._with_errors and self._with_errors.covariance_at(self.pivot))
 
     @property
     def _with_errors(self) -> Uncertainty | None:
@@ -226,6 +239,37 @@ class Fit:
         return np.asarray(self.definition.weights(self.problem, self.line) * np.ones(self.n))
 
     @property
+    def point_weights(self) -> Floats | None:
+        """In a robust fit, how much each point counts, from 0 to 1."""
+        return (
+            self.line.estimate.weights
+            if self.points.robust and isinstance(self.line, EstimatedLine)
+            else None
+        )
+
+    @property
+    def outlier_places(self) -> Indices:
+        """The points that a robust fit discounted, by their places among the analysis's points."""
+        if not (self.points.robust and isinstance(self.line, EstimatedLine)):
+            return self.omitted.outliers
+        own = np.flatnonzero(self.line.estimate.outliers)
+        return own if isinstance(self.members, slice) else self.members[own]
+
+    @property
+    def draws(self) -> dict[str, Floats] | None:
+        """From the posterior, if that is the interval. Without a real scatter, that of Y about the line."""
+        found = self.uncertainty
+        if not isinstance(found, Posterior):
+            return None
+        if model := self.definition.real_scatter:
+            scatter = model.at(self.problem, self.line, found.draws.theta)
+        else:
+            scatter = found.estimate.moments(found.draws.theta).residual_root(found.lines.slope) / math.sqrt(
+                self.n
+            )
+        return {"slope": found.lines.slope, "intercept": found.lines.y_at(self.pivot), "scatter": scatter}
+
+    @property
     def level(self) -> float:
         return self.problem.settings[LEVEL]
 
@@ -247,12 +291,17 @@ class Fit:
 
     @property
     def residual_sd(self) -> float | None:
-        """√(Σ(y − a − bx)² / (n − 2)), in the units of Y, whatever the method minimises."""
+        """√(Σ(y − a − bx)² / (n − 2)), in the units of Y, whatever the method minimises.
+
+        With limits it is the likelihood's, which divides by n.
+        """
         if self.points.df < 1 or not math.isfinite(self.line.slope):
             return None
         m = self.points.moments
         root = math.hypot(m.residual_root(self.line.slope), math.sqrt(self.n) * self.line.residuals(m.x, m.y))
-        return self._without_rounding_noise(_finite(root / math.sqrt(self.points.df)))
+        return self._without_rounding_noise(
+            _finite(root / math.sqrt(self.n if self.points.limit_count else self.points.df))
+        )
 
     @property
     def yfe(self) -> float | None:
@@ -401,7 +450,13 @@ class Fit:
 
     def as_json(self) -> dict[str, Any]:
         found = {key: getattr(self, key) for key in _JSON_KEYS} | dict(self.details)
-        if isinstance(self.uncertainty, Resampled):
+        if self.points.limit_count or len(self.omitted.limits):
+            found["limits"] = {"used": self.points.limit_count, "left_out": len(self.omitted.limits)}
+        if PIVOT in self.problem.settings:
+            found["pivot"] = self.problem.settings[PIVOT]
+        if isinstance(self.uncertainty, Posterior):
+            found["posterior"] = self.uncertainty.as_json()
+        elif isinstance(self.uncertainty, Resampled):
             found["failed_resamples"] = self.uncertainty.failed
         if self.problem.settings[ISOCHRON]:
             found["age"] = self.age
@@ -416,16 +471,32 @@ class Fit:
         return f"<Fit {self.title}{'' if self.group is None else f' of {self.group}'}: {what}>"
 
 
+def _for_method(method: Method, problem: Problem, labels: dict[str, Any]) -> tuple[Points, dict[str, Any]]:
+    """The points that the method can take, and the labels that say which those are."""
+    points = problem.points
+    if (unusable := unusable_points(method, points)) is not None:
+        (limits, outliers), members = unusable, labels.get("members", slice(None))
+        places = np.arange(len(points)) if isinstance(members, slice) else members
+        kept = ~(limits | outliers)
+        points = points.take(kept).as_plain()
+        labels = labels | {"members": places[kept], "omitted": Omitted(places[limits], places[outliers])}
+    return facing_the_line(method, replace(problem, points=points)), labels
+
+
 def fit_line(
     method: Method, points: Points, settings: Settings, progress: Progress = unwatched, **labels: Any
 ) -> Fit:
     """Never raises for want of a line or an interval: the fit says why there is none."""
-    method = method.under(settings)
+    method = adapted(method.under(settings), points)
+    try:
+        points, labels = _for_method(method, Problem(points, settings, progress=progress).as_step(), labels)
+    except NoAnswerError as why:
+        return Fit(method, Problem(points, settings), error=str(why), **labels)
     at_rest = Problem(points, settings)
     if obstacle := why_no_line(method, points):
         return Fit(method, at_rest, error=obstacle, **labels)
     choice = choose_interval(method, Problem(points, settings, progress=progress).as_step())
-    by_formula = method.formula(choice.kind) is not None
+    by_formula = method.formula(choice.kind) is not None or choice.kind == "posterior"
     at_rest = replace(at_rest, level=settings[LEVEL] if by_formula else None)
     problem = replace(at_rest, progress=onward(progress))
     try:

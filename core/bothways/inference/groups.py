@@ -95,6 +95,8 @@ def _axes(fits: list[Fit]) -> Axes | None:
 @np.errstate(all="ignore")
 def _by_likelihood(fit: Fit) -> bool:
     """Whether the line has an exact test, which needs rows that are independent and count alike."""
+    if not fit.points.is_plain or fit.interval == "posterior":
+        return False
     if _axes([fit]) is None or (fit.inputs_used.weights and fit.weights() is not None):
         return False
     return fit.interval == "analytic" or (fit.points.clusters is None and fit.interval != "time-series")
@@ -169,8 +171,8 @@ def _misweighting(points: Points, b: float, weights: Floats) -> float:
 
 
 def _rows_per_independent_row(fit: Fit) -> float:
-    """In a time series: how much dependence multiplies the variance of the line's height."""
-    if fit.interval != "time-series" or fit.uncertainty is None:
+    """How much dependence in time, limits or outliers multiply the variance of the line's height."""
+    if (fit.interval != "time-series" and fit.points.is_plain) or fit.uncertainty is None:
         return 1.0
     m = fit.points.moments
     ratio = fit.uncertainty.se_at(m.x) / m.residual_root(fit.line.slope)
@@ -200,13 +202,16 @@ class _Groups:
         b = float(np.median([fit.line.slope for fit in fits]))
         weights, (cx, cy) = [fit.weights() for fit in fits], _fitted_axis(fits[0], b)
         has_own = any(each is not None and np.ptp(each) > 0 for each in weights)
-        estimated = None if has_own else _scatter_weights(fits, b)
+        estimated = (
+            None if has_own or not all(fit.points.is_plain for fit in fits) else _scatter_weights(fits, b)
+        )
         moments, inflations, places = [], [], []
         for fit, each in zip(fits, estimated or weights, strict=True):
             points = _without_outliers(fit.points, b, each) if fit.definition.resists_outliers else fit.points
+            points = points if fit.points.is_plain else fit.points.completed
             if not exact:
                 points, each = _by_subject(points, each)
-            moments.append(_weighted(points, each))
+            moments.append(_weighted(points, each) if fit.points.is_plain else fit.points.moments)
             inflations.append(_misweighting(points, b, each) if estimated and each is not None else 1.0)
             places.append(cx * points.x + cy * points.y)
         ranks = np.split(mid_ranks(np.concatenate(places)), np.cumsum(list(map(len, places)))[:-1])

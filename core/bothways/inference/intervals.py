@@ -15,6 +15,7 @@ from bothways.fitting.uneven_scatter import may_be_uneven, scatter_pattern
 from bothways.inference.bootstrap import BLOCK_LENGTH, RESAMPLES, bootstrap
 from bothways.inference.dependence import by_subject, clear_dependence_in_time, time_series
 from bothways.inference.jackknife import jackknife
+from bothways.inference.posterior import has_posterior, posterior
 from bothways.inference.sandwich import allowing_for_leverage, sandwich
 from bothways.options import SEED, Kind, Option, Settings
 
@@ -37,6 +38,7 @@ INTERVAL = Option(
         "bca": "Bootstrap, BCa",
         "block-bootstrap": "Block bootstrap",
         "time-series": "Time series",
+        "posterior": "Posterior",
         "none": "None",
     },
 )
@@ -58,6 +60,8 @@ def interval_kind(method: Method, settings: Settings) -> str:
 def choose_interval(method: Method, problem: Problem) -> IntervalChoice:
     """The kind that was asked for, if it is valid; else the method's default for these points."""
     points, usual = problem.points, interval_kind(method, problem.settings)
+    if problem.settings[INTERVAL] == "posterior" and has_posterior(method, points):
+        return IntervalChoice("posterior")
     if usual == problem.settings[INTERVAL] or points.df < 1:
         return IntervalChoice(usual)
     if points.clusters is not None:
@@ -83,7 +87,7 @@ def _checks_scatter(method: Method) -> bool:
     return "sandwich" in method.intervals and method.formula("sandwich") is None
 
 
-_GENERAL = {"jackknife": jackknife, "sandwich": sandwich, "time-series": time_series}
+_GENERAL = {"jackknife": jackknife, "sandwich": sandwich, "time-series": time_series, "posterior": posterior}
 
 
 @np.errstate(all="ignore")

@@ -33,6 +33,8 @@ class Variable:
     sd_column: Option[str | None]
     error_form: Option[str | None]
     replicates: Option[tuple[str, ...]]
+    upper_sd_column: Option[str | None]
+    limit_column: Option[str | None]
 
     @classmethod
     def called(cls, letter: str) -> "Variable":
@@ -86,11 +88,29 @@ class Variable:
                 many=True,
                 unset="none",
             ),
+            Option(
+                f"{letter}_upper_sd_column",
+                Kind.COLUMN,
+                None,
+                f"Upper error of {name}",
+                f"Where the two differ: the column of upper errors in {name}. The error column then holds "
+                "the lower ones.",
+                unset="same as lower",
+            ),
+            Option(
+                f"{letter}_limit_column",
+                Kind.COLUMN,
+                None,
+                f"Limits in {name}",
+                f"A column of flags: 1, true or < where {name} is an upper limit, and > where it is a "
+                "lower one.",
+                unset="no flags",
+            ),
         )
 
     @property
     def options(self) -> tuple[Option[object], ...]:
-        return self.column, self.log, self.sd, self.cv, self.sd_column, self.error_form, self.replicates
+        return tuple(each for each in vars(self).values() if isinstance(each, Option))
 
     def column_form(self, settings: Settings) -> str:
         """How its error column states the errors: a key of `TO_SD`."""
@@ -137,8 +157,10 @@ WAYS: dict[str, tuple[Option[object], ...]] = {
     "One CV each": (X.cv, Y.cv),
     "A column per point": (
         X.sd_column,
+        X.upper_sd_column,
         X.error_form,
         Y.sd_column,
+        Y.upper_sd_column,
         Y.error_form,
         ERROR_FORM,
         CORRELATION_COLUMN,
@@ -195,6 +217,17 @@ def resolve(
             error, sd=sd / per_log, cv=None, proportional=False, own=own / per_log
         )
     return values, error
+
+
+def with_unequal_errors(
+    variable: Variable, settings: Settings, error: Error, values: Floats, lower: Floats, upper: Floats
+) -> Error:
+    """On a log axis each end of the bar is carried over, so that errors of a factor come out equal."""
+    below, above = (TO_SD[variable.column_form(settings)][1](abs(each), values) for each in (lower, upper))
+    if settings[variable.log]:
+        above = np.log10(1 + above / values)
+        below = np.where(below < values, -np.log10(1 - below / values), above)
+    return replace(error, sd=(below + above) / 2, unequal=(below, above))
 
 
 def likelier_pooling(sets: list[list[Floats]], on_logs: bool) -> str:

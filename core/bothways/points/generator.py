@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bothways.arrays import Floats, Value
-from bothways.data.dataset import Column, Dataset
+from bothways.arrays import Floats, Indices, Value
+from bothways.data.dataset import Column, Dataset, number_text
 from bothways.data.origin import Generated
 from bothways.errors import BothwaysError
 from bothways.options import SEED, Kind, Option, Settings
@@ -58,6 +58,19 @@ OUTLIERS = _number(
     0,
     1,
 )
+X_DETECTION_LIMIT, Y_DETECTION_LIMIT = (
+    Option[float | None](
+        f"{letter}_detection_limit",
+        Kind.NUMBER,
+        None,
+        f"{letter.upper()} detection limit",
+        f"A noisy {letter} below this is given only as a limit, as in <0.5.",
+        -1e100,
+        1e100,
+        unset="none",
+    )
+    for letter in "xy"
+)
 GENERATOR_OPTIONS = (
     N_MIN,
     N_MAX,
@@ -71,6 +84,8 @@ GENERATOR_OPTIONS = (
     Y_RELATIVE_NOISE,
     SCATTER,
     OUTLIERS,
+    X_DETECTION_LIMIT,
+    Y_DETECTION_LIMIT,
 )
 
 
@@ -86,6 +101,15 @@ class Population:
     y_scatter: float = 0.0
     distribution: str = "gaussian"
     outliers: float = 0.0
+    outlier_residuals: Floats | None = None
+    """What an outlier may add to y. By default, normal noise of `OUTLIER_SIZE` times the usual."""
+    x_range: tuple[Value, Value] | None = None
+    y_range: tuple[Value, Value] | None = None
+    """What can be measured. A value beyond either end is given as a limit."""
+
+    @property
+    def has_limits(self) -> bool:
+        return self.x_range is not None or self.y_range is not None
 
     def draw(self, rng: np.random.Generator, count: int) -> Points:
         """`count` samples, one in each column."""
@@ -112,13 +136,43 @@ class Population:
             x += self.x_scatter * uneven * drawn(rng.standard_normal)
         if self.y_scatter:
             y += self.y_scatter * uneven * drawn(rng.standard_normal)
-        if self.outliers:
+        if self.outliers and self.outlier_residuals is not None:
+            y += (drawn(rng.random) < self.outliers) * rng.choice(self.outlier_residuals, y.shape)
+        elif self.outliers:
             usual = np.hypot(sy, self.y_scatter)
             size = OUTLIER_SIZE * usual if np.any(usual) else exact.y.std()
             y += (drawn(rng.random) < self.outliers) * size * drawn(rng.standard_normal)
+        (x, x_limits), (y, y_limits) = _within(x, self.x_range), _within(y, self.y_range)
         # Whoever declares a CV can apply it only to the measured values.
         x_error, y_error = replace(exact.x_error, sd=sx).at(x), replace(exact.y_error, sd=sy).at(y)
-        return replace(exact, x=x, y=y, x_error=x_error, y_error=y_error, correlation=rho)
+        return replace(
+            exact,
+            x=x,
+            y=y,
+            x_error=x_error,
+            y_error=y_error,
+            correlation=rho,
+            x_limits=x_limits,
+            y_limits=y_limits,
+        )
+
+
+def _within(values: Floats, ends: tuple[Value, Value] | None) -> tuple[Floats, Indices | None]:
+    if ends is None:
+        return values, None
+    low, high = map(_as_column, ends)
+    sides = np.where(values < low, -1, values > high).astype(np.int8)
+    return np.where(sides < 0, low, np.minimum(values, high)), sides
+
+
+def _column(name: str, values: Floats, sides: Indices | None) -> Column:
+    """With its upper limits, which are all the same, written as in a file."""
+    if sides is None or not sides.any():
+        return Column(name, values)
+    import polars as pl
+
+    written = pl.Series([None, f"<{number_text(values[sides.argmin()])}"], dtype=pl.String).gather(-sides)
+    return Column(name, np.where(sides < 0, np.nan, values), text=written)
 
 
 def _as_column(value: Value) -> Value:
@@ -150,15 +204,19 @@ def population(settings: Settings) -> Population:
     y_error = error(y, settings[Y_NOISE], settings[Y_RELATIVE_NOISE])
     known = Known.BOTH if None in (x_error.cv, y_error.cv) else Known.BOTH | Known.CVS
     exact = Points(x, y, x_error, y_error, known=known)
-    return Population(
-        exact, true_slope(settings), 0.0, settings[SCATTER], settings[DISTRIBUTION], settings[OUTLIERS]
+    x_range, y_range = (
+        None if (limit := settings[option]) is None else (limit, math.inf)
+        for option in (X_DETECTION_LIMIT, Y_DETECTION_LIMIT)
     )
+    noise = settings[SCATTER], settings[DISTRIBUTION], settings[OUTLIERS]
+    return Population(exact, true_slope(settings), 0.0, *noise, x_range=x_range, y_range=y_range)
 
 
 def generate(settings: Settings, name: str = "Noisy") -> Dataset:
     """The columns n, exact x and y, and noisy xn and yn."""
     truth = population(settings)
     noisy = truth.draw(np.random.default_rng(settings[SEED]), 1).sample(0)
-    columns = {"n": _steps(settings), "x": truth.exact.x, "y": truth.exact.y, "xn": noisy.x, "yn": noisy.y}
-    dataset = Dataset(name, tuple(Column(*item) for item in columns.items()))
+    columns = {"n": _steps(settings), "x": truth.exact.x, "y": truth.exact.y}
+    measured = _column("xn", noisy.x, noisy.x_limits), _column("yn", noisy.y, noisy.y_limits)
+    dataset = Dataset(name, (*(Column(*item) for item in columns.items()), *measured))
     return dataset.with_origin(Generated(settings.only((*GENERATOR_OPTIONS, SEED))))

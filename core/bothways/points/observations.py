@@ -24,18 +24,23 @@ from bothways.points.declared_errors import (
     known_errors,
     likelier_pooling,
     resolve,
+    with_unequal_errors,
 )
 from bothways.points.error_columns import stated_form
 from bothways.points.guess import guess_columns
+from bothways.points.limits import LIMITS, limit_sides, pairs_with_limits, with_limits_as_values
 from bothways.points.points import Points
 from bothways.points.subjects import SUBJECT, time_column
 from bothways.points.time_scales import TIME_UNIT, as_elapsed, time_scale
 from bothways.points.weights import FORMULAS, WEIGHTS, is_weighted, weight_column, weight_formula, weights_by
 
 MAX_GROUPS = 10_000
+ONLY_A_LIMIT = "is only a limit"
+
+Sides = dict[Variable, Indices]
 
 _WHY_TEXT = {
-    r"^\s*[<>≤≥]": "is only a limit",
+    r"^\s*[<>≤≥]": ONLY_A_LIMIT,
     # Accounts mean a negative number by these. A laboratory may mean a doubtful one, or an open range.
     r"^[$€£¥ ]*\([$€£¥ ]*[0-9][0-9.,' ]*[%$€£¥]?\)$|^[0-9][0-9.,' ]*[-−]$": (
         "has an unclear sign: a negative number needs its minus in front"
@@ -48,6 +53,13 @@ GROUP: Option[str | None] = Option(
     "group", Kind.COLUMN, None, "Group by", "Fit one line for each value of this column.", unset="no groups"
 )
 THROUGH_ORIGIN = Option("through_origin", Kind.SWITCH, False, "Through the origin", "Fix the intercept at 0.")
+ROBUST = Option(
+    "robust",
+    Kind.SWITCH,
+    False,
+    "Robust",
+    "Discount outliers, and mark and list the points that were discounted.",
+)
 FILTER = Option(
     "filter",
     Kind.FORMULA,
@@ -65,6 +77,8 @@ DATA_OPTIONS = (
     THROUGH_ORIGIN,
     SUBJECT,
     WEIGHTS,
+    X.limit_column,
+    Y.limit_column,
     *ERROR_OPTIONS,
 )
 
@@ -96,6 +110,7 @@ class Observations:
     used: Mask | None = None
     """None if every row is."""
     omissions: tuple[Omission, ...] = ()
+    uses_limits: bool = False
 
     @cached_property
     def rows(self) -> Indices:
@@ -169,37 +184,60 @@ class Observations:
     def excluded(self) -> tuple[Indices, Points]:
         """The rows that the user excluded and that can be drawn, with their points."""
         drawable = np.zeros(len(self.dataset), bool)
-        if self.dataset.excluded is not None:
-            drawable |= self.dataset.excluded
-            for _, fails in _faults(replace(self.dataset, exclusions=None), self.settings):
+        dataset, sides, unusable = _read_limits(self.dataset, self.settings, self.uses_limits)
+        if dataset.excluded is not None:
+            drawable |= dataset.excluded
+            for _, fails in _faults(replace(dataset, exclusions=None), self.settings, unusable):
                 drawable &= ~fails
         with np.errstate(all="ignore"):
-            return np.flatnonzero(drawable), _points(self.dataset, self.settings, drawable)
+            return np.flatnonzero(drawable), _points(dataset, self.settings, drawable, sides)
 
 
 @np.errstate(all="ignore")
-def observe(dataset: Dataset, settings: Settings) -> Observations:
-    """Choose the columns, leave out the rows that cannot be used, and resolve logs and errors."""
+def observe(dataset: Dataset, settings: Settings, can_use_limits: bool = False) -> Observations:
+    """Choose the columns, leave out the rows that cannot be used, and resolve logs, errors and limits."""
     settings = _with_error_forms(dataset, settings | guesses(dataset, settings))
     x, y = (_readings(dataset, settings, variable)[0] for variable in (X, Y))
     plain = not any(
         (_spoken_for(settings), settings[X.log], settings[Y.log], settings[FILTER], settings[WEIGHTS])
     )
+    uses_limits = can_use_limits and settings[LIMITS] == "use"
+    numeric, sides, unusable = _read_limits(dataset, settings, uses_limits)
     if plain and len(dataset) and dataset.excluded is None:
         # The sums are needed anyway, and if they are finite then so is every row.
-        points = _points(dataset, settings, slice(None))
-        if np.isfinite(points.moments.sx + points.moments.sy):
-            return Observations(dataset, settings, x, y, points)
+        points = _points(numeric, settings, slice(None), sides)
+        if np.isfinite(points.sample_moments.sx + points.sample_moments.sy):
+            return Observations(dataset, settings, x, y, points, uses_limits=uses_limits)
     used = np.ones(len(dataset), bool)
     omissions = []
-    for omission, fails in _faults(dataset, settings):
+    for omission, fails in _faults(numeric, settings, unusable):
         if fails.any() and len(rows := np.flatnonzero(fails & used)):
             omissions.append(replace(omission, rows=rows))
             used[rows] = False
     _check_errors(dataset, settings, used)
     settings = _with_pooling(dataset, settings, used)
-    points = _points(dataset, settings, used if omissions else slice(None))
-    return Observations(dataset, settings, x, y, points, used if omissions else None, tuple(omissions))
+    points = _points(numeric, settings, used if omissions else slice(None), sides)
+    return Observations(
+        dataset, settings, x, y, points, used if omissions else None, tuple(omissions), uses_limits
+    )
+
+
+def _read_limits(dataset: Dataset, settings: Settings, wanted: bool) -> tuple[Dataset, Sides, Sides]:
+    """The data with the usable limits as numbers; their sides; and the sides of the other limits."""
+    found = {v: sides for v in (X, Y) if (sides := limit_sides(dataset, settings, v)) is not None}
+    usable = {v: sides for v, sides in found.items() if wanted and not settings[v.replicates]}
+    others = {v: sides for v, sides in found.items() if v not in usable}
+    return with_limits_as_values(dataset, settings, usable) if usable else dataset, usable, others
+
+
+def pairs_beyond_range(observations: Observations) -> tuple[int, int]:
+    """The pairs that were left out for holding a limit, and those of them whose X and Y can be the same."""
+    rows = [each.rows for each in observations.omissions if each.reason.endswith(ONLY_A_LIMIT)]
+    return (
+        pairs_with_limits(observations.dataset, observations.settings, np.concatenate(rows))
+        if rows
+        else (0, 0)
+    )
 
 
 def guesses(dataset: Dataset, settings: Settings) -> Settings:
@@ -233,6 +271,7 @@ def _with_error_forms(dataset: Dataset, settings: Settings) -> Settings:
 def _spoken_for(settings: Settings) -> set[str]:
     names = [settings[option] for option in (X.sd_column, Y.sd_column, CORRELATION_COLUMN, GROUP, SUBJECT)]
     names.append(weight_column(settings))
+    names += [settings[option] for v in (X, Y) for option in (v.upper_sd_column, v.limit_column)]
     return {name for name in (*names, *settings[X.replicates], *settings[Y.replicates]) if name is not None}
 
 
@@ -261,7 +300,7 @@ def _weights(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Floats
     return _weight_columns(dataset, settings)[0].values[rows]
 
 
-def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Mask]]:
+def _faults(dataset: Dataset, settings: Settings, unusable: Sides) -> Iterator[tuple[Omission, Mask]]:
     """Each reason for leaving rows out, with the rows that it applies to. The first reason counts."""
 
     def fault(reason: str, evidence: Column | None = None, how: str = "") -> Omission:
@@ -275,7 +314,11 @@ def _faults(dataset: Dataset, settings: Settings) -> Iterator[tuple[Omission, Ma
     if condition := settings[FILTER].strip():
         outside = fault("outside the row filter", how=f"by the filter {condition}")
         yield outside, ~passes_filter(dataset, condition)
-    errors = _named(dataset, settings, X.sd_column, Y.sd_column) + _weight_columns(dataset, settings)
+    for variable, sides in unusable.items():
+        column = _named(dataset, settings, variable.column)[0]
+        yield fault(f"{column.name} {ONLY_A_LIMIT}", column), sides != 0
+    errors = _named(dataset, settings, X.sd_column, Y.sd_column, X.upper_sd_column, Y.upper_sd_column)
+    errors += _weight_columns(dataset, settings)
     correlations = _named(dataset, settings, CORRELATION_COLUMN)
     for column in _readings(dataset, settings, X) + _readings(dataset, settings, Y) + errors + correlations:
         missing = ~np.isfinite(column.values)
@@ -317,15 +360,20 @@ def _check_errors(dataset: Dataset, settings: Settings, used: Mask) -> None:
             number = dataset.row_numbers(rows[:1])[0]
             raise BothwaysError(f"{column.name} is {column.cell(rows[0])} in row {number}{others}: {rule}.")
 
-    for column in _named(dataset, settings, X.sd_column, Y.sd_column):
-        refuse(column, column.values < 0, "an error cannot be negative")
+    for variable in (X, Y):
+        if settings[variable.upper_sd_column] and not settings[variable.sd_column]:
+            raise BothwaysError(f"Upper errors need the lower ones too ({variable.sd_column.key}).")
+        # A lower error is often written with its minus sign.
+        signless = variable.upper_sd_column if settings[variable.upper_sd_column] else variable.sd_column
+        for column in _named(dataset, settings, signless):
+            refuse(column, column.values < 0, "an error cannot be negative")
     for column in _weight_columns(dataset, settings):
         refuse(column, column.values < 0, "a weight cannot be negative")
     for column in _named(dataset, settings, CORRELATION_COLUMN):
         refuse(column, np.abs(column.values) > 1, "a correlation must be from −1 to 1")
 
 
-def _points(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Points:
+def _points(dataset: Dataset, settings: Settings, rows: Mask | slice, sides: Sides) -> Points:
     def values(option: Option[str | None]) -> Floats | None:
         return next((column.values[rows] for column in _named(dataset, settings, option)), None)
 
@@ -336,7 +384,11 @@ def _points(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Points:
             raise BothwaysError(
                 f"The repeats of {variable.letter.upper()} must be other columns than itself."
             )
-        resolved.append(resolve(variable, settings, readings, values(variable.sd_column)))
+        lower, upper = values(variable.sd_column), values(variable.upper_sd_column)
+        fitted, error = resolve(variable, settings, readings, lower)
+        if lower is not None and upper is not None:
+            error = with_unequal_errors(variable, settings, error, readings[0], lower, upper)
+        resolved.append((fitted, error))
     (x, x_error), (y, y_error) = resolved
     correlation, times = values(CORRELATION_COLUMN), time_column(dataset, settings[X.column])
     return Points(
@@ -350,4 +402,7 @@ def _points(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Points:
         subjects=next((column.categories()[0][rows] for column in _named(dataset, settings, SUBJECT)), None),
         times=None if times is None else times.values[rows],
         weights=_weights(dataset, settings, rows) if is_weighted(settings) else None,
+        x_limits=sides[X][rows] if X in sides else None,
+        y_limits=sides[Y][rows] if Y in sides else None,
+        robust=settings[ROBUST],
     )

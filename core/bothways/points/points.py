@@ -8,6 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Mask, Value
+from bothways.errors import NoAnswerError
+from bothways.points.estimated.estimate import Estimate
+from bothways.points.estimated.filling import filled_in
+from bothways.points.estimated.huber import Huber
+from bothways.points.estimated.likelihood import most_likely
 from bothways.points.moments import Moments, measure, unexplained_by_residuals
 
 
@@ -40,9 +45,16 @@ class Error:
     """The degrees of freedom with which replicates gave `sd`."""
     relative: bool = False
     """Whether `sd` comes from weights, and so may be right only up to a factor."""
+    unequal: tuple[Floats, Floats] | None = None
+    """The lower and the upper errors, where they differ. `sd` is their mean, until a line chooses."""
 
     def take(self, rows: Indices | Mask | slice) -> "Error":
-        return replace(self, sd=of_rows(self.sd, rows), own=of_rows(self.own, rows))
+        unequal = self.unequal and (self.unequal[0][rows], self.unequal[1][rows])
+        return replace(self, sd=of_rows(self.sd, rows), own=of_rows(self.own, rows), unequal=unequal)
+
+    def towards(self, higher: Mask) -> "Error":
+        """With the upper error of the points whose true value seems `higher`, and the lower of the rest."""
+        return replace(self, sd=np.where(higher, *self.unequal[::-1])) if self.unequal else self
 
     def at(self, values: Floats) -> "Error":
         """The same declaration, made of other values."""
@@ -93,6 +105,11 @@ class Points:
     """When each point was measured, if the data say."""
     weights: Floats | None = None
     """Known only up to a factor."""
+    x_limits: Indices | None = None
+    y_limits: Indices | None = None
+    """−1 where the value lies below the one given, +1 where it lies above, and 0 where it was measured."""
+    robust: bool = False
+    """Whether outliers are to be discounted."""
 
     def __len__(self) -> int:
         return len(self.x)
@@ -102,25 +119,89 @@ class Points:
         """Degrees of freedom about the line."""
         return len(self) - (1 if self.through_origin else 2)
 
+    @property
+    def sides(self) -> tuple[Indices, Indices]:
+        """`x_limits` and `y_limits`, with zeros for None."""
+        none = np.zeros(self.x.shape, np.int8)
+        return (
+            none if self.x_limits is None else self.x_limits,
+            none if self.y_limits is None else self.y_limits,
+        )
+
+    @cached_property
+    def measured(self) -> Mask:
+        """The points that are a limit in neither variable."""
+        return np.asarray((self.sides[0] == 0) & (self.sides[1] == 0))
+
+    @cached_property
+    def limit_count(self) -> int:
+        if self.x_limits is None and self.y_limits is None:
+            return 0
+        return int(np.count_nonzero(~self.measured))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every value is taken as it stands."""
+        return not self.robust and not self.limit_count
+
+    def as_plain(self) -> "Points":
+        return self if self.is_plain else replace(self, x_limits=None, y_limits=None, robust=False)
+
+    @cached_property
+    def completed(self) -> "Points":
+        """Plain points, with a likely value drawn for each limit: for checks, never for estimates."""
+        if not self.limit_count or self.why_no_moments:
+            return self.as_plain()
+        x, y = filled_in(self, self.estimate)
+        return replace(self.as_plain(), x=x, y=y, x_error=self.x_error.at(x), y_error=self.y_error.at(y))
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        """Of the moments of the measured values, errors and all. Raises `NoAnswerError` if there is none."""
+        return Huber(self) if self.robust and not self.limit_count else most_likely(self, errors=False)
+
+    @cached_property
+    def why_no_moments(self) -> str:
+        if self.is_plain or self.x.ndim > 1:
+            return ""
+        if len(self) < 5 and self.robust:
+            return "A robust fit needs at least five points."
+        try:
+            self.estimate  # noqa: B018
+        except NoAnswerError as why:
+            return str(why)
+        return ""
+
     @cached_property
     def moments(self) -> Moments:
+        """The sample's; or with limits, the likelihood's; or for a robust fit, Huber's."""
+        if self.is_plain or self.x.ndim > 1 or self.why_no_moments:
+            return self.with_error_shares(self.sample_moments)
+        return self.with_error_shares(self.estimate.moments())
+
+    @cached_property
+    def sample_moments(self) -> Moments:
         m = measure(self.x, self.y, self.through_origin)
         if ((m.unexplained < 1e-5) & (m.r != 0)).any():
             m = replace(m, unexplained=unexplained_by_residuals(self.x, self.y, m))
+        return m
+
+    def with_error_shares(self, m: Moments) -> Moments:
         if Known.BOTH in self.known:
             with np.errstate(all="ignore"):
                 xx, yy = m.n * (self.x_error.rms / m.sx) ** 2, m.n * (self.y_error.rms / m.sy) ** 2
                 xy: Value = 0.0
                 if self._correlated:
-                    each = self.x_error.sd / m.sx * (self.y_error.sd / m.sy) * self.correlation
-                    xy = np.broadcast_to(each, self.x.shape).sum(axis=0)
+                    ux, uy = self.units
+                    each = self.x_error.sd / ux * (self.y_error.sd / uy) * self.correlation
+                    xy = np.broadcast_to(each, self.x.shape).sum(axis=0) * (ux / m.sx) * (uy / m.sy)
             m = replace(m, error_xx=xx, error_yy=yy, error_xy=xy)
         return m
 
     @cached_property
     def units(self) -> tuple[Value, Value]:
         """A positive size for x and for y: their spreads, or a stand-in where one is constant."""
-        m = self.moments
+        m = self.sample_moments
         stand_in = np.maximum(m.sx, m.sy) + ((m.sx == 0) & (m.sy == 0))
         sx, sy = (np.where(s > 0, s, stand_in)[()] / np.sqrt(m.n) for s in (m.sx, m.sy))
         return sx, sy
@@ -177,6 +258,8 @@ class Points:
             subjects=None if self.subjects is None else self.subjects[rows],
             times=None if self.times is None else self.times[rows],
             weights=None if self.weights is None else self.weights[rows],
+            x_limits=None if self.x_limits is None else self.x_limits[rows],
+            y_limits=None if self.y_limits is None else self.y_limits[rows],
         )
 
     def sample(self, index: int | Indices) -> "Points":
@@ -194,4 +277,6 @@ class Points:
             x_error=replace(self.x_error, sd=one(self.x_error.sd)),
             y_error=replace(self.y_error, sd=one(self.y_error.sd)),
             correlation=one(self.correlation),
+            x_limits=one(self.x_limits),
+            y_limits=one(self.y_limits),
         )

@@ -35,8 +35,13 @@ BAND = Option(
     Kind.CHOICE,
     "confidence",
     "Band",
-    "The band about the selected line. Only some models define a prediction band.",
-    choices={"confidence": "Confidence band", "prediction": "Prediction band", "none": "No band"},
+    "The band about the selected line. Only some models define a prediction band, or a real scatter.",
+    choices={
+        "confidence": "Confidence band",
+        "prediction": "Prediction band",
+        "scatter": "Real scatter",
+        "none": "No band",
+    },
 )
 SEGMENTS = Option(
     "segments", Kind.SWITCH, False, "Segments", "Join each point to its projection on the selected line."

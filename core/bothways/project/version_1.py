@@ -1,7 +1,8 @@
 """Opening a project of format version 1.
 
 Its row filters belonged to data sets, and its analyses could leave X and Y to be guessed. Both now go into
-the analyses' settings, so that each keeps the rows and columns that it had.
+the analyses' settings, so that each keeps the rows and columns that it had. It could not
+use limits, so they stay left out.
 """
 
 import re
@@ -14,9 +15,11 @@ from typing import Any
 import numpy as np
 
 from bothways.analyses.batch import EVERY_DATASET, with_own_settings
+from bothways.analyses.registry import KINDS
 from bothways.data.dataset import Column, Dataset
 from bothways.errors import BothwaysError
 from bothways.options import Settings
+from bothways.points.limits import LIMITS, has_written_limits
 from bothways.project.project import Project
 from bothways.project.record import Record
 
@@ -47,11 +50,21 @@ def migrated(project: Project, manifest: Mapping[str, Any]) -> Project:
                 settings = with_own_settings(settings, dataset.name, implied(each, analysis.settings))
         else:
             settings |= implied(analysis.dataset, settings)
+        own = project.datasets.values() if settings[EVERY_DATASET] else [project.datasets[analysis.dataset]]
+        if LIMITS in KINDS[analysis.kind].options and any(_has_limits(each, settings) for each in own):
+            settings = settings.setting(LIMITS, "leave-out")
         styles = {page: _with_plain_labels(style) for page, style in analysis.styles.items()}
         project = project.with_analysis(key, replace(analysis, settings=settings, styles=styles))
     record = Record(str(manifest["written_by"]), None)
     recorded = (replace(project.job(each), record=record) for each in project.analyses.values())
     return replace(project, recorded=tuple(recorded))
+
+
+def _has_limits(dataset: Dataset, settings: Settings) -> bool:
+    """In X or Y; or in any column, where each data set has its own."""
+    names = (settings.given.get("x"), settings.given.get("y"))
+    fitted = [each for each in dataset.columns if settings[EVERY_DATASET] or each.name in names]
+    return has_written_limits(replace(dataset, columns=tuple(fitted)))
 
 
 def _with_plain_labels(style: Settings) -> Settings:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from bothways.analyses.fit.analysis import FitResult
+from bothways.analyses.fit.analysis import LIKELIHOOD_OPTIONS, FitResult
 from bothways.analyses.registry import FIRST, KINDS
 from bothways.analyses.result import Action, AnalysisKind
 from bothways.data import editing
@@ -90,7 +90,7 @@ class Analysing(Commands):
         if dataset is None:
             return
         new = new_analysis(dataset, KINDS[kind])
-        carried = [option for option in (*DATA_OPTIONS, GROUP) if option in KINDS[kind].options]
+        carried = set(KINDS[kind].options) & {*DATA_OPTIONS, *LIKELIHOOD_OPTIONS, GROUP}
         settings = new.settings | current.settings.only(carried) if current else new.settings
         if KINDS[kind].advises and current and _shows_lines(current):
             self._asked_from, shown = self.session.current, self.results.content.presentation
@@ -113,7 +113,9 @@ class Analysing(Commands):
                 existing = self._asked_from
             session.go_to(existing) if existing and action.changes else self.add(action.analysis)
         if action.changes:
-            session.change_settings(action.changes, action.label)
+            # The analysis that a simulation advises may lack some of its options.
+            keys = {option.key for option in KINDS[session.analysis.kind].options} if session.analysis else ()
+            session.change_settings({k: v for k, v in action.changes.items() if k in keys}, action.label)
             if not action.analysis:
                 self.results.run()
         if action.exclude:

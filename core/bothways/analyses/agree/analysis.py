@@ -18,7 +18,7 @@ from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import FIT_OPTIONS, FitResult
 from bothways.analyses.fit.group_notes import group_notes
 from bothways.analyses.fit.notes import fit_notes
-from bothways.analyses.result import AnalysisKind, Headline, Note, headline_of_lines
+from bothways.analyses.result import Action, AnalysisKind, Headline, Note, headline_of_lines
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.fitting.problem import onward
@@ -27,7 +27,7 @@ from bothways.inference.fit import Fit
 from bothways.methods.registry import FOR_AGREEMENT, FOR_ONE_CV, FOR_ONE_SD, Y_ON_X
 from bothways.options import Settings
 from bothways.points.declared_errors import REPLICATE_ERROR, X, Y
-from bothways.points.observations import Observations, observe
+from bothways.points.observations import Observations, observe, pairs_beyond_range
 from bothways.progress import Progress, part, unwatched
 
 SECTIONS = {
@@ -119,11 +119,23 @@ class AgreeResult(FitResult):
             if each.outside is not None
         ]
 
+    @property
+    def beyond_range(self) -> dict[str, int] | None:
+        """How many pairs were left out for holding a limit, and how many of those agree."""
+        counts = [
+            pairs_beyond_range(each) for each in dict.fromkeys(group.observations for group in self.groups)
+        ]
+        pairs, agreeing = np.sum(counts, axis=0).tolist()
+        return {"pairs": pairs, "agree": agreeing} if pairs else None
+
     def values(self) -> dict[str, Any]:
         values, by_group = super().values(), {each.group: _values_of(each) for each in self.groups}
         for entry in values["fits"]:
             entry["cusum"] = by_group[entry["group"]]["cusum"]
-        gathered = {key: getattr(self, key) for key in ("outliers", "levels", "total_error", "verdict")}
+        gathered = {
+            key: getattr(self, key)
+            for key in ("outliers", "levels", "total_error", "verdict", "beyond_range")
+        }
         if self.whole:
             return values | by_group[None] | gathered
         groups = [{"group": name} | found for name, found in by_group.items()]
@@ -153,6 +165,12 @@ class AgreeResult(FitResult):
 
     def find_notes(self) -> list[Note]:
         notes, by_y = comparison_notes(self.observations, self.groups), dict[Observations, list[Fit]]()
+        if beyond := self.beyond_range:
+            text = (
+                f"Pairs with a result beyond the measuring range are left out. In {beyond['agree']:,} of "
+                f"those {beyond['pairs']:,}, both results lie beyond the same limit, and so agree."
+            )
+            notes.append(Note(text, Action("Show the rows", page="left-out")))
         for each in self.groups:
             by_y.setdefault(each.observations, []).extend(each.found.fits)
         for observations, fits in by_y.items():

@@ -8,6 +8,7 @@ from bothways.analyses.choice import chosen_methods, usual_methods
 from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.dating import age_notes, as_isochron
 from bothways.analyses.fit.group_notes import group_notes
+from bothways.analyses.fit.limit_notes import limit_notes, outlier_rows
 from bothways.analyses.fit.notes import fit_notes
 from bothways.analyses.result import AnalysisKind, Headline, Note, Result, headline_of_lines
 from bothways.data.dataset import Dataset
@@ -19,16 +20,21 @@ from bothways.inference.fit import Fit, fit_line
 from bothways.inference.groups import Comparison, Pair, comparable, compare, compare_pairs
 from bothways.inference.intervals import INTERVAL_OPTIONS
 from bothways.inference.isochron import INVERSE, ISOCHRON
+from bothways.inference.pivot import PIVOT, pivot_of
 from bothways.inference.prediction import PREDICTION_OPTIONS, predictions
 from bothways.inference.slope_test import TEST_SLOPE
 from bothways.methods.registry import METHOD, METHOD_OPTIONS
-from bothways.options import Settings
-from bothways.points.observations import DATA_OPTIONS, GROUP, Observations, observe
+from bothways.options import Option, Settings
+from bothways.points.declared_errors import X, Y
+from bothways.points.limits import LIMITS, has_written_limits
+from bothways.points.observations import DATA_OPTIONS, GROUP, ROBUST, THROUGH_ORIGIN, Observations, observe
 from bothways.progress import Progress, part, unwatched
 
 LINE_OPTIONS = (*DATA_OPTIONS, METHOD, *METHOD_OPTIONS, *INTERVAL_OPTIONS)
 """What every analysis needs to fit a line."""
 QUESTIONS = (TEST_SLOPE, DERIVED, DECAY_CONSTANT)
+LIKELIHOOD_OPTIONS = (ROBUST, LIMITS)
+"""For the analyses that can use limits and discount outliers."""
 FIT_OPTIONS = (*LINE_OPTIONS, GROUP, *QUESTIONS, *PREDICTION_OPTIONS)
 
 
@@ -61,6 +67,8 @@ class FitResult(Result):
         for fit, entry in zip(self.fits, fits, strict=True):
             if found := predictions(fit, self.observations.dataset):
                 entry["predictions"] = found
+            if self.settings[ROBUST]:
+                entry["outliers"] = outlier_rows(self.observations, fit)
         if self.settings[GROUP] is None:
             return {"fits": fits}
         return {
@@ -71,6 +79,7 @@ class FitResult(Result):
     def find_notes(self) -> list[Note]:
         notes = data_notes(self.observations) + fit_notes(self.observations, self.fits, self.may_bend)
         notes = age_notes(self.observations, self.fits) + notes if type(self) is FitResult else notes
+        notes += limit_notes(self.observations, self.fits) if type(self) is FitResult else []
         return sorted(notes + group_notes(self.fits, self.comparisons), key=lambda note: not note.warning)
 
     def headline(self) -> Headline:
@@ -104,6 +113,7 @@ def fit_groups(
     observations: Observations, settings: Settings, methods: list[Method], progress: Progress, **labels: Any
 ) -> list[Fit]:
     formulas(settings)
+    pivot_of(settings)
     progress = onward(progress)
     groups = observations.points_by_group
     fits: list[Fit] = []
@@ -118,7 +128,7 @@ def fit_groups(
 def fit(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> FitResult:
     if settings[ISOCHRON]:
         settings = as_isochron(dataset, settings)
-    observations = observe(dataset, settings)
+    observations = observe(dataset, settings, can_use_limits=True)
     methods = chosen_methods(settings, usual_methods(observations))
     return FitResult(
         observations,
@@ -127,25 +137,41 @@ def fit(dataset: Dataset, settings: Settings, progress: Progress = unwatched) ->
     )
 
 
+def unused_for_limits(dataset: Dataset, settings: Settings) -> list[Option[Any]]:
+    in_use = LIMITS in settings or X.limit_column in settings or Y.limit_column in settings
+    return [] if in_use or has_written_limits(dataset) else [LIMITS]
+
+
+def _unused(dataset: Dataset, settings: Settings) -> list[Option[Any]]:
+    no_pivot = [PIVOT] if settings[THROUGH_ORIGIN] and PIVOT not in settings else []
+    return [
+        DECAY_CONSTANT if settings[ISOCHRON] else INVERSE,
+        *no_pivot,
+        *unused_for_limits(dataset, settings),
+    ]
+
+
 KIND = AnalysisKind(
     "fit",
     "Fit",
     "Fit straight lines.",
-    (*FIT_OPTIONS, ISOCHRON, INVERSE),
+    (*FIT_OPTIONS, *LIKELIHOOD_OPTIONS, PIVOT, ISOCHRON, INVERSE),
     fit,
     sections={
-        "Tests and derived quantities": (TEST_SLOPE, ISOCHRON, INVERSE, DERIVED, DECAY_CONSTANT),
+        "Limits and outliers": (*LIKELIHOOD_OPTIONS, X.limit_column, Y.limit_column),
+        "Tests and derived quantities": (PIVOT, TEST_SLOPE, ISOCHRON, INVERSE, DERIVED, DECAY_CONSTANT),
         "Predict": PREDICTION_OPTIONS,
     },
     result=FitResult,
     pages="bothways.output.pages.fit.presentation:FitPresentation",
     icon="fit",
     has_dial=True,
-    unused=lambda dataset, settings: [DECAY_CONSTANT if settings[ISOCHRON] else INVERSE],
+    unused=_unused,
     examples=(
         "data.csv",
         "data.csv --x old --y new --method deming --x-sd 1 --y-sd 2 --plot figure.pdf",
         "data.csv --log-x --log-y --group site --method geometric-mean --json",
         "standards.csv --weights 1/x2 --predict-x 0.42",
+        "data.csv --y-limit-column flag --robust --interval posterior",
     ),
 )

@@ -11,12 +11,14 @@ from bothways.inference.fit import Fit, fit_line
 from bothways.inference.intervals import INTERVAL, LEVEL
 from bothways.methods import registry
 from bothways.points.declared_errors import X, Y
-from bothways.points.observations import GROUP, THROUGH_ORIGIN, Observations
+from bothways.points.limits import LIMITS
+from bothways.points.observations import GROUP, ROBUST, THROUGH_ORIGIN, Observations
 from bothways.points.points import Known
 from bothways.points.subjects import SUBJECT, repeating_identifier
 
 MAX_POINTS_REFITTED = 1000
 _SHOW = Action("Show the diagnostics", page="diagnostics")
+_ROBUST = Action("Use a robust fit", {ROBUST.key: True})
 _FREE = Action("Fit an intercept", {THROUGH_ORIGIN.key: False})
 
 
@@ -68,7 +70,9 @@ def about_the_points(
         yield Note(text, _log_axes(observations) or _SHOW, warning=True)
     if fanning := checks.fanning():
         yield from _about_fanning(fits, fanning > 0, _log_axes(observations) if checks_shape else None)
-    sensitive = checks_shape and not all(fit.definition.resists_outliers for fit in fits)
+    sensitive = (
+        checks_shape and not settings[ROBUST] and not all(fit.definition.resists_outliers for fit in fits)
+    )
     if sensitive and (point := checks.driving_point()) is not None:
         row = observations.rows[lead.members][point : point + 1]
         number = observations.dataset.row_numbers(row)[0]
@@ -76,6 +80,7 @@ def about_the_points(
             f"Row {number} drives the fit. Check it, and compare the line without it.",
             Action(f"Exclude row {number}", exclude=(int(row[0]),)),
             warning=True,
+            other_action=_ROBUST if observations.uses_limits or LIMITS in settings else None,
         )
     allowed_for = (
         has_subjects or points.clusters is not None or lead.interval in ("block-bootstrap", "time-series")
@@ -120,7 +125,14 @@ def _about_fanning(fits: list[Fit], grows: bool, log_axes: Action | None) -> Ite
     better = log_axes if grows else None
     if grows and Known.CVS in fits[0].points.known:
         better = add_method(registry.FOR_ONE_CV, fits)
-    if any(fit.interval == fit.problem.settings[INTERVAL] == "analytic" for fit in unweighted):
+    if any(fit.points.limit_count for fit in unweighted):
+        yield Note(
+            f"The scatter {'grows' if grows else 'shrinks'} with X, but the limits are used as if it were "
+            "even, which biases the line.",
+            log_axes if grows else None,
+            warning=True,
+        )
+    elif any(fit.interval == fit.problem.settings[INTERVAL] == "analytic" for fit in unweighted):
         yield Note(
             f"The scatter {'grows' if grows else 'shrinks'} with X, but analytic intervals take it as even.",
             better or Action("Allow for it", {INTERVAL.key: None}),

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 
 from bothways.analyses.simulate.trials import Score
-from bothways.analyses.simulate.truth import PLACES
 from bothways.fitting.method import Method
 from bothways.inference.intervals import LEVEL
+from bothways.methods.intrinsic_scatter import PLACES
 from bothways.methods.registry import Y_ON_X
 from bothways.options import Kind, Option, Settings
 from bothways.points.generator import Population

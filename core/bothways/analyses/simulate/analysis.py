@@ -1,7 +1,7 @@
 """Which line should I use? Find out on data sets whose true line is known."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,14 +9,13 @@ import numpy as np
 
 from bothways.analyses.choice import chosen_methods, method_for_errors, usual_methods
 from bothways.analyses.data_notes import data_notes
-from bothways.analyses.fit.analysis import LINE_OPTIONS
+from bothways.analyses.fit.analysis import LIKELIHOOD_OPTIONS, LINE_OPTIONS, unused_for_limits
 from bothways.analyses.fit.notes import remarks_on_errors
 from bothways.analyses.result import Action, AnalysisKind, Headline, Note, Result
 from bothways.analyses.simulate.advice import PURPOSE, Advice, advise
+from bothways.analyses.simulate.imperfections import Imperfections
 from bothways.analyses.simulate.trials import Score, run_trials
 from bothways.analyses.simulate.truth import (
-    PLACES,
-    SCATTER_IN,
     TRUE_SLOPE,
     TRUTH_OPTIONS,
     errors_too_large,
@@ -28,16 +27,27 @@ from bothways.arrays import Floats
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.fitting.method import Method
+from bothways.inference.adapting import uses_limits
 from bothways.inference.fit import fit_line
 from bothways.inference.intervals import INTERVAL
 from bothways.methods import registry
 from bothways.methods.bces import VARIANT
+from bothways.methods.intrinsic_scatter import PLACES, SCATTER_IN
 from bothways.options import Kind, Option, Settings
 from bothways.points.declared_errors import ERROR_OPTIONS, X, Y, known_errors
 from bothways.points.generator import GENERATOR_OPTIONS, Population, population
-from bothways.points.observations import DATA_OPTIONS, FILTER, GROUP, THROUGH_ORIGIN, Observations, observe
-from bothways.points.points import Known
+from bothways.points.observations import (
+    DATA_OPTIONS,
+    FILTER,
+    GROUP,
+    ROBUST,
+    THROUGH_ORIGIN,
+    Observations,
+    observe,
+)
+from bothways.points.points import Known, Points
 from bothways.progress import Progress, part, unwatched
+from bothways.wording import listed
 
 REPLICATES = Option(
     "replicates",
@@ -59,9 +69,10 @@ TRUTH = Option(
     "Where the assumed truth comes from.",
     choices={"auto": "The generator, if any", "data": "The data"},
 )
-OPTIONS = (*LINE_OPTIONS, GROUP, PURPOSE, REPLICATES, TRUTH, *TRUTH_OPTIONS, *GENERATOR_OPTIONS)
+_OWN_OPTIONS = (PURPOSE, REPLICATES, TRUTH, *TRUTH_OPTIONS, *GENERATOR_OPTIONS)
+OPTIONS = tuple(dict.fromkeys((*LINE_OPTIONS, *LIKELIHOOD_OPTIONS, GROUP, *_OWN_OPTIONS)))
 
-VARIANT_FOR_SCATTER = {"x": "x-on-y", "shared": "bisector"}
+VARIANT_FOR_SCATTER = {"x": "x-on-y", "shared": "bisector", "perpendicular": "orthogonal"}
 """The form of BCES that suits scatter which is not in Y."""
 
 SHARES = np.linspace(0, 1, 11)
@@ -77,6 +88,8 @@ class SimulationResult(Result):
     """By where the real scatter lies."""
     scores: dict[str, list[Score]]
     from_generator: bool
+    clean: Points
+    """The user's points, with a likely value for each limit, and without outliers."""
 
     @property
     def true_slope(self) -> float:
@@ -166,14 +179,15 @@ class SimulationResult(Result):
         for method in self.definitions:
             if obstacle := method.obstacle(exact.known, exact.through_origin):
                 notes.append(Note(f"{method.name} was not tried. {obstacle}", warning=True))
+        notes += self._about_limits_and_outliers()
         if not self.from_generator:
-            if errors_too_large(self.observations.points):
+            if errors_too_large(self.clean):
                 text = (
                     "The points lie closer to a line than the declared errors allow. The errors are "
                     "probably too large."
                 )
                 notes.append(Note(text, Action("Check the errors", page="errors"), warning=True))
-            elif errors_too_small(self.observations.points):
+            elif errors_too_small(self.clean):
                 notes.append(self._about_real_scatter())
             if len(exact) != len(self.observations.points):
                 notes.append(_about_the_size(len(exact), len(self.observations.points)))
@@ -185,6 +199,20 @@ class SimulationResult(Result):
             notes.append(
                 Note("The methods are given the generator's true errors, not those that you declared.")
             )
+        return notes
+
+    def _about_limits_and_outliers(self) -> list[Note]:
+        truth, notes = next(iter(self.populations.values())), []
+        if truth.has_limits:
+            unable = [each.name for each in self.definitions if not uses_limits(each.under(self.settings))]
+            without = f" {listed(unable)} cannot use them, and so left them out." if unable else ""
+            notes.append(Note(f"The simulated data have limits, as yours do.{without}"))
+        if truth.outliers:
+            text = (
+                f"The simulated data have outliers like yours, in {100 * truth.outliers:.2g}% of the points."
+            )
+            offer = None if self.settings[ROBUST] else Action("Try robust fits", {ROBUST.key: True})
+            notes.append(Note(text, offer))
         return notes
 
     def _about_real_scatter(self) -> Note:
@@ -203,6 +231,7 @@ class SimulationResult(Result):
         changes = {
             option.key: self.settings.given.get(option.key) for option in (*DATA_OPTIONS, *method.options)
         }
+        changes |= self.settings.only(LIKELIHOOD_OPTIONS).given
         if self.from_generator and method.needs:
             exact = next(iter(self.populations.values())).exact
             changes |= dict.fromkeys(option.key for option in ERROR_OPTIONS)
@@ -242,21 +271,23 @@ def uses_generator(dataset: Dataset, settings: Settings) -> bool:
 
 
 def unused_options(dataset: Dataset, settings: Settings) -> tuple[Option[Any], ...]:
+    unused = tuple(unused_for_limits(dataset, settings))
     if uses_generator(dataset, settings):
-        return TRUTH_OPTIONS
-    return GENERATOR_OPTIONS if dataset.generator is not None else (TRUTH, *GENERATOR_OPTIONS)
+        return unused + TRUTH_OPTIONS
+    return unused + (GENERATOR_OPTIONS if dataset.generator is not None else (TRUTH, *GENERATOR_OPTIONS))
 
 
 def default_methods(observations: Observations) -> list[Method]:
-    usual = usual_methods(observations)
+    usual = usual_methods(replace(observations, points=observations.points.as_plain()))
     if Known.BOTH not in known_errors(observations.settings):
         return usual
     for_errors = method_for_errors(observations.points), registry.FOR_POINT_ERRORS
-    return list(dict.fromkeys([*usual, *for_errors, registry.FOR_CORRECTED_MOMENTS]))
+    methods = dict.fromkeys([*usual, *for_errors, registry.FOR_CORRECTED_MOMENTS])
+    return [method for method in methods if uses_limits(method) or not observations.points.limit_count]
 
 
 def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> SimulationResult:
-    observations = observe(dataset, settings).largest_group()
+    observations = observe(dataset, settings, can_use_limits=True).largest_group()
     from_generator = uses_generator(dataset, settings)
     if from_generator:
         populations = {
@@ -266,8 +297,10 @@ def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
             raise BothwaysError(
                 "A simulation needs at least three points and a true slope, so x_slope cannot be 0."
             )
+        clean = observations.points
     else:
-        populations = populations_like(observations.points, settings)
+        data = Imperfections.of(observations.points)
+        populations, clean = populations_like(data, settings), data.clean
     methods = chosen_methods(settings, default_methods(observations))
     if not methods:
         raise BothwaysError("Choose at least one method.")
@@ -286,7 +319,7 @@ def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
         )
         for index, (place, truth) in enumerate(populations.items())
     }
-    return SimulationResult(observations, settings, methods, populations, scores, from_generator)
+    return SimulationResult(observations, settings, methods, populations, scores, from_generator, clean)
 
 
 KIND = AnalysisKind(

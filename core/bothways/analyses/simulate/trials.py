@@ -1,8 +1,10 @@
 """Fit many samples from a known population, and score each method against the truth."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -12,10 +14,12 @@ from bothways.errors import NoAnswerError
 from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
 from bothways.inference.fit import fit_line
-from bothways.inference.intervals import LEVEL, interval_kind, uncertainty_of
+from bothways.inference.intervals import INTERVAL, LEVEL, interval_kind, uncertainty_of
 from bothways.options import SEED, Settings
 from bothways.points.generator import Population
+from bothways.points.limits import LIMITS
 from bothways.points.moments import blocks
+from bothways.points.observations import ROBUST
 from bothways.points.points import Points
 from bothways.progress import Progress, part
 
@@ -75,41 +79,60 @@ def run_trials(
     """A method that has to fit each sample by itself gets only the first `max_singly` of them."""
     rng, centre = np.random.default_rng(settings[SEED]), population.exact.moments.x
     used = [method.under(settings) for method in methods]
-    counts = [
-        replicates if _fits_many(method, settings) else min(replicates, max_singly or replicates)
-        for method in used
-    ]
+    at_once = [_fits_many(method, settings) and not population.has_limits for method in used]
+    counts = [replicates if many else min(replicates, max_singly or replicates) for many in at_once]
     found = [np.full((4, count), np.nan) for count in counts]
     batches = list(blocks(max(counts), max(1, POINTS_AT_ONCE // len(population.exact))))
     for number, batch in enumerate(batches):
         samples = population.draw(rng, batch.stop - batch.start)
+        # The methods share each sample, and so whatever has been estimated from it.
+        sample = cache(partial(_one_sample, samples, settings))
         for index, (method, values) in enumerate(zip(used, found, strict=True)):
             step = part(progress, number * len(methods) + index, len(batches) * len(methods))
-            if not method.obstacle(samples.known, samples.through_origin):
-                _fit_samples(method, samples, settings, centre, step, values[:, batch])
+            if method.obstacle(samples.known, samples.through_origin):
+                continue
+            if at_once[index]:
+                _fit_at_once(method, samples, settings, centre, step, values[:, batch])
+            else:
+                _fit_singly(method, sample, settings, centre, step, values[:, batch])
     return [_score(method, population, *values) for method, values in zip(methods, found, strict=True)]
 
 
 def _fits_many(method: Method, settings: Settings) -> bool:
+    if settings[ROBUST] or settings[INTERVAL] == "posterior":
+        return False
     return method.estimator.broadcasts and interval_kind(method, settings) not in (*RESAMPLED, "time-series")
 
 
+def _one_sample(samples: Points, settings: Settings, index: int) -> Points:
+    points = replace(samples.sample(index), robust=settings[ROBUST])
+    return points if settings[LIMITS] == "use" else points.take(points.measured)
+
+
 @np.errstate(all="ignore")
-def _fit_samples(
+def _fit_at_once(
     method: Method, samples: Points, settings: Settings, centre: float, progress: Progress, found: Floats
 ) -> None:
     """Fill each column of `found` with a sample's slope, its height at the centre, and the slope's limits."""
-    if _fits_many(method, settings):
-        problem = Problem(samples, settings, settings[LEVEL], progress)
-        with suppress(NoAnswerError):
-            lines = method.estimator.line(problem)
-            found[0], found[1] = lines.slope, lines.y_at(centre)
-            if interval_kind(method, settings) != "none":
-                found[2], found[3] = uncertainty_of(method, problem, lines).slope_ci
-        return
+    problem = Problem(samples, settings, settings[LEVEL], progress)
+    with suppress(NoAnswerError):
+        lines = method.estimator.line(problem)
+        found[0], found[1] = lines.slope, lines.y_at(centre)
+        if interval_kind(method, settings) != "none":
+            found[2], found[3] = uncertainty_of(method, problem, lines).slope_ci
+
+
+def _fit_singly(
+    method: Method,
+    sample: Callable[[int], Points],
+    settings: Settings,
+    centre: float,
+    progress: Progress,
+    found: Floats,
+) -> None:
     count = found.shape[1]
     for index in range(count):
-        fit = fit_line(method, samples.sample(index), settings, part(progress, index, count))
+        fit = fit_line(method, sample(index), settings, part(progress, index, count))
         found[:, index] = fit.line.slope, fit.line.y_at(centre), *(fit.slope_ci or (np.nan, np.nan))
 
 

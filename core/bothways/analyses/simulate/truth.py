@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bothways.analyses.simulate.imperfections import Imperfections
 from bothways.errors import BothwaysError, NoAnswerError
 from bothways.fitting.distributions import chi2_tail
 from bothways.fitting.findings import GoodnessOfFit
 from bothways.fitting.line import Line
+from bothways.fitting.principal_axis import principal_slope
 from bothways.fitting.roots import root_between
 from bothways.inference.fit import fit_line
 from bothways.inference.intervals import INTERVAL
+from bothways.methods.intrinsic_scatter import SCATTER_IN
 from bothways.methods.registry import FOR_POINT_ERRORS
 from bothways.options import Kind, Option, Settings
 from bothways.points.generator import Population
@@ -20,16 +23,8 @@ from bothways.points.points import Error, Known, Points
 MAX_POINTS = 10_000
 """Unless the user asks for more. A method's bias barely changes beyond this size; only chance shrinks."""
 
-PLACES = {"y": "in Y", "x": "in X", "shared": "shared"}
-SCATTER_IN = Option(
-    "scatter_in",
-    Kind.CHOICE,
-    "unknown",
-    "Real scatter lies",
-    "Where the scatter lies that the declared errors do not explain. The data cannot tell. "
-    "If you do not know, all three are simulated, and a line is named only if it suits them all.",
-    choices={"unknown": "I do not know", "y": "In Y", "x": "In X", "shared": "In both"},
-)
+UNKNOWN_PLACES = ("y", "x", "shared")
+"""Those that are simulated if the user does not know where the real scatter lies."""
 _FROM_DATA = "from the data"
 SAMPLE_SIZE: Option[int | None] = Option(
     "sample_size",
@@ -112,8 +107,11 @@ def errors_too_large(points: Points) -> bool:
 
 
 @np.errstate(all="ignore")
-def populations_like(points: Points, settings: Settings) -> dict[str, Population]:
+def populations_like(data: Imperfections, settings: Settings) -> dict[str, Population]:
     """One population for each place where real scatter may lie; or a single one, if there is none."""
+    if data.points.why_no_moments:
+        raise BothwaysError(data.points.why_no_moments)
+    points = data.clean
     if len(points) < 4 or points.moments.r == 0:
         raise BothwaysError("A simulation from data needs at least four points, with X and Y correlated.")
     points = replace(points, subjects=None, times=None)
@@ -132,17 +130,18 @@ def populations_like(points: Points, settings: Settings) -> dict[str, Population
     if (weighed := _scatter_by_weights(points)) is not None:
         yy = xy * xy / xx + (weighed / points.units[1]) ** 2
     slopes = {"y": xy / xx, "x": yy / xy, "shared": math.copysign(math.sqrt(yy / xx), xy)}
+    corrected = replace(m, sx=m.sx * xx**0.5, sy=m.sy * yy**0.5, r=xy / (xx * yy) ** 0.5)
+    slopes["perpendicular"] = float(principal_slope(corrected, 1.0, 1.0) / m.ratio)
     if xx * yy <= xy * xy * (1 + 1e-12):
         # The errors explain everything, as they do by chance in over half of all samples with no scatter.
         slopes, xy = dict.fromkeys(slopes, slopes["shared"]), math.copysign(math.sqrt(xx * yy), xy)
-    pattern, found = _resized(points, settings[SAMPLE_SIZE] or min(len(points), MAX_POINTS)), {}
-    for place in PLACES if settings[SCATTER_IN] == "unknown" else [settings[SCATTER_IN]]:
+    pattern, found = _resized(points, settings[SAMPLE_SIZE] or min(len(data.points), MAX_POINTS)), {}
+    for place in UNKNOWN_PLACES if settings[SCATTER_IN] == "unknown" else [settings[SCATTER_IN]]:
         b, (ux, uy) = slopes[place], points.units
         scatter = math.sqrt(max(yy - 2 * b * xy + b * b * xx, 0.0)) * uy
         line, x_sd = Line(m.x, m.y, b * uy / ux), math.sqrt(xy / b) * ux
-        found[place] = _population(
-            pattern, settings, place, line, x_sd, scatter if scatter > 1e-7 * uy else 0.0
-        )
+        scatter = scatter if scatter > 1e-7 * uy else 0.0
+        found[place] = data.added_to(_population(pattern, settings, place, line, x_sd, scatter))
     first = next(iter(found.values()))
     return found if first.x_scatter or first.y_scatter else {"none": first}
 
@@ -209,7 +208,11 @@ def _population(
     scatter = edited(TRUE_SCATTER, scatter)
     own = points.moments
     offsets = (points.x - own.x) * (x_sd / own.sx * math.sqrt(points.df + 1))
-    in_x = {"y": 0.0, "x": 1.0, "shared": 0.5}[place] if slope else 0.0
+    in_x = (
+        {"y": 0.0, "x": 1.0, "shared": 0.5, "perpendicular": math.sin(math.atan(slope)) ** 2}[place]
+        if slope
+        else 0.0
+    )
     x, y = line.x + offsets, line.y + slope * offsets
     exact = replace(points, x=x, y=y, x_error=points.x_error.at(x), y_error=points.y_error.at(y))
     return Population(

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bothways.arrays import Indices
 from bothways.data.dataset import Column
 from bothways.data.times import TimeScale
 from bothways.fitting.line import Line
@@ -15,6 +16,7 @@ from bothways.output.pages.left_out import exclusion_label
 from bothways.points.column_roles import shared_stem
 from bothways.points.declared_errors import Variable, X, Y
 from bothways.points.generator import INTERCEPT, true_slope
+from bothways.points.limits import ABOVE, BELOW
 from bothways.points.observations import GROUP, Observations
 from bothways.points.points import Known, Points
 from bothways.project.appearance import ERROR_BARS, TRUE_LINE
@@ -22,6 +24,12 @@ from bothways.project.appearance import ERROR_BARS, TRUE_LINE
 MAX_MARKED = 2000
 """Error bars and segments are drawn on at most this many points, evenly spread."""
 
+ARROWS = {
+    (1, BELOW): ("down", "Upper limits"),
+    (1, ABOVE): ("up", "Lower limits"),
+    (0, BELOW): ("left", "Upper limits in X"),
+    (0, ABOVE): ("right", "Lower limits in X"),
+}
 ELLIPSE_95 = math.sqrt(-2 * math.log(0.05))
 
 
@@ -69,7 +77,24 @@ def error_marks(points: Points, display: Settings) -> list[Mark]:
             f"95% error ellipses{of_some}",
         )
         return [Curve((x[:, None] + across).ravel(), (y[:, None] + up).ravel(), pen, label, key=ELLIPSES)]
-    return [error_bars(x, y, sx, sx, sy, sy, f"Errors, ±1σ{of_some}")]
+    # A limit has an arrow in place of its bar.
+    lengths = [
+        np.where(sides == 0, each, 0.0)
+        for error, sides in zip((some.x_error, some.y_error), some.sides, strict=True)
+        for each in error.unequal or (error.sd, error.sd)
+    ]
+    return [error_bars(x, y, lengths[0], lengths[1], lengths[2], lengths[3], f"Errors, ±1σ{of_some}")]
+
+
+def with_arrows(dots: Dots, points: Points, members: Indices | slice = slice(None)) -> list[Mark]:
+    """The limits among these dots become arrows, which point to where the value lies."""
+    if not points.limit_count:
+        return [dots]
+    marks: list[Mark] = [dots.take(np.flatnonzero(points.measured[members]))]
+    for (axis, side), (shape, label) in ARROWS.items():
+        if len(which := np.flatnonzero(points.sides[axis][members] == side)):
+            marks.append(replace(dots.take(which), shape=shape, label=label, key=label, size=1.0))
+    return marks
 
 
 def errors_show(points: Points) -> bool:
@@ -125,7 +150,7 @@ def point_marks(observations: Observations, display: Settings) -> list[Mark]:
     dots = Dots(observations.points.x, observations.points.y, rows=observations.rows)
     return [
         *error_marks(observations.points, display),
-        dots,
+        *with_arrows(dots, observations.points),
         *excluded_marks(observations),
         *true_line(observations, display),
     ]

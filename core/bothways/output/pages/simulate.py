@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from bothways.analyses.simulate.analysis import REPLICATES, SHARES, SWEEP_REPLICATES, SimulationResult
-from bothways.analyses.simulate.truth import PLACES
 from bothways.inference.intervals import LEVEL
+from bothways.methods.intrinsic_scatter import PLACES
 from bothways.methods.yfe import YFE, declared_yfe
 from bothways.options import SEED
 from bothways.output import numbers

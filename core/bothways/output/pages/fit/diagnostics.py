@@ -51,7 +51,7 @@ def diagnostics(figures: FitFigures, progress: Progress) -> Figure:
                 [*figures.dots(row, figures.gathered(pulls)), zero],
             )
         )
-        caption = ""
+        caption = ". A limit stands at its own value." if observations.points.limit_count else ""
     except NoAnswerError as why:
         caption = f". Influence is not shown. {why}"
     return Figure(

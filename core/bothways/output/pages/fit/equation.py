@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Floats
+from bothways.data.dataset import number_text
 from bothways.inference.fit import Fit
+from bothways.inference.pivot import PIVOT
 from bothways.output import numbers
 from bothways.output.figures import maths
 from bothways.points.declared_errors import X, Y
@@ -55,7 +57,7 @@ def coefficients(fit: Fit) -> Coefficients:
     slope, intercept, factor = fit.slope or 0.0, fit.intercept or 0.0, _is_factor(fit)
     x = np.linspace(fit.points.x.min(), fit.points.x.max(), 9)
     x = np.append(x, np.clip(fit.line.x, x[0], x[-1]))
-    reach = float(np.abs(x).max()) or 1.0
+    reach = float(np.abs(x - fit.pivot).max()) or 1.0
     noise = NOISE * (abs(slope) * reach + abs(intercept)) or 1e-300
     allowed = np.maximum(_allowed_error(fit, x), noise)
     constant = 10**intercept if factor else intercept
@@ -75,7 +77,9 @@ def coefficients(fit: Fit) -> Coefficients:
     places, step = usual, float(allowed.max()) * 100
     while step > noise / 100:
         b, a = round(slope, -places[0]), round(constant, -places[1])
-        if (np.abs((b - slope) * x + (math.log10(a) if factor else a) - intercept) <= allowed).all():
+        if (
+            np.abs((b - slope) * (x - fit.pivot) + (math.log10(a) if factor else a) - intercept) <= allowed
+        ).all():
             break
         step /= 10
         places = [min(own, _place(step / lever)) for own, lever in zip(usual, leverage, strict=True)]
@@ -90,7 +94,12 @@ def needs_equation(fit: Fit) -> bool:
     """Whether a table's slope and intercept are not enough to draw the line by."""
     if fit.slope is None:
         return False
-    return fit.intercept is None or fit.problem.settings[Y.log] or coefficients(fit).extra_digits
+    return (
+        fit.intercept is None
+        or bool(fit.pivot)
+        or fit.problem.settings[Y.log]
+        or coefficients(fit).extra_digits
+    )
 
 
 def equation(fit: Fit, observations: Observations | None = None) -> str:
@@ -101,6 +110,11 @@ def equation(fit: Fit, observations: Observations | None = None) -> str:
     if fit.slope is None:
         return ""
     return ", ".join([formula(fit), *time_clauses(observations)])
+
+
+def intercept_name(fit: Fit) -> str:
+    pivot = fit.problem.settings[PIVOT]
+    return "Intercept" if pivot is None else f"Intercept at {pivot:.6g}".replace("-", numbers.MINUS)
 
 
 def time_clauses(observations: Observations | None) -> list[str]:
@@ -118,11 +132,16 @@ def formula(fit: Fit, typeset: bool = False) -> str:
         return f"{term} = {written(numbers.rounded(fit.x_intercept, spread, digits=12))}"
     found = coefficients(fit)
     b, a = written(found.slope), written(found.constant)
+    if pivot := fit.pivot and fit.problem.settings[PIVOT]:
+        size = number_text(abs(pivot))
+        x = f"({x}/{size})" if log_x else f"({x} {numbers.MINUS if pivot > 0 else '+'} {size})"
+        term = f"{log}{x}" if log_x else x
     if _is_factor(fit) and not typeset:
-        return f"y = {a} · " + (f"x^{b}" if log_x else f"10^({b} x)")
+        return f"y = {a} · " + (f"{x}^{b}" if log_x else f"10^({b} {x})")
     if _is_factor(fit):
         exponent = b.replace("$", "").replace("×", r"{\times}")
-        return f"{y} = {a} " + (f"$x^{{{exponent}}}$" if log_x else f"· 10$^{{{exponent}\\,x}}$")
+        x = x.replace("$", "")
+        return f"{y} = {a} " + (f"${x}^{{{exponent}}}$" if log_x else f"· 10$^{{{exponent}\\,{x}}}$")
     constant = f" {numbers.MINUS} {a[1:]}" if a.startswith(numbers.MINUS) else f" + {a}"
     constant = "" if fit.points.through_origin or a == "0" else constant
     return f"{f'{log} {y}' if log_y else y} = {b} {term}{constant}"
@@ -144,7 +163,11 @@ def for_figure(fit: Fit, observations: Observations, r_squared: bool) -> list[st
     share = fit.r_squared if r_squared and not (quoted or fit.definition.resists_outliers) else None
     if share is not None and not fit.points.through_origin:
         figures.append(f"$R^2$ = {numbers.rounded(share, min(max(1 - share, 1e-6), 0.05))}")
-    return [maths.Maths(line) for line in (*lines, ", ".join([*figures, f"$n$ = {fit.n:,}"]))]
+    figures.append(f"$n$ = {fit.n:,}")
+    if count := fit.points.limit_count:
+        figures[-1] += f" ({count:,} {'limit' if count == 1 else 'limits'})"
+    figures += ["robust"] if fit.points.robust else []
+    return [maths.Maths(line) for line in (*lines, ", ".join(figures))]
 
 
 def _typeset(value: float | None, ci: tuple[float, float] | None) -> tuple[str, str]:

@@ -86,6 +86,9 @@ class FitFigures:
     @cached_property
     def groups(self) -> dict[str | None, tuple[int, Indices | slice]]:
         members = {fit.group: fit.members for fit in self.result.fits}
+        if not self.result.observations.points.is_plain:
+            # A method that left out limits or outliers has fewer members than its group.
+            members = {name: self.result.observations.points_by_group[name][0] for name in members}
         return {name: (index, each) for index, (name, each) in enumerate(members.items())}
 
     @property
@@ -116,9 +119,12 @@ class FitFigures:
 
     def dots(self, x: Floats, y: Floats, named: bool = False) -> list[Mark]:
         """Something of every point, in the style of its group."""
-        rows = self.result.observations.rows
+        rows, points = self.result.observations.rows, self.result.observations.points
+        rings = self._rings(x, y, self.selected)
         if not self.grouped:
-            return [Dots(x, y, palette.POINTS if self.lone else FAINT, rows)]
+            return (
+                scatter.with_arrows(Dots(x, y, palette.POINTS if self.lone else FAINT, rows), points) + rings
+            )
         entries, marks = list(self.groups.items()), list[Mark]()
         named = named and len(entries) <= MAX_NAMED_GROUPS
         stride = len(entries) if named else STYLES
@@ -126,14 +132,18 @@ class FitFigures:
             members = np.concatenate([each for _, (_, each) in entries[index::stride]])
             pen, shape = palette.group_style(index)
             label = self.group_title(name) if named else ""
-            marks.append(
-                Dots(x[members], y[members], pen.colour, rows[members], label, shape=shape, key=str(name))
-            )
-        return marks
+            dots = Dots(x[members], y[members], pen.colour, rows[members], label, shape=shape, key=str(name))
+            marks += scatter.with_arrows(dots, points, members)
+        return marks + rings
+
+    def _rings(self, x: Floats, y: Floats, fits: list[Fit]) -> list[Mark]:
+        odd = np.concatenate([np.empty(0, int), *(fit.outlier_places for fit in fits)])
+        rings = Dots(x[odd], y[odd], INK, label="Discounted outliers", shape="ring", size=2.2, key="outliers")
+        return [rings] if len(odd) else []
 
     def gathered(self, of_fit: list[Floats]) -> Floats:
         """One value for each point, from the selected lines' own."""
-        if not self.grouped and of_fit:
+        if not self.grouped and of_fit and len(of_fit[0]) == len(self.result.observations.points):
             return of_fit[0]
         values = np.full(len(self.result.observations.points), np.nan)
         for fit, some in zip(self.selected, of_fit, strict=True):
@@ -169,6 +179,10 @@ class FitFigures:
         if new_point is not None:
             label, edge = f"{level_text} prediction band{whose}{how}", Pen(colour, (5, 2), 0.7)
             marks.append(Band(x, *band.limits_at(x, new_point), colour, label, edge, 0, "prediction"))
+        if self.display[look.BAND] == "scatter" and (model := fit.definition.real_scatter):
+            heights, sd = fit.line.y_at(x), model.vertical(fit.problem, fit.line)
+            label, edge = f"Real scatter{whose}, ±1σ", Pen(colour, (1, 2), 0.9)
+            marks.append(Band(x, heights - sd, heights + sd, colour, label, edge, 0, "scatter"))
         return marks
 
     def _comparison(self, fit: Fit) -> Comparison | None:
@@ -224,7 +238,9 @@ class FitFigures:
         ]
         if marks[0].key == ELLIPSES and scatter.errors_show(observations.points):
             # Full-sized points would hide the smaller ellipses.
-            marks = [replace(mark, size=0.5) if isinstance(mark, Dots) else mark for mark in marks]
+            marks = [
+                replace(mark, size=0.5 * mark.size) if isinstance(mark, Dots) else mark for mark in marks
+            ]
         marks = self._with_equations(marks) if self.grouped else marks
         panel = Panel(
             *scatter.data_axes(observations),
@@ -310,9 +326,12 @@ class FitFigures:
                 observations.points.take(members),
                 lines.get(name),
             )
+            dots = Dots(
+                points.x, points.y, pen.colour, observations.rows[members], shape=shape, key=str(name)
+            )
             marks = [
                 *scatter.error_marks(points, self.display),
-                Dots(points.x, points.y, pen.colour, observations.rows[members], shape=shape, key=str(name)),
+                *scatter.with_arrows(dots, points),
                 *scatter.excluded_marks(observations, name),
             ]
             text: tuple[str, ...] = ()
@@ -320,7 +339,8 @@ class FitFigures:
                 text = tuple(equation.for_figure(fit, observations, True)) if self._has_equations else ()
                 band = self._band(fit, span([points.x]), part(progress, index, len(self.groups)))
                 line = replace(self._line_over_own_points([fit], fit.title), pen=Pen(pen.colour, (), 1.2))
-                marks = [*band, *self._segments(fit), *marks, line]
+                rings = self._rings(observations.points.x, observations.points.y, [fit])
+                marks = [*band, *self._segments(fit), *marks, *rings, line]
             panels.append(
                 Panel(x, y, marks, self.group_title(name), self.display[look.EQUAL_ASPECT], equation=text)
             )

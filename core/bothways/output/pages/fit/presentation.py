@@ -7,7 +7,7 @@ from bothways.analyses.fit.analysis import FitResult
 from bothways.inference.fit import Fit
 from bothways.inference.prediction import predictions
 from bothways.output import numbers
-from bothways.output.pages.fit import prose
+from bothways.output.pages.fit import posterior, prose
 from bothways.output.pages.fit import tables as fit_tables
 from bothways.output.pages.fit.diagnostics import diagnostics
 from bothways.output.pages.fit.dial import dial
@@ -97,6 +97,7 @@ class FitPresentation(Presentation[F]):
                     "each with an interval.",
                 )
             )
+        pages += self._likelihood_pages()
         if selected:
             pages += [
                 Page(
@@ -126,6 +127,29 @@ class FitPresentation(Presentation[F]):
             )
         pages.append(Page("details", "Details", tables=lambda progress: [self.results()], in_report=False))
         return pages + self.left_out_pages()
+
+    def _likelihood_pages(self) -> list[Page]:
+        observations, selected, pages = self.result.observations, self.figures.selected, []
+        if any(len(fit.outlier_places) for fit in self.result.fits) and selected:
+            table = partial(fit_tables.outliers_table, observations, selected)
+            pages.append(Page("outliers", "Outliers", tables=lambda progress: [table()]))
+        if sampled := [fit for fit in selected if fit.interval == "posterior"]:
+            pages += [
+                Page(
+                    "posterior",
+                    "Posterior",
+                    partial(posterior.corner_plot, sampled[0]),
+                    lambda progress: [posterior.summary_table(sampled)],
+                    in_terminal=True,
+                ),
+                Page(
+                    "draws",
+                    "Draws",
+                    tables=lambda progress: [posterior.draws_table(sampled)],
+                    in_report=False,
+                ),
+            ]
+        return pages
 
     def _predictions(self, progress: Progress) -> list[Table]:
         observations = self.result.observations

@@ -6,8 +6,11 @@ from functools import partial
 
 from bothways.fitting.findings import ErrorForm
 from bothways.fitting.method import Method
+from bothways.inference.adapting import uses_limits
 from bothways.inference.fit import Fit
 from bothways.inference.groups import MAX_FOR_PAIRS, Basis, Comparison
+from bothways.inference.pivot import PIVOT
+from bothways.inference.posterior import Posterior
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN, PREDICT_Y, PREDICT_Y_COLUMN, READING_SD
 from bothways.methods.geometric_mean import METHOD as GEOMETRIC_MEAN
 from bothways.options import Settings
@@ -93,6 +96,8 @@ def data_sentences(observations: Observations, fits: list[Fit]) -> list[str]:
         said.append(f"We left out {listed(omissions, 20)}.")
     for statement in (partial(_error_used, X), partial(_error_used, Y), _correlations_used, _weights_used):
         said += _for_whichever_lines(lines, statement)
+    for about_rows in (_limits_used, _outliers_discounted):
+        said += _for_whichever_lines(lines, partial(about_rows, observations))
     if any(fit.points.clusters is not None and fit.interval not in (None, "analytic") for fit in lines):
         said.append(f"Rows with the same {settings[SUBJECT]} were taken to come from one subject.")
     return said
@@ -144,6 +149,9 @@ def _error_used(variable: Variable, fit: Fit) -> str:
         how = f"from the column {settings[variable.sd_column]} ({FORMS[variable.column_form(settings)]})"
     if needed is ErrorForm.ONE_SD and not one_sd:
         how += ", and reduced to the root mean square of the points' SDs"
+    if source == variable.sd_column.key and (upper := settings[variable.upper_sd_column]):
+        which = "their mean" if needed is ErrorForm.ONE_SD else "the one that faces the line"
+        how += f", with upper errors from {upper} and each point taking {which}"
     elif used is ErrorForm.ONE_CV and inputs.cv_of_fitted:
         how += ", applied to the fitted values"
     return f"the error in {variable.letter.upper()} was taken {how}"
@@ -154,6 +162,25 @@ def _correlations_used(fit: Fit) -> str:
     return (
         f"the errors' correlations were taken from the column {column}" if fit.inputs_used.correlation else ""
     )
+
+
+def _limits_used(observations: Observations, fit: Fit) -> str:
+    if not (count := observations.points.limit_count):
+        return ""
+    these = "the point that is a limit was" if count == 1 else f"the {count:,} points that are limits were"
+    if not uses_limits(fit.definition):
+        return f"{these} left out"
+    return f"{these} used by maximum likelihood, with the points taken as bivariate normal"
+
+
+def _outliers_discounted(observations: Observations, fit: Fit) -> str:
+    if not observations.points.robust or (fit.definition.resists_outliers and not fit.points.robust):
+        return ""
+    if not fit.points.robust:
+        return "the outliers that a robust fit found were left out"
+    if fit.definition.real_scatter or fit.points.limit_count:
+        return "outliers were discounted by a mixture with a broad normal background"
+    return "the moments were Huber's M-estimates, after points far from the line had been set aside"
 
 
 def interval_sentences(fits: list[Fit]) -> list[str]:
@@ -197,6 +224,10 @@ def _weights_used(fit: Fit) -> str:
 def line_sentences(fits: list[Fit]) -> list[str]:
     lines = {fit.method: fit for fit in fits if not fit.error}.values()
     said = [definition(fit.definition, fit.title) for fit in lines] + interval_sentences(fits)
+    if sampled := next((fit.uncertainty for fit in fits if isinstance(fit.uncertainty, Posterior)), None):
+        said.append(f"The posterior was drawn by importance sampling, with priors {sampled.priors}.")
+    if (pivot := next((fit.problem.settings[PIVOT] for fit in fits), None)) is not None:
+        said.append(f"The intercept is given at X = {pivot:.10g}.")
     tested = next((fit.slope_test for fit in fits if fit.slope_test), None)
     if tested:
         said.append(f"The slope was tested against {tested.test_slope:g}, two-sided.")

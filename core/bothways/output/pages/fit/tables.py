@@ -8,7 +8,7 @@ from bothways.inference.prediction import READING_SD, Prediction
 from bothways.output import numbers
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Pen
-from bothways.output.pages.fit.equation import equation, needs_equation
+from bothways.output.pages.fit.equation import equation, intercept_name, needs_equation
 from bothways.output.tables.table import (
     Field,
     Table,
@@ -22,6 +22,7 @@ from bothways.output.tables.table import (
     words,
 )
 from bothways.points.declared_errors import X, Y
+from bothways.points.guess import identifier
 from bothways.points.observations import Observations
 from bothways.wording import listed
 
@@ -38,11 +39,15 @@ def shared_level(fits: list[Fit]) -> float | None:
     return levels.pop() if len(levels) == 1 else None
 
 
+def _intercept_name(fits: list[Fit]) -> str:
+    return intercept_name(fits[0]) if fits else "Intercept"
+
+
 def coefficients(fits: list[Fit]) -> list[Field]:
     level = shared_level(fits)
     fields = estimates("Slope", [fit.slope for fit in fits], [fit.slope_ci for fit in fits], level)
     return fields + estimates(
-        "Intercept", [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], level
+        _intercept_name(fits), [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], level
     )
 
 
@@ -60,7 +65,7 @@ def with_standard_errors(fits: list[Fit]) -> list[Field]:
 
     return [
         field("Slope", [fit.slope for fit in fits], [fit.slope_se for fit in fits]),
-        field("Intercept", [fit.intercept for fit in fits], [fit.intercept_se for fit in fits]),
+        field(_intercept_name(fits), [fit.intercept for fit in fits], [fit.intercept_se for fit in fits]),
     ]
 
 
@@ -213,6 +218,13 @@ def points_table(observations: Observations, fits: list[Fit], way: str) -> Table
     status = np.zeros(size, np.uint8)
     for code, omission in enumerate(observations.omissions, 1):
         status[omission.rows] = code
+    statuses = ["used", *(omission.reason for omission in observations.omissions)]
+    if not observations.points.is_plain:
+        status[observations.rows[~observations.points.measured]] = len(statuses)
+        for fit in fits:
+            status[observations.rows[fit.omitted.limits]] = len(statuses) + 1
+            status[observations.rows[fit.outlier_places]] = len(statuses) + 2
+        statuses += ["used as a limit", "a limit, which this method leaves out", "discounted as an outlier"]
     rows = np.arange(size)
     fields = [
         counts("Row", observations.dataset.row_numbers(rows)),
@@ -221,14 +233,39 @@ def points_table(observations: Observations, fits: list[Fit], way: str) -> Table
         figures("X on the line", found[0], digits=7),
         figures("Y on the line", found[1], digits=7),
         figures(f"Residual, {way}" + ", log₁₀" * (settings[X.log] or settings[Y.log]), found[2], digits=5),
-        coded("Status", status, ["used", *(omission.reason for omission in observations.omissions)]),
+        coded("Status", status, statuses),
     ]
+    if any(fit.point_weights is not None for fit in fits):
+        weights = np.full(size, np.nan)
+        for fit in fits:
+            weights[observations.rows[fit.members]] = fit.point_weights
+        fields.insert(-1, figures("Robust weight", weights, [0.1]))
     if way == "own" and any(fit.goodness_of_fit for fit in fits):
         in_sds = np.full(size, np.nan)
         for fit in fits:
             in_sds[observations.rows[fit.members]] = fit.residuals_in_sds()
         fields.insert(-1, figures("Residual, σ", in_sds, digits=3))
     return Table(f"Points by {fits[0].title}" if fits else "Points", fields, rows=rows)
+
+
+def outliers_table(observations: Observations, fits: list[Fit]) -> Table:
+    """`fits` are those of one method."""
+    places = np.concatenate([fit.outlier_places for fit in fits])
+    points, rows = observations.points, observations.rows[places]
+    residuals = [
+        fit.line.residuals(points.x[fit.outlier_places], points.y[fit.outlier_places]) for fit in fits
+    ]
+    names = identifier(observations.dataset)
+    fields = [
+        counts("Row", observations.dataset.row_numbers(rows)),
+        *([] if names is None else [cells(names, rows)]),
+        cells(observations.x, rows),
+        cells(observations.y, rows),
+        figures(
+            "Y residual, log₁₀" if observations.settings[Y.log] else "Y residual", np.concatenate(residuals)
+        ),
+    ]
+    return Table(f"Outliers discounted by {fits[0].title}", fields, rows=rows)
 
 
 def prediction_table(observations: Observations, fit: Fit, found: Prediction) -> Table:

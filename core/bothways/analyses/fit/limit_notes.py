@@ -1,0 +1,107 @@
+"""Notes on limits, outliers and unequal errors."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bothways.analyses.choice import method_for_errors
+from bothways.analyses.result import Action, Note
+from bothways.fitting.findings import ErrorForm
+from bothways.inference.adapting import uses_limits
+from bothways.inference.fit import Fit
+from bothways.methods import registry
+from bothways.points.declared_errors import X, Y
+from bothways.points.limits import LIMITS, likely_flags
+from bothways.points.observations import ONLY_A_LIMIT, ROBUST, Observations
+from bothways.points.points import Known
+from bothways.wording import listed
+
+MAX_LISTED = 12
+
+
+def limit_notes(observations: Observations, fits: list[Fit]) -> list[Note]:
+    lines = [fit for fit in fits if not fit.error]
+    return [
+        *_about_limits(observations, lines),
+        *_about_outliers(observations, lines),
+        *_about_errors(observations, lines),
+    ]
+
+
+def _titles(fits: list[Fit]) -> str:
+    return listed([fit.title for fit in fits])
+
+
+def _about_limits(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
+    points, settings = observations.points, observations.settings
+    if flags := likely_flags(observations.dataset, settings):
+        variable, column = flags
+        yield Note(
+            f"{column.name} seems to flag limits in {settings[variable.column]}. Until it is used, they "
+            "count as measured values.",
+            Action("Use it", {variable.limit_column.key: column.name}),
+            warning=True,
+        )
+    if dropped := sum(
+        len(each.rows) for each in observations.omissions if each.reason.endswith(ONLY_A_LIMIT)
+    ):
+        text = f"Leaving out {dropped:,} {'limit' if dropped == 1 else 'limits'} biases the line."
+        if observations.uses_limits:
+            yield Note(
+                f"{text} A limit needs its number, as in <0.5, and cannot be averaged with repeats.",
+                warning=True,
+            )
+        else:
+            yield Note(text, Action("Use the limits", {LIMITS.key: None}), warning=True)
+    if not (count := points.limit_count):
+        return
+    if unable := [fit for fit in fits if len(fit.omitted.limits)]:
+        better = method_for_errors(points) if Known.BOTH in points.known else registry.Y_ON_X
+        ids = dict.fromkeys(better.id if fit in unable else fit.method for fit in fits)
+        offer = Action(f"Use {better.name} instead", {registry.METHOD.key: tuple(ids)})
+        those = "that point" if count == 1 else f"those {count:,} points"
+        text = f"{_titles(unable)} cannot use limits, so left out {those}, and may be badly biased."
+        yield Note(text, offer if uses_limits(better.under(settings)) else None, warning=True)
+    if len(unable) < len(fits):
+        said = f"{count:,} of the {len(points):,} points {'is a limit' if count == 1 else 'are limits'}"
+        normal = "the scatter is normal" if not np.any(points.sides[0]) else "X and the scatter are normal"
+        most = 2 * count > len(points)
+        text = f"{said}, used through the likelihood, which assumes that {normal}."
+        yield Note(f"{text} With so many, the line rests heavily on that." if most else text, warning=most)
+
+
+def outlier_rows(observations: Observations, fit: Fit) -> list[int]:
+    """Counted as in the file."""
+    return sorted(observations.dataset.row_numbers(observations.rows[fit.outlier_places]).tolist())
+
+
+def _about_outliers(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
+    if not observations.settings[ROBUST]:
+        return
+    found: dict[str, list[int]] = {}
+    for fit in fits:
+        if fit.points.robust or not fit.definition.resists_outliers:
+            found.setdefault(fit.title, []).extend(outlier_rows(observations, fit))
+    alike: dict[tuple[int, ...], list[str]] = {}
+    for title, own in found.items():
+        alike.setdefault(tuple(sorted(own)), []).append(title)
+    for rows, titles in alike.items():
+        who = "The robust fit" if len(alike) == 1 else listed(titles)
+        if not rows:
+            yield Note(f"{who} found no outliers.")
+            continue
+        which = (
+            f"row {rows[0]} as an outlier"
+            if len(rows) == 1
+            else f"{len(rows):,} outliers: rows {listed(list(map(str, rows)), MAX_LISTED)}"
+        )
+        yield Note(f"{who} discounted {which}.", Action("Show the points", page="outliers"))
+
+
+def _about_errors(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
+    if not any(observations.settings[variable.upper_sd_column] for variable in (X, Y)):
+        return
+    if any(fit.inputs_used.y_error is ErrorForm.PER_POINT for fit in fits):
+        yield Note("Of its upper and lower errors, each point is weighed by the one that faces the line.")
+    if averaging := [fit for fit in fits if fit.inputs_used.y_error is ErrorForm.ONE_SD]:
+        yield Note(f"{_titles(averaging)} takes the mean of each point's upper and lower errors.")

@@ -1,0 +1,1 @@
+"""Moments that are estimated, because some values are only limits or outliers are to be discounted."""
