@@ -1,5 +1,6 @@
 """What the program remembers between runs."""
 
+import json
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
@@ -21,6 +22,15 @@ class Preferences:
     def remember(self, key: str, value: object) -> None:
         self._stored.setValue(key, value)
         self._stored.sync()
+
+    def place(self, file_stamp: str) -> tuple[int, str] | None:
+        """Where the project in this version of a file was last left."""
+        found = json.loads(self.text("places", "{}")).get(file_stamp)
+        return found and (found[0], found[1])
+
+    def remember_place(self, file_stamp: str, place: tuple[int, str]) -> None:
+        others = [each for each in json.loads(self.text("places", "{}")).items() if each[0] != file_stamp]
+        self.remember("places", json.dumps(dict([*others[-MAX_RECENT:], (file_stamp, place)])))
 
     def recent(self) -> list[Path]:
         return [Path(line) for line in self.text("recent").splitlines() if Path(line).is_file()]

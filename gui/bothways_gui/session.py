@@ -12,9 +12,10 @@ from bothways.analyses.registry import KINDS
 from bothways.arrays import Indices
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
+from bothways.methods.registry import METHOD, METHODS
 from bothways.options import Option
 from bothways.progress import Progress, unwatched
-from bothways.project.appearance import DISPLAY_OPTIONS
+from bothways.project.appearance import DISPLAY_OPTIONS, SELECTED
 from bothways.project.deriving import followed
 from bothways.project.project import Analysis, Project
 from bothways.project.store import Store
@@ -82,8 +83,12 @@ class Session(QObject):
     def open(self, store: Store, path: Path | None) -> None:
         self.runner.cancel("edit")
         self._edits.clear()
-        self.store, self.path, self.current, self._selected_in = store, path, None, (None, None)
+        self.store, self.path, self._selected_in = store, path, (None, None)
+        self.current, page = store.project.left_at or (None, "")
+        left_in = self.analysis
         self._settle()
+        if left_in is not None:
+            self.page_requested.emit(page)
 
     def go_to(self, key: int) -> None:
         if key != self.current:
@@ -106,6 +111,10 @@ class Session(QObject):
         if analysis := self.analysis:
             options = KINDS[analysis.kind].options
             changed = replace(analysis, settings=analysis.settings.updated(options, changes))
+            added = (key for key in changed.settings[METHOD] if key not in analysis.settings[METHOD])
+            if with_errors := [key for key in added if key in METHODS and METHODS[key].needs]:
+                # The band, the residuals and the predictions move to the line that uses the errors.
+                changed = replace(changed, display=analysis.display.setting(SELECTED, with_errors[0]))
             self.change_analysis(name or _change_of(options, changes), changed, gesture)
 
     def change_display(self, changes: Mapping[str, Any], gesture: object = None) -> None:

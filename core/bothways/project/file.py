@@ -54,6 +54,7 @@ def save_project(project: Project, path: str | Path, progress: Progress = unwatc
         "format_version": FORMAT_VERSION,
         "written_by": __version__,
         "last_id": project.next_id - 1,
+        "left_at": project.left_at and dict(zip(("id", "page"), project.left_at, strict=True)),
         "datasets": [
             _dataset_entry(key, dataset, folder) | {"sources": project.source_keys(key)}
             for key, dataset in project.datasets.items()
@@ -96,7 +97,9 @@ def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
                 ).with_origin(_origin(version_1.origin_entry(entry) if old else entry["origin"], folder))
             _link_sources(datasets, manifest)
             analyses = {int(entry["id"]): _analysis(entry, datasets) for entry in manifest["analyses"]}
-            project = Project(datasets, analyses, int(manifest.get("last_id", 0)))
+            place = manifest.get("left_at")
+            left_at = (int(place["id"]), str(place["page"])) if place else None
+            project = Project(datasets, analyses, int(manifest.get("last_id", 0)), left_at=left_at)
             return version_1.migrated(project, manifest) if old else _with_records(project, manifest)
     except _TooNew as newer:
         raise BothwaysError(

@@ -58,6 +58,8 @@ class Project:
     """The highest that was ever given, so that none is given twice."""
     recorded: tuple[Job, ...] = field(default=(), compare=False)
     """The jobs whose results the project's file holds."""
+    left_at: tuple[int, str] | None = field(default=None, compare=False)
+    """The data set or analysis, and its page, that the window showed when the project was saved."""
 
     @property
     def next_id(self) -> int:

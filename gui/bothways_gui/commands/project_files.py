@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -87,7 +88,8 @@ class ProjectFiles(Commands):
         def take(stamp: Stamp, project: Project) -> None:
             self._stamps = {path: stamp}
             self._preferences.add_recent(path)
-            self.session.open(Store(project), path)
+            left_at = self._preferences.place(str(stamp)) or project.left_at
+            self.session.open(Store(replace(project, left_at=left_at)), path)
 
         def arrived(found: tuple[Stamp, Project]) -> None:
             self.when_safe(lambda: take(*found) if _stamp(path) == found[0] else self.open(path))
@@ -128,6 +130,9 @@ class ProjectFiles(Commands):
                 self.save(lambda: self.when_safe(go_on))
             if answer != "Discard":
                 return
+        elif (path := self.session.path) in self._stamps and self._place:
+            # Looking about changes nothing in the project, so its file is not written for that.
+            self._preferences.remember_place(str(self._stamps[path]), self._place)
         go_on()
 
     def offer_recovery(self, then: Callable[[Path | None], None]) -> None:
@@ -151,8 +156,12 @@ class ProjectFiles(Commands):
         if self.recovery is not None:
             self.recovery.discard()
 
+    @property
+    def _place(self) -> tuple[int, str] | None:
+        return None if self.session.current is None else (self.session.current, self.results.page)
+
     def _write(self, path: Path, then: Callable[[], object]) -> None:
-        store, project = self.session.store, self.session.project
+        store, project = self.session.store, replace(self.session.project, left_at=self._place)
         results = self.results.known()
 
         def work(progress: Progress) -> None:
@@ -200,10 +209,12 @@ class ProjectFiles(Commands):
         if self._keeping or project is self._kept:
             return
 
+        kept = project and replace(project, left_at=self._place)
+
         def work(progress: Progress) -> None:
             try:
                 self.recovery = self.recovery or Recovery.start(self._root)
-                self.recovery.clear() if project is None else self.recovery.keep(project, origin, progress)
+                self.recovery.clear() if kept is None else self.recovery.keep(kept, origin, progress)
             except OSError as error:
                 raise BothwaysError(f"Cannot write to {self._root}. {error.strerror}.") from error
 
