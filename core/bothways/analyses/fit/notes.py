@@ -55,14 +55,23 @@ def fit_notes(observations: Observations, fits: list[Fit], checks_shape: bool) -
             Note(f"Curvature, outliers and the like are checked only for up to {MAX_GROUPS_CHECKED} groups.")
         )
         by_group = {}
+    said: list[tuple[Note, list[str | None]]] = []
     for group, lines in by_group.items():
-        prefix = "" if group is None else f"Group {group}: "
         found = [
             *([] if group in weak or not checks_shape else _about_weak_correlation(lines)),
             *about_the_points(observations, lines, checks_shape, subject is not None),
         ]
-        notes += [replace(note, text=prefix + note.text) for note in found]
-    return notes
+        for note in found:
+            if not any(note == each for each, _ in said):
+                said.append((note, []))
+            next(groups for each, groups in said if note == each).append(group)
+    return notes + [_about_groups(note, groups) for note, groups in said]
+
+
+def _about_groups(note: Note, groups: list[str | None]) -> Note:
+    names = [group for group in groups if group is not None]
+    prefix = f"Group{'s' if names[1:] else ''} {listed(names)}: " if names else ""
+    return replace(note, text=prefix + note.text)
 
 
 def remarks_on_errors(observations: Observations, methods: list[Method]) -> list[Note]:

@@ -169,8 +169,10 @@ def estimates(
     low, high = _floats([ci and ci[0] for ci in cis]), _floats([ci and ci[1] for ci in cis])
     with np.errstate(invalid="ignore"):
         halves = (high - low) / 2
+    # Beside values that their intervals round, one without an interval must not seem the most exact.
+    digits = 3 if any(cis) else 5
     return [
-        figures(name, values, halves, digits=5),
+        figures(name, values, halves, digits),
         intervals(numbers.ci_name(level), low, high, name),
     ]
 

@@ -127,7 +127,7 @@ class Overview(Presentation[Result]):
                 replace(panel, marks=marks, title=name, key="", equation=(), square=False, equal_aspect=False)
             )
         cut = f"The first {MAX_PANELS} of {len(self.sources):,}" if len(self.sources) > MAX_PANELS else ""
-        return Figure(panels, max(grid_columns(len(panels)), min(len(panels), 3)), caption=cut)
+        return Figure(panels, grid_columns(len(panels)), caption=cut)
 
     def _each_part(self, progress: Progress) -> list[Table]:
         checks = {

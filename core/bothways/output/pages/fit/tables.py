@@ -1,5 +1,7 @@
 """The tables of a fit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bothways.inference.derived import DECAY_CONSTANT, has_age
@@ -9,6 +11,7 @@ from bothways.output import numbers
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Pen
 from bothways.output.pages.fit.equation import equation, intercept_name, needs_equation
+from bothways.output.pages.fit.vocabulary import with_other_name
 from bothways.output.tables.table import (
     Field,
     Table,
@@ -121,6 +124,8 @@ def lines_table(
         *on_dial,
         *further_results(fits),
     ]
+    fields = [replace(each, name=with_other_name(each.name)) for each in fields]
+    fields[0] = replace(fields[0], shown=lambda row: with_other_name(fits[row].title))
     has_times = observations is not None and (observations.x_time or observations.y_time)
     if has_times or any(map(needs_equation, fits)):
         fields.append(words("Equation", [equation(fit, observations) for fit in fits]))
