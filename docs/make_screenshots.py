@@ -38,7 +38,7 @@ def main() -> None:
         window.resize(1280, 800)
         for name, (example, analysis) in SHOTS.items():
             window.session.open(Store(), None)
-            window.bringing_in.open_example(example)
+            window.importing.open_example(example)
             settle(window)
             analyses = window.session.project.analyses
             window.session.go_to(next(key for key, each in analyses.items() if each.name == analysis))

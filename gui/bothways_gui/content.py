@@ -21,6 +21,7 @@ from bothways.project.style import REUSABLE
 
 DATA_PAGE = "data"
 """The data table: a tab, but not a page of any result."""
+LEFT_OUT_PAGE = "left-out"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,8 @@ class Content:
     in_force: Settings = field(default_factory=Settings)
     """The settings, with those that the analysis worked out."""
     suggested_errors: dict[str, Any] = field(default_factory=dict)
+    left_out: str = ""
+    """A name for what the page of that kind lists, if there is one."""
 
     @property
     def page_key(self) -> str:
@@ -82,7 +85,7 @@ def prepare(view: View, known: dict[Job, Result], progress: Progress) -> Content
         panel.spans  # noqa: B018 - worked out now, and kept
     tables = page.tables(progress) if page and page.tables else []
     dial = pages["dial"].figure(progress) if "dial" in pages and pages["dial"].figure else None
-    tabs = [each for each in pages.values() if each.in_tabs]
+    tabs = [each for each in pages.values() if each.in_tabs or each is page]
     first = next(iter(outcome.results.values())) if isinstance(outcome, BatchResult) else outcome
     observations = outcome.observations
     return Content(
@@ -98,4 +101,5 @@ def prepare(view: View, known: dict[Job, Result], progress: Progress) -> Content
         dial,
         first.settings,
         suggested_errors(observations.dataset, observations.x, observations.y, observations.settings),
+        "" if LEFT_OUT_PAGE not in pages else "Rows left out" if observations.omissions else "Skipped lines",
     )

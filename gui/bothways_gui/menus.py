@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QCheckBox, QMainWindow, QMenu, QToolButton
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
 from bothways.analyses.registry import KINDS
 from bothways.project.examples import example_titles
 from bothways_gui import theme
 from bothways_gui.commands.importing import ImportCommands
 from bothways_gui.preferences import Preferences
-from bothways_gui.widgets.basics import ToolButton, described, menu_text
+from bothways_gui.widgets.basics import ToolButton, menu_text
 
 GAP = ""
 NEW_ANALYSES = "new analyses"
@@ -110,13 +110,7 @@ def _build_toolbar(
         made.setMenu(menu)
         bar.addWidget(made)
 
-    add("open", "import", "generate", "save", GAP, "undo", "redo", GAP, "run")
-    live = described(QCheckBox("Live"), "Live", actions["live"].whatsThis())
-    live.setChecked(actions["live"].isChecked())
-    live.clicked.connect(actions["live"].trigger)
-    actions["live"].toggled.connect(live.setChecked)
-    bar.addWidget(live)
-    add(GAP)
+    add("open", "generate", "save", GAP, "undo", "redo", GAP)
     add_menu("New analysis", "Add an analysis of the current data set.", "add", analyses)
     add("which", GAP, "report")
     add_menu("Export", "Export or copy figures, tables, reports and text.", "export", exports)

@@ -42,7 +42,17 @@ _BY_CLASS = {
 }
 
 
+def has_high_contrast() -> bool:
+    """Whether the system asks for it."""
+    hints = QGuiApplication.styleHints()  # PySide drops its children when nothing refers to it.
+    return hints.accessibility().contrastPreference() == Qt.ContrastPreference.HighContrast
+
+
 def apply_theme(choice: str) -> None:
+    """The system's high-contrast colours stand, whatever the choice."""
+    if has_high_contrast():
+        _use_system_palette()
+        return
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = choice == "dark" or (choice == "system" and system_is_dark)
     palette = QPalette(QColor(_COLOURS[_Role.Button][dark]), QColor(_COLOURS[_Role.Window][dark]))
@@ -56,6 +66,17 @@ def apply_theme(choice: str) -> None:
         for role, pair in colours.items():
             special.setColor(role, QColor(pair[dark]))
         QApplication.setPalette(special, name)  # type: ignore[arg-type]
+
+
+def _use_system_palette() -> None:
+    """A palette that sets no colour takes the system's. Nothing is left faint."""
+    palette = QPalette()
+    palette.setResolveMask(0)
+    QApplication.setPalette(palette)
+    palette.setColor(_Role.PlaceholderText, QApplication.palette().color(_Role.Text))
+    QApplication.setPalette(palette)
+    for name in _BY_CLASS:
+        QApplication.setPalette(QApplication.palette(), name)  # type: ignore[arg-type]
 
 
 def is_dark() -> bool:

@@ -3,12 +3,13 @@
 import gc
 from functools import cached_property
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from bothways.analyses.result import Action
 from bothways.progress import Progress
@@ -30,6 +31,7 @@ from bothways_gui.preferences import Preferences
 from bothways_gui.results import Results
 from bothways_gui.runner import Runner
 from bothways_gui.session import Session
+from bothways_gui.widgets.basics import tab_stops
 
 if TYPE_CHECKING:
     from bothways_gui.panels.workspace import Workspace
@@ -80,16 +82,15 @@ class MainWindow(QMainWindow):
             ]
         )
         self.tree.itemDoubleClicked.connect(self.commands["rename"].trigger)
-        self._sides = QSplitter(childrenCollapsible=False)
-        self._sides.addWidget(self.tree)
         self._centre = QStackedWidget()
         self._centre.addWidget(self.welcome)
-        self._centre.addWidget(self._sides)
         self.setCentralWidget(self._centre)
         self._may_close = self._closing_now = False
         self.runner.refused.connect(self.prompts.refuse)
         self.session.changed.connect(self._refresh)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        hints = QGuiApplication.styleHints()
+        hints.colorSchemeChanged.connect(self._apply_theme)
+        hints.accessibility().contrastPreferenceChanged.connect(self._apply_theme)
         self.setWindowIcon(theme.icon("bothways"))
         self.setAcceptDrops(True)
         if not self.restoreGeometry(self.preferences.layout("window")):
@@ -103,7 +104,7 @@ class MainWindow(QMainWindow):
         """Built when first needed, so that the window paints before pyqtgraph has loaded."""
         from bothways_gui.panels.workspace import Workspace
 
-        made = Workspace(self.results, self.commands, self._act)
+        made = Workspace(self.results, self.commands, self._act, self.tree)
         for stack in (made.tables, made.answer.tables):
             stack.copy_requested.connect(lambda table: self.exporting.copy_table(lambda progress: table))
             stack.export_requested.connect(
@@ -111,12 +112,8 @@ class MainWindow(QMainWindow):
             )
         made.settings.command_wanted.connect(lambda key: self.commands[key].trigger())
         made.settings.methods.help_wanted.connect(self.viewing.show_help)
-        self._sides.addWidget(made)
-        self._sides.setStretchFactor(1, 1)
-        self._sides.setSizes([190, max(self.width() - 190, 600)])
-        self._sides.restoreState(self.preferences.layout("sides"))
-        made.restoreState(self.preferences.layout("workspace"))
-        made.answer_sized_by_user = made.centre.restoreState(self.preferences.layout("centre"))
+        self._centre.addWidget(made)
+        made.restoreState(self.preferences.layout("side panel"))
         return made
 
     def begin(self, paths: list[Path]) -> None:
@@ -137,6 +134,12 @@ class MainWindow(QMainWindow):
     def set_theme(self, choice: str) -> None:
         self.preferences.remember("theme", choice)
         self._apply_theme()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab follows the layout. Qt's own order is that in which the controls happened to be made."""
+        for first, second in pairwise(tab_stops(self._centre.currentWidget())):
+            self.setTabOrder(first, second)
+        return super().focusNextPrevChild(next)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -170,11 +173,8 @@ class MainWindow(QMainWindow):
 
     def _remember_layout(self) -> None:
         self.preferences.remember("window", self.saveGeometry())
-        if "workspace" in vars(self) and self._centre.currentWidget() is self._sides:
-            self.preferences.remember("sides", self._sides.saveState())
-            self.preferences.remember("workspace", self.workspace.saveState())
-            if self.workspace.answer_sized_by_user:
-                self.preferences.remember("centre", self.workspace.centre.saveState())
+        if self._centre.currentWidget() is not self.welcome:
+            self.preferences.remember("side panel", self.workspace.saveState())
 
     def _apply_theme(self) -> None:
         theme.apply_theme(self.preferences.text("theme", "system"))
@@ -185,8 +185,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{session.path.stem if session.path else 'Untitled'}[*] – Bothways")
         self.setWindowModified(session.store.modified)
         if session.project.datasets:
-            self.workspace.show()
-            self._centre.setCurrentWidget(self._sides)
+            self._centre.setCurrentWidget(self.workspace)
         else:
             self.welcome.show_recent(self.preferences.recent())
             self._centre.setCurrentWidget(self.welcome)

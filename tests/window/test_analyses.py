@@ -116,11 +116,10 @@ def test_a_geochronologist_pastes_an_isochron(user):
     user.choose(user.workspace.settings.errors.way, "A column per point")
     user.choose("x_sd_column", "x error 2σ %")
     user.choose("y_sd_column", "y error 2σ %")
-    user.choose("error_form", "2σ percent")
+    assert [user.control(f"{axis}_error_form").currentText() for axis in "xy"] == ["2σ percent"] * 2
     user.choose("error_correlation_column", "rho")
-    user.press("Add York")
-    york = user.table()[-1]
-    assert york["Method"] == "York" and 0.2 < float(york["MSWD"]) < 2.5
+    (york,) = user.table()
+    assert york["Method"] == "York" and 0.2 < float(york["MSWD (χ²/df)"]) < 2.5
     assert float(york["Slope"]) == pytest.approx(np.expm1(1.666e-5 * 155), rel=0.03)
     assert "95% error ellipses" in user.legend
 
@@ -156,10 +155,10 @@ def test_every_page_of_every_example_has_something_to_show(user, title):
 
 def test_one_click_takes_up_the_error_columns(user):
     user.drop(EXAMPLES / "isochron.csv")
-    assert "MSWD" not in user.table()[0]
+    assert "MSWD (χ²/df)" not in user.table()[0]
     user.press("Use the error columns, as 2σ percent")
     (york,) = user.table()
-    assert york["Method"] == "York" and 0.2 < float(york["MSWD"]) < 2.5
+    assert york["Method"] == "York" and 0.2 < float(york["MSWD (χ²/df)"]) < 2.5
     assert "95% error ellipses" in user.legend
 
 
@@ -168,7 +167,7 @@ def test_one_click_takes_up_duplicates(user):
     user.choose("y", "New 1")
     user.press("Use the repeated measurements")
     # The means lie on y = 2x.
-    assert user.drawn_slopes()["y-on-x"] == pytest.approx(2)
+    assert user.drawn_slopes() == pytest.approx({"deming": 2})
 
 
 def test_choosing_the_other_axis_s_column_does_not_fit_it_against_itself(worked):

@@ -22,7 +22,7 @@ def type_into_cells(user, *texts):
 
 
 def test_typing_into_an_empty_data_set(user):
-    user.press("Type values into a table")
+    user.press("Type values")
     user.cell(0, 0)
     type_into_cells(user, "1", "2", "3", "<0.5")
     user.cell(0, 1)
@@ -112,7 +112,7 @@ def test_selection_is_linked_and_points_can_be_excluded_and_restored(worked):
     worked.menu("Data", "Exclude with a Reason")
     assert worked.drawn_slopes()["y-on-x"] == pytest.approx(np.polyfit([1, 3, 4, 5], [20, 40, 30, 50], 1)[0])
     assert "Excluded: row 3" in worked.legend
-    worked.tab("Left out")
+    worked.press("Rows left out")
     assert worked.table(on_page=True)[0]["Your reason"] == "spilt"
     worked.tab("Plot")
     # The axes have closed in on the points that are left.
@@ -203,7 +203,7 @@ def test_a_right_click_offers_to_exclude_the_point_under_it(worked):
 
 
 def test_rows_are_typed_with_tab_and_enter_straight_after_starting_a_table(user):
-    user.press("Type values into a table")
+    user.press("Type values")
     for text, key in zip("123648", (Qt.Key.Key_Tab, Qt.Key.Key_Return) * 3, strict=True):
         QTest.keyClicks(QApplication.focusWidget(), text)
         QTest.keyClick(QApplication.focusWidget(), key)

@@ -98,7 +98,8 @@ def test_a_new_analysis_on_the_command_line_and_in_python(toy, tmp_path, capsys)
 def test_every_option_has_a_control(worked, kind):
     worked.menu("Analysis", f"New {kind.title.title()}")
     panel = worked.workspace.settings
-    names = {each.objectName() for each in panel.findChildren(QWidget)}
-    assert {option.key for option in kind.options if option not in (METHOD, OVER)} - names == set()
+    names = {each.objectName() for each in worked.workspace.findChildren(QWidget)} | {METHOD.key, OVER.key}
+    # The form that both error columns share is shown as that of each.
+    assert {option.key for option in kind.options} - names <= {"error_form"}
     assert panel.methods.isVisible() == (METHOD in kind.options)
     assert panel.loops.isVisible() == (OVER in kind.options)

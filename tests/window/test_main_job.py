@@ -26,7 +26,7 @@ WORKED = {
 def test_from_a_file_to_a_figure_by_way_of_a_saved_project(start, tmp_path):
     user = start()
     user.name_file(EXAMPLES / "assays.csv")
-    user.press("Open a data file or a project…")
+    user.press("Open a file…")
     assert "78 of 80 rows used" in user.status
     assert set(user.drawn_slopes()) == set(WORKED)
     user.drag_dial(1)
@@ -112,7 +112,7 @@ def test_the_band_is_there_after_a_pause_in_a_drag(worked):
 
 
 def test_residuals_follow_the_dial_before_any_refit(worked):
-    worked.press("Live")
+    worked.menu("Analysis", "Live")
     worked.drag_dial(0, release=False)
     view, x, y = worked.workspace.plot.panel("residuals"), np.arange(1.0, 6), np.array([20.0, 10, 40, 30, 50])
     dots = next(mark for mark in view.panel.marks if isinstance(mark, Dots))
@@ -127,7 +127,7 @@ def test_residuals_follow_the_dial_before_any_refit(worked):
 
 
 def test_without_live_results_are_marked_stale_until_run(worked):
-    worked.press("Live")
+    worked.menu("Analysis", "Live")
     worked.tick("log_x")
     assert worked.results.state is State.STALE and worked.workspace.banner.isVisible()
     assert not worked.window.commands["export_figure"].isEnabled()

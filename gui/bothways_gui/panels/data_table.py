@@ -79,15 +79,18 @@ class DataTable(QWidget):
             FILTER.label,
             FILTER.help,
         )
+        self.filter.setObjectName(FILTER.key)
         self.filter.editingFinished.connect(self._set_filter)
         self._filter_box = holding(row(label(FILTER.label, wrap=False), self.filter))
-        self._filter_box.setMinimumWidth(24 * self.fontMetrics().height())
         self._filtered_by: tuple[Dataset, str] | None = None
         self._hint = label("Type into the first row, or paste from a spreadsheet.", faint=True)
         tools = [action_button(actions[key], text=True) for key in ("add_column", "exclude", "restore")]
+        bar = row(*tools, self._filter_box, margin=3)
+        bar.setStretchFactor(self._filter_box, 1)
+        bar.addStretch(0)
         self.setLayout(
             column(
-                row(*tools, self._filter_box, None, margin=3),
+                bar,
                 self._hint,
                 self.grid,
                 spacing=0,
@@ -271,7 +274,20 @@ class DataTable(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for key in keys:
             menu.addAction(self._actions[key]) if key else menu.addSeparator()
+        menu.addSeparator()
+        menu.addAction("Sort by This Column", self._sort_by_current)
         menu.popup(place)
+
+    def _sort_by_current(self) -> None:
+        """As a click on its heading does: rising, then falling, then as in the data set."""
+        header, index = self.grid.horizontalHeader(), max(self.grid.currentIndex().column(), 0)
+        rising, falling = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
+        if header.sortIndicatorSection() != index:
+            header.setSortIndicator(index, rising)
+        elif header.sortIndicatorOrder() == rising:
+            header.setSortIndicator(index, falling)
+        else:
+            header.setSortIndicator(-1, rising)
 
     def _offer_menu(self, place: QPoint) -> None:
         keys = (

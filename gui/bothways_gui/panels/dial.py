@@ -17,7 +17,7 @@ from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.project.appearance import RESIDUALS, SELECTED
 from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.results import Results
-from bothways_gui.widgets.basics import Slider, column, described, label, row
+from bothways_gui.widgets.basics import Slider, column, described, label, letters, row
 from bothways_gui.widgets.controls import control_for
 
 STEPS = 100
@@ -40,9 +40,9 @@ class Dial(QWidget):
         self.slider.valueChanged.connect(self._move)
         self.slider.sliderReleased.connect(self._release)
         self._field = control_for(YFE, self._set)
-        self._field.widget.setFixedWidth(60)
+        self._field.widget.setFixedWidth(letters(self, 8))
         self.chart = described(FigureView(results.runner, bare=True), "Slope against YFE", "")
-        self.chart.setFixedHeight(112)
+        self.chart.setFixedHeight(100)
         self._about_chart = label("Slope against YFE. Hover for names.", faint=True, scale=0.9)
         self.setLayout(
             column(

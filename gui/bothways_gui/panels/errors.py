@@ -2,18 +2,40 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
+from bothways.analyses.choice import method_for_errors
 from bothways.analyses.registry import KINDS
-from bothways.methods.registry import FOR_POINT_ERRORS, METHOD
+from bothways.data.dataset import Dataset
+from bothways.data.editing import first_rows
+from bothways.errors import BothwaysError
+from bothways.methods.registry import DIAL, FOR_POINT_ERRORS, METHOD, METHODS
+from bothways.methods.weighted_y_on_x import METHOD as FOR_Y_ERRORS
 from bothways.options import Settings
-from bothways.points.declared_errors import ERROR_FORM, ERROR_OPTIONS, FORMS, WAYS, X, Y
-from bothways.wording import listed
+from bothways.points.declared_errors import ERROR_FORM, ERROR_OPTIONS, FORMS, WAYS, X, Y, known_errors
+from bothways.points.observations import observe
+from bothways.points.points import Known
 from bothways_gui.session import Session
-from bothways_gui.widgets.basics import ComboBox, button, column, described, label, row
+from bothways_gui.widgets.basics import ComboBox, button, column, described, label
 from bothways_gui.widgets.form import Form
 
 NOT_KNOWN = "Not known"
+IN_THE_BOX = tuple(each for each in ERROR_OPTIONS if each not in (X.upper_sd_column, Y.upper_sd_column))
+"""Unequal error bars are rare, and stand under More."""
+ROWS_EXAMINED = 5000
+"""Enough to tell which form the errors have, with no wait."""
+
+
+def _lines_for(dataset: Dataset, settings: Settings) -> tuple[str, ...]:
+    """The line that uses the declared errors; or, if there is none, the lines of a new fit."""
+    known = known_errors(settings)
+    if Known.BOTH not in known:
+        return (FOR_Y_ERRORS.id,) if Known.Y in known else ("default", DIAL.id)
+    try:
+        sample = observe(first_rows(dataset, ROWS_EXAMINED), settings, can_use_limits=True)
+        return (method_for_errors(sample.points).id,)
+    except BothwaysError:
+        return (FOR_POINT_ERRORS.id,)
 
 
 class ErrorsBox(QWidget):
@@ -26,20 +48,30 @@ class ErrorsBox(QWidget):
         )
         self.way.addItems([NOT_KNOWN, *WAYS])
         self.way.textActivated.connect(self._choose)
-        self._form = Form(ERROR_OPTIONS, session.change_settings, label_width)
+        self._form = Form(
+            [option for option in IN_THE_BOX if option is not ERROR_FORM],
+            self._declare,
+            label_width,
+            beside={variable.sd_column: variable.error_form for variable in (X, Y)},
+        )
         name = label("Errors", wrap=False)
-        name.setFixedWidth(label_width)
+        name.setMinimumWidth(label_width)
+        name.setBuddy(self.way)
+        first = QFormLayout(horizontalSpacing=4, rowWrapPolicy=QFormLayout.RowWrapPolicy.WrapLongRows)
+        first.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        first.addRow(name, self.way)
         self._offered: dict[str, Any] = {}
-        self._offer = button("", "", self._accept_offer)
+        self._offer = button("", "", lambda: self._declare(self._offered))
         self._offer.hide()
-        self.setLayout(column(row(name, self.way, spacing=4), self._form, self._offer, spacing=4))
+        self.setLayout(column(first, self._form, self._offer, spacing=4))
 
     def offer(self, suggested: dict[str, Any]) -> None:
         """One click for the errors that the columns' names suggest."""
         self._offered = suggested
         given = Settings(suggested)
         forms = [FORMS[each.column_form(given)] for each in (X, Y) if each.sd_column.key in suggested]
-        text = f"Use the error columns, as {listed(forms)}" if forms else "Use the repeated measurements"
+        text = "Use the error columns" if forms else "Use the repeated measurements"
+        text += f", as {forms[0]}" if len(set(forms)) == 1 else ""
         self._offer.setText(text)
         described(self._offer, text, "The columns' names suggest this. Check the settings that it fills in.")
 
@@ -55,27 +87,34 @@ class ErrorsBox(QWidget):
             self.way.setCurrentText(in_use[0] if in_use else NOT_KNOWN)
             self._chosen_at = None
         shown = [option for way in (*in_use, self.way.currentText()) for option in WAYS.get(way, ())]
-        if ERROR_FORM in shown and ERROR_FORM not in analysis.settings:
-            shown.remove(ERROR_FORM)
+        unformed = [v.error_form for v in (X, Y) if v.sd_column not in analysis.settings]
+        shown = [option for option in shown if option not in unformed]
         forms = {v.error_form.key: v.column_form(in_force) for v in (X, Y) if v.sd_column in in_force}
         self._form.display(analysis.settings, dataset.names, Settings(forms), shown)
         self._form.setVisible(bool(shown))
         self._offer.setVisible(bool(self._offered) and not in_use)
 
-    def _accept_offer(self) -> None:
-        changes, analysis = dict(self._offered), self.session.analysis
-        if (
-            analysis
-            and KINDS[analysis.kind].has_dial
-            and "default" in analysis.settings[METHOD]
-            and changes.get(X.sd_column.key)
-            and changes.get(Y.sd_column.key)
-        ):
-            changes[METHOD.key] = [FOR_POINT_ERRORS.id]
+    def _declare(self, changes: dict[str, Any]) -> None:
+        """A fit's lines follow its errors, until the user ticks others. Then the line for them is added."""
+        analysis, dataset = self.session.analysis, self.session.dataset
+        if analysis is None or dataset is None:
+            return
+        kind, before = KINDS[analysis.kind], analysis.settings
+        if kind.has_dial:
+            after, ticked = before.updated(kind.options, changes), before[METHOD]
+            old, new = _lines_for(dataset, before), _lines_for(dataset, after)
+            if old != new and ("default" in ticked or ticked == old):
+                changes = changes | {METHOD.key: new}
+            elif (
+                old != new
+                and Known.BOTH in known_errors(after)
+                and not any(METHODS[key].needs for key in ticked)
+            ):
+                changes = changes | {METHOD.key: (*ticked, *new)}
         self.session.change_settings(changes, "Declare the errors")
 
     def _choose(self, way: str) -> None:
         self._chosen_at = self.session.place
         others = {option.key: None for option in ERROR_OPTIONS if option not in WAYS.get(way, ())}
-        self.session.change_settings(others, "Change the errors")
+        self._declare(others)
         self.display(Settings())

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 from bothways.analyses.registry import KINDS
 from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS, METHODS
 from bothways.output.figures.palette import method_pen
+from bothways.output.pages.fit.vocabulary import with_other_name
 from bothways.points.declared_errors import known_errors
 from bothways.points.observations import THROUGH_ORIGIN
+from bothways.points.points import Known
 from bothways_gui import theme
 from bothways_gui.session import Session
 from bothways_gui.widgets.basics import ToolButton, column, described, label, row
@@ -17,9 +19,7 @@ from bothways_gui.widgets.form import Form
 
 
 class MethodList(QWidget):
-    """Methods that are seldom used are folded away, unless they are ticked or the declared errors call for
-    them.
-    """
+    """Shows the ticked methods, and the usual ones; or, once errors are declared, those that use them."""
 
     help_wanted = Signal(str)
 
@@ -28,6 +28,8 @@ class MethodList(QWidget):
         self.session = session
         self.ticked: list[str] = []
         self._all_shown = False
+        self._clicked: set[tuple[object, str]] = set()
+        """Each method that was clicked, with the place. It stays in view there when it is unticked."""
         self.boxes = {key: QCheckBox() for key in METHODS}
         for key, box in self.boxes.items():
             box.setObjectName(f"method:{key}")
@@ -66,11 +68,12 @@ class MethodList(QWidget):
                 key for named in settings[METHOD] for key in (used if named == "default" else [named])
             )
         )
-        known = known_errors(settings)
+        known, kind = known_errors(settings), KINDS[analysis.kind]
+        by_errors = kind.has_dial and Known.BOTH in known
         for key, method in METHODS.items():
             box, ticked = self.boxes[key], key in self.ticked
             obstacle = method.obstacle(known, settings[THROUGH_ORIGIN])
-            assumed = not known and method in KINDS[analysis.kind].without_errors
+            assumed = not known and method in kind.without_errors
             if assumed:
                 obstacle = method.obstacle(method.needs, settings[THROUGH_ORIGIN])
             if single and not method.under(settings).minimises_distances:
@@ -82,18 +85,18 @@ class MethodList(QWidget):
                 if method.needs not in known
                 else " (needs an intercept)"
             )
-            box.setText(
-                (method.name if method is DIAL or hint or obstacle else method.title(settings)) + hint
-            )
+            name = method.name if method is DIAL or hint or obstacle else method.title(settings)
+            box.setText(with_other_name(name) + hint)
             about = f"{obstacle} The line {method.definition}. {method.use_when}".strip()
-            described(box, method.name, f"{about}\nRight-click to use only this one, or to read more.")
+            described(box, box.text(), f"{about}\nIts context menu keeps only this one, or says more.")
             box.setChecked(ticked)
             box.setEnabled(ticked or not obstacle)
-            usual = method in KINDS[analysis.kind].usual_methods
+            usual = method in kind.usual_methods and not by_errors
             offered = (usual and not (single and obstacle)) or bool(method.needs and not obstacle)
-            box.setVisible(ticked or offered or self._all_shown)
+            box.setVisible(ticked or offered or self._all_shown or (self.session.place, key) in self._clicked)
+        placed = {option for options in kind.sections.values() for option in options}
         self._options.display(
-            settings, only=[option for key in self.ticked for option in METHODS[key].options]
+            settings, only={option for key in self.ticked for option in METHODS[key].options} - placed
         )
 
     def changeEvent(self, event: QEvent) -> None:
@@ -107,6 +110,7 @@ class MethodList(QWidget):
     def _fold(self) -> None:
         self._all_shown = not self._all_shown
         self.more.setText("Show fewer" if self._all_shown else "Show all")
+        self.more.setAccessibleName(self.more.text())
         self.display(self.ticked)
 
     def _keep_only(self, key: str, _: bool = False) -> None:
@@ -116,6 +120,8 @@ class MethodList(QWidget):
         on, analysis = self.boxes[key].isChecked(), self.session.analysis
         if analysis is None:
             return
+        self._clicked = {each for each in self._clicked if each[0] == self.session.place}
+        self._clicked.add((self.session.place, key))
         chosen = [each for each in METHODS if (on if each == key else each in self.ticked)]
         single = KINDS[analysis.kind].single_method
         self.session.change_settings(

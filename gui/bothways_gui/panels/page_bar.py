@@ -1,16 +1,18 @@
-"""The controls above a page: how it is shown, and the tools for working on its points."""
+"""The controls beside the tabs: how a page is shown, and the tools for working on its points."""
 
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from bothways.options import Kind, Option
+from bothways.output.figures.figure import Dots
+from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.output.pages.optimise import OptimisePresentation
-from bothways.project.appearance import BAND, DISPLAY_OPTIONS, STEP
+from bothways.project.appearance import BAND, DISPLAY_OPTIONS, LOOP_RESULT, STEP
 from bothways_gui.content import Content
 from bothways_gui.results import Results, State
 from bothways_gui.widgets.basics import Slider, ToolButton, described, holding, label, row, tip
@@ -18,8 +20,10 @@ from bothways_gui.widgets.controls import control_for
 
 
 def action_button(action: QAction, text: bool = False) -> QToolButton:
-    made = described(QToolButton(autoRaise=True), action.iconText(), "")
+    made = QToolButton(autoRaise=True)
     made.setDefaultAction(action)
+    made.setAccessibleName(action.iconText())
+    made.setAccessibleDescription(action.whatsThis())
     made.setToolButtonStyle(
         Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly
     )
@@ -49,8 +53,12 @@ class StepPlayer(QWidget):
 
     def stop(self) -> None:
         self._clock.stop()
-        self.play.show_icon("run")
-        self.play.setText("Play")
+        self._name_button("Play", "run")
+
+    def _name_button(self, text: str, icon: str) -> None:
+        self.play.show_icon(icon)
+        self.play.setText(text)
+        self.play.setAccessibleName(text)
 
     def _toggle(self) -> None:
         if self._clock.isActive():
@@ -59,8 +67,7 @@ class StepPlayer(QWidget):
         if self.slider.value() == self.slider.maximum():
             self.slider.setValue(0)
         self._clock.start(max(60, min(600, 6000 // (self.slider.maximum() + 1))))
-        self.play.show_icon("pause")
-        self.play.setText("Pause")
+        self._name_button("Pause", "pause")
 
     def _advance(self) -> None:
         if self.results.state is not State.RUNNING:
@@ -78,47 +85,41 @@ class PageBar(QWidget):
     def __init__(self, results: Results, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.session = results.session
-        self._choices = {
-            option: control_for(option, partial(self._change, option))
-            for option in DISPLAY_OPTIONS
-            if option.kind is Kind.CHOICE
-        }
-        self._boxes = {}
-        for option, control in self._choices.items():
-            control.widget.setMinimumWidth(
-                max(map(self.fontMetrics().horizontalAdvance, option.choices.values())) + 34
-            )
-            self._boxes[option] = holding(
-                row(*[label(option.label, wrap=False)] * (option is not BAND), control.widget, spacing=4)
-            )
-        self._show = ToolButton("Show ", "What else the plot shows.")
+        self._plotted = control_for(LOOP_RESULT, partial(self._change, LOOP_RESULT))
+        self._show = ToolButton(
+            "Show ", "What the page shows: the band, the residuals, the equation and more."
+        )
         self._show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._show.setMenu(menu := QMenu(self._show, toolTipsVisible=True))
         self.switches = {
-            option: menu.addAction(option.label) for option in DISPLAY_OPTIONS if option.kind is Kind.SWITCH
+            option: self._add_entry(menu, option, option.label, None)
+            for option in DISPLAY_OPTIONS
+            if option.kind is Kind.SWITCH
         }
-        for option, entry in self.switches.items():
-            entry.setCheckable(True)
-            entry.setToolTip(tip(option.help))
-            entry.triggered.connect(
-                lambda on, option=option: self._change(option, None if on == option.default else on)
-            )
+        self.choices: dict[tuple[Option[Any], str], QAction] = {}
+        for option in DISPLAY_OPTIONS:
+            if option.kind is Kind.CHOICE and option is not LOOP_RESULT:
+                menu.addSeparator()
+                group = QActionGroup(menu)
+                for value, text in option.choices.items():
+                    named = text if option is BAND else f"{text} {option.label.lower()}"
+                    self.choices[option, value] = group.addAction(self._add_entry(menu, option, named, value))
         self.player = StepPlayer(results)
-        self._tools = holding(
-            row(
-                *(action_button(actions[key]) for key in ("selecting", "exclude", "restore", "reset")),
-                spacing=1,
-            )
+        self._point_tools = holding(
+            row(*(action_button(actions[key]) for key in ("selecting", "exclude", "restore")), spacing=1)
         )
-        layout = row(*self._boxes.values(), self._show, self.player, None, self._tools, spacing=8)
-        layout.setContentsMargins(6, 3, 4, 3)
+        self._reset = action_button(actions["reset"])
+        layout = row(self.player, self._plotted.widget, self._show, self._point_tools, self._reset, spacing=2)
+        layout.setContentsMargins(0, 0, 4, 0)
         self.setLayout(layout)
 
     def display(self, content: Content) -> None:
         controls, analysis = content.page.controls if content.page else (), self.session.analysis
-        self.setVisible(bool(controls) or content.figure is not None)
-        self._tools.setVisible(content.figure is not None)
-        self._show.setVisible(any(option in controls for option in self.switches))
+        marks = (mark for panel in (content.figure.panels if content.figure else ()) for mark in panel.marks)
+        self._point_tools.setVisible(any(isinstance(mark, Dots) and mark.rows is not None for mark in marks))
+        self._reset.setVisible(content.figure is not None)
+        self._plotted.widget.setVisible(LOOP_RESULT in controls)
+        self._show.setVisible(any(option not in (STEP, LOOP_RESULT) for option in controls))
         self.player.setVisible(STEP in controls)
         if STEP in controls and isinstance(content.presentation, OptimisePresentation):
             self.player.display(content.presentation)
@@ -126,12 +127,24 @@ class PageBar(QWidget):
             self.player.stop()
         if analysis is None:
             return
-        for option, control in self._choices.items():
-            self._boxes[option].setVisible(option in controls)
-            control.show(analysis.display[option])
+        self._plotted.show(analysis.display[LOOP_RESULT])
         for option, entry in self.switches.items():
             entry.setVisible(option in controls)
             entry.setChecked(bool(analysis.display[option]))
+        shown = content.presentation
+        selected = shown.figures.selected if isinstance(shown, FitPresentation) else []
+        for (option, value), entry in self.choices.items():
+            entry.setChecked(analysis.display[option] == value)
+            applies = value != "scatter" or any(fit.definition.real_scatter for fit in selected)
+            entry.setVisible(option in controls and (applies or entry.isChecked()))
+
+    def _add_entry(self, menu: QMenu, option: Option[Any], text: str, value: str | None) -> QAction:
+        """With no value, the entry is a switch."""
+        entry = menu.addAction(text)
+        entry.setCheckable(True)
+        entry.setToolTip(tip(option.help))
+        entry.triggered.connect(lambda on: self._change(option, value or on))
+        return entry
 
     def _change(self, option: Option[Any], value: Any) -> None:
-        self.session.change_display({option.key: value})
+        self.session.change_display({option.key: None if value == option.default else value})

@@ -10,6 +10,7 @@ from bothways_gui.session import Session
 from bothways_gui.widgets.basics import described, tip
 
 KEY = Qt.ItemDataRole.UserRole
+MAX_ROWS_IN_VIEW = 7
 
 
 class ProjectTree(QTreeWidget):
@@ -27,7 +28,6 @@ class ProjectTree(QTreeWidget):
             "The project's data sets and their analyses. Right-click for what can be done with one.",
         )
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.setFrameShape(QTreeWidget.Shape.NoFrame)
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
         self.header().setStretchLastSection(False)
@@ -65,6 +65,7 @@ class ProjectTree(QTreeWidget):
                 item.setData(0, KEY, key)
                 item.setIcon(0, theme.icon(icon))
                 item.setToolTip(0, tip(name))
+                item.setData(1, Qt.ItemDataRole.AccessibleTextRole, rows and f"{rows} rows")
                 item.setForeground(1, theme.colour(FAINT))
                 item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             # They join the tree only now: there, each change would lay it out again.
@@ -75,6 +76,7 @@ class ProjectTree(QTreeWidget):
             self.setColumnWidth(
                 1, 10 + max((self.fontMetrics().horizontalAdvance(entry[3]) for entry in outline), default=0)
             )
+            self.setFixedHeight(min(len(outline), MAX_ROWS_IN_VIEW) * max(self.sizeHintForRow(0), 0) + 2)
         if self.session.current in self.items:
             self.setCurrentItem(self.items[self.session.current])
         self.blockSignals(False)

@@ -4,8 +4,9 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.loop import OVER
 from bothways.analyses.registry import KINDS
 from bothways.analyses.sections import Section, sections, unused_options
@@ -13,18 +14,28 @@ from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS
 from bothways.options import Option, Settings
 from bothways.points.declared_errors import ERROR_OPTIONS, X, Y
 from bothways.points.generator import GENERATOR_OPTIONS
-from bothways.points.observations import GROUP
+from bothways.points.observations import FILTER, GROUP
 from bothways.points.time_scales import TIME_UNIT
 from bothways_gui.panels.dial import Dial
-from bothways_gui.panels.errors import ErrorsBox
+from bothways_gui.panels.errors import IN_THE_BOX, ErrorsBox
 from bothways_gui.panels.loop_editor import LoopEditor
 from bothways_gui.panels.method_list import MethodList
 from bothways_gui.results import Results
-from bothways_gui.widgets.basics import Fold, ToolButton, button, clear, column, label, row, scrolling
+from bothways_gui.widgets.basics import (
+    Fold,
+    ToolButton,
+    button,
+    clear,
+    column,
+    label,
+    letters,
+    row,
+    scrolling,
+)
 from bothways_gui.widgets.controls import TableButton, control_for
 from bothways_gui.widgets.form import Form
 
-LABEL_WIDTH = 104
+LABEL_LETTERS, PANEL_LETTERS = 11, 43
 WITH_OWN_CONTROLS = (
     X.column,
     Y.column,
@@ -32,12 +43,13 @@ WITH_OWN_CONTROLS = (
     Y.log,
     TIME_UNIT,
     GROUP,
-    *ERROR_OPTIONS,
+    FILTER,
+    *IN_THE_BOX,
     METHOD,
     *METHOD_OPTIONS,
     OVER,
 )
-"""Every other option gets its control in a section."""
+"""Every other option gets its control in a section. The row filter is on the Data tab."""
 
 
 class SettingsPanel(QWidget):
@@ -46,7 +58,7 @@ class SettingsPanel(QWidget):
     def __init__(self, results: Results) -> None:
         super().__init__()
         self.results, self.session = results, results.session
-        change = self.session.change_settings
+        change, width = self.session.change_settings, letters(self, LABEL_LETTERS)
         self._axes = {
             option: control_for(option, partial(self._change_one, option))
             for option in (X.column, Y.column, X.log, Y.log)
@@ -54,8 +66,14 @@ class SettingsPanel(QWidget):
         axes = QGridLayout()
         axes.setSpacing(4)
         for line, variable in enumerate((X, Y)):
-            axes.addWidget(label(variable.column.label, bold=True, wrap=False), line, 0)
-            axes.addWidget(self._axes[variable.column].widget, line, 1)
+            name, box = (
+                label(variable.column.label, bold=True, wrap=False),
+                self._axes[variable.column].widget,
+            )
+            name.setBuddy(box)
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            axes.addWidget(name, line, 0)
+            axes.addWidget(box, line, 1)
             axes.addWidget(self._axes[variable.log].widget, line, 3)
         axes.addWidget(
             ToolButton(
@@ -67,12 +85,9 @@ class SettingsPanel(QWidget):
             1,
         )
         axes.setColumnStretch(1, 1)
-        self._group = Form([TIME_UNIT, GROUP], change, LABEL_WIDTH)
-        self.errors, self.methods = (
-            ErrorsBox(self.session, LABEL_WIDTH),
-            MethodList(self.session, LABEL_WIDTH),
-        )
-        self.dial, self.loops = Dial(results), LoopEditor(self.session, LABEL_WIDTH)
+        self._group = Form([TIME_UNIT, GROUP], change, width)
+        self.errors, self.methods = ErrorsBox(self.session, width), MethodList(self.session, width)
+        self.dial, self.loops = Dial(results), LoopEditor(self.session, width)
         self._presets, self._preset_labels = column(spacing=3), list[str]()
         self.folds: dict[Section, Fold] = {}
         self._first, self._last = column(spacing=2), column(spacing=0)
@@ -80,6 +95,8 @@ class SettingsPanel(QWidget):
         self._sections: list[Section] = []
         self._fallbacks = Settings()
         self._shown_for: object = None
+        self._set_in: dict[Section, int] = {}
+        """How many of each section's options are set."""
         body = column(
             axes,
             self._group,
@@ -96,7 +113,7 @@ class SettingsPanel(QWidget):
         )
         self._scroll = scrolling(body)
         self.setLayout(row(self._scroll))
-        self.setMinimumWidth(18 * self.fontMetrics().height())
+        self.setMinimumWidth(letters(self, PANEL_LETTERS))
         self.session.changed.connect(self._refresh)
         results.content_changed.connect(self._take_content)
         self._refresh()
@@ -150,12 +167,15 @@ class SettingsPanel(QWidget):
         if analysis is None or dataset is None or self.dial.slider.isSliderDown():
             return
         if self._shown_for != self.session.place:
-            self._shown_for = self.session.place
+            self._shown_for, self._set_in = self.session.place, {}
             self._scroll.verticalScrollBar().setValue(0)
         kind, settings, names = KINDS[analysis.kind], analysis.settings, dataset.names
         for option, control in self._axes.items():
             control.show(settings.given.get(option.key), names, self._fallbacks.given.get(option.key))
         shown = set(kind.options) - unused_options(kind, dataset, self._fallbacks | settings)
+        if len(self.session.project.datasets) == 1:
+            shown.discard(EVERY_DATASET)
+        shown |= {option for option in kind.options if option in settings}
         for variable in (X, Y):
             self._axes[variable.log].widget.setVisible(variable.log in shown)
         self._group.display(settings, names, self._fallbacks, shown)
@@ -163,7 +183,7 @@ class SettingsPanel(QWidget):
         self.errors.setVisible(not shown.isdisjoint(ERROR_OPTIONS))
         self.methods.setVisible(METHOD in shown)
         self.methods.display(self._used)
-        self.dial.setVisible(kind.has_dial or (DIAL.id in self.methods.ticked and OVER not in kind.options))
+        self.dial.setVisible(DIAL.id in self.methods.ticked and OVER not in kind.options)
         self.dial.show_value()
         self.loops.setVisible(OVER in kind.options)
         if OVER in kind.options:
@@ -184,27 +204,40 @@ class SettingsPanel(QWidget):
                 )
 
     def _show_sections(self, shown: set[Option[Any]]) -> None:
-        """An analysis's own sections stand above the methods, and the first is open."""
+        """An analysis's own sections stand above the methods"""
         analysis, dataset = self.session.analysis, self.session.dataset
         assert analysis is not None and dataset is not None
-        wanted = sections(KINDS[analysis.kind], WITH_OWN_CONTROLS)
+        kind = KINDS[analysis.kind]
+        placed = {option for options in kind.sections.values() for option in options}
+        wanted = sections(kind, set(WITH_OWN_CONTROLS) - placed.intersection(METHOD_OPTIONS))
         fallbacks = (dataset.generator or Settings()).only(GENERATOR_OPTIONS) | self._fallbacks
         for section, fold in self.folds.items():
             if section not in wanted:
                 fold.hide()
         for section in wanted:
             if section not in self.folds:
-                form = Form(section.options, self.session.change_settings, LABEL_WIDTH)
+                form = Form(section.options, self.session.change_settings, letters(self, LABEL_LETTERS))
                 for option, control in form.controls.items():
                     if isinstance(control, TableButton):
                         control.button.clicked.connect(
                             lambda _=False, key=option.key: self.command_wanted.emit(key)
                         )
-                self.folds[section] = Fold(section.title, form, opened=section.own and section is wanted[0])
+                self.folds[section] = Fold(section.title, form)
             fold, place = self.folds[section], self._first if section.own else self._last
             assert isinstance(fold.body, Form)
             fold.body.display(analysis.settings, dataset.names, fallbacks, shown)
             if wanted != self._sections:
                 place.addWidget(fold)
             fold.setVisible(not shown.isdisjoint(section.options))
+            self._show_use(section, sum(option in analysis.settings for option in section.options), wanted[0])
         self._sections = wanted
+
+    def _show_use(self, section: Section, count: int, first: Section) -> None:
+        """A heading counts its settings. A section opens when it leads, or comes into use."""
+        fold, before = self.folds[section], self._set_in.get(section)
+        self._set_in[section] = count
+        fold.heading.setText(f"{section.title} ({count} set)" if count else section.title)
+        if before is None:
+            fold.set_open(section == first if first.own else count > 0)
+        elif count > before:
+            fold.set_open(True)

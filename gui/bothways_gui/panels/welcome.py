@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPalette
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from bothways.project.examples import example_titles
 from bothways_gui import theme
 from bothways_gui.widgets.basics import ToolButton, clear, column, holding, label, row
 
 STARTS = {
-    "open": ("Open a data file or a project…", "open"),
+    "open": ("Open a file…", "open"),
     "paste": ("Paste from a spreadsheet", "paste"),
-    "type": ("Type values into a table", "table"),
+    "type": ("Type values", "table"),
     "generate": ("Generate noisy data…", "generate"),
 }
 
@@ -40,25 +40,29 @@ class Welcome(QWidget):
             ToolButton(text, actions[key].whatsThis(), actions[key].trigger, icon)
             for key, (text, icon) in STARTS.items()
         ]
-        examples = [
-            ToolButton(
-                title, "Open this example. Its data are generated.", partial(open_example, title), "fit"
-            )
-            for title in example_titles()
-        ]
-        self._recent = QVBoxLayout()
-        self._recent.setSpacing(4)
-        lists = row(
-            column(label("Start", bold=True), *starts, None, spacing=4),
-            column(label("Examples", bold=True), *examples, None, spacing=4),
-            spacing=48,
-        )
-        hint = label(
-            "Or drop a file anywhere here: CSV or other text, Excel, OpenDocument, Parquet or JSim.",
+        invitation = label("Drop a file anywhere here", bold=True, scale=1.4, wrap=False)
+        formats = label(
+            "CSV or other text, Excel, OpenDocument, Parquet, FITS, JSim, or a project",
             faint=True,
             wrap=False,
         )
-        body = holding(column(row(logo, names, None, spacing=16), lists, self._recent, hint, spacing=22))
+        for each in (invitation, formats):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        start = QFrame(frameShape=QFrame.Shape.StyledPanel)
+        start.setAutoFillBackground(True)
+        start.setBackgroundRole(QPalette.ColorRole.Base)
+        start.setLayout(column(invitation, formats, row(None, *starts, None, margin=12), margin=28))
+        examples = QGridLayout()
+        examples.setVerticalSpacing(2)
+        for index, title in enumerate(example_titles()):
+            example = ToolButton(
+                title, "Open this example. Its data are generated.", partial(open_example, title), "fit"
+            )
+            examples.addWidget(example, *divmod(index, 2), Qt.AlignmentFlag.AlignLeft)
+        self._recent = QVBoxLayout()
+        self._recent.setSpacing(2)
+        tour = column(label("Or open an example", bold=True), examples, spacing=4)
+        body = holding(column(row(logo, names, None, spacing=16), start, self._recent, tour, spacing=18))
         self.setLayout(column(None, row(None, body, None), None, None))
 
     def show_recent(self, paths: Sequence[Path]) -> None:

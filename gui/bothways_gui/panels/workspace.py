@@ -1,11 +1,12 @@
-"""The window's centre and right side, while a data set or an analysis is open."""
+"""The pages and the side panel, while a data set or an analysis is open."""
 
+import math
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Action
@@ -21,7 +22,7 @@ from bothways_gui.panels.plot_style import PlotStyle
 from bothways_gui.panels.settings import SettingsPanel
 from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.results import Results, State
-from bothways_gui.widgets.basics import column, described, holding, label, row, scrolling
+from bothways_gui.widgets.basics import column, described, holding, label, letters, row, scrolling
 from bothways_gui.widgets.tables import TableStack
 from bothways_gui.wording import cell_text
 
@@ -29,18 +30,24 @@ PATIENCE_MILLISECONDS = 250
 """A result that is being replaced is marked as old only after this long, so that quick ones do not flicker.
 """
 MAX_COLUMNS_ON_HOVER = 8
+PLOT_SHARE, UNFOLDED_PLOT_SHARE = 0.5, 0.15
+"""The least of the window's height that a page keeps."""
 
 
 class Workspace(QSplitter):
     def __init__(
-        self, results: Results, actions: Mapping[str, QAction], act: Callable[[Action], None]
+        self, results: Results, actions: Mapping[str, QAction], act: Callable[[Action], None], tree: QWidget
     ) -> None:
         super().__init__(childrenCollapsible=False)
         self.results, self.session, self._actions = results, results.session, actions
-        self.tabs = described(QTabBar(expanding=False, drawBase=True, documentMode=True), "Pages", "")
+        self.tabs = described(QTabBar(expanding=False, drawBase=False, documentMode=True), "Pages", "")
         self.tabs.currentChanged.connect(self._choose_tab)
         self.bar, self.data = PageBar(results, actions), DataTable(self.session, actions)
-        self.plot, self.tables, self.answer = FigureView(results.runner), TableStack(), AnswerPanel(act)
+        self.plot, self.tables, self.answer = (
+            FigureView(results.runner),
+            TableStack(may_turn=True),
+            AnswerPanel(act),
+        )
         self.plot_style = PlotStyle(self.plot, results, actions)
         self.message = label(faint=True, scale=1.1)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -52,7 +59,7 @@ class Workspace(QSplitter):
         self.banner.setStyleSheet(
             f"#banner {{ background: {theme.colour(theme.CAUTION, 0.22).name(QColor.NameFormat.HexArgb)}; }}"
         )
-        self._page = column(self.bar, self.message, self.plot, self._table_area, spacing=0)
+        self._page = column(self.message, self.plot, self._table_area, spacing=0)
         self._pages = QStackedWidget()
         self._pages.addWidget(holding(self._page))
         self._pages.addWidget(self.data)
@@ -60,9 +67,10 @@ class Workspace(QSplitter):
         self.centre.addWidget(self._pages)
         self.centre.addWidget(self.answer)
         self.centre.setStretchFactor(0, 1)
-        self.centre.setMinimumWidth(34 * self.fontMetrics().height())
-        self.answer_sized_by_user = False
-        self.centre.splitterMoved.connect(lambda: setattr(self, "answer_sized_by_user", True))
+        self.centre.setMinimumWidth(letters(self, 60))
+        self._users_height = 0
+        """Of the answer, once the user has dragged its edge."""
+        self._place: object = None
         self.settings = SettingsPanel(results)
         starts = [action_button(actions[f"new_{kind}"], text=True) for kind in KINDS]
         self._side = QStackedWidget()
@@ -70,8 +78,8 @@ class Workspace(QSplitter):
         self._side.addWidget(
             holding(column(label("Analyse this data set", bold=True), *starts, None, margin=10))
         )
-        self.addWidget(holding(column(self.tabs, self.banner, self.centre, spacing=0)))
-        self.addWidget(self._side)
+        self.addWidget(holding(column(row(self.tabs, None, self.bar), self.banner, self.centre, spacing=0)))
+        self.addWidget(holding(column(tree, self._side, spacing=0)))
         self.setStretchFactor(0, 1)
         self.setSizes([1000, 1])
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
@@ -83,7 +91,9 @@ class Workspace(QSplitter):
     def _connect(self) -> None:
         session, results = self.session, self.results
         self.plot.describe_row = self._describe_row
-        self.answer.height_wanted.connect(self._size_answer)
+        self.answer.layout_changed.connect(self._share_height)
+        self.centre.splitterMoved.connect(self._keep_users_share)
+        self.centre.installEventFilter(self)
         self.plot.picked.connect(self._pick)
         self.plot.addActions(
             [
@@ -151,14 +161,36 @@ class Workspace(QSplitter):
         self.message.setVisible(figure is None and not content.tables)
         self.answer.display(content)
         self.answer.setVisible(bool(content.summary))
+        if self._place != (place := (*self.session.place, content.page_key)):
+            self._place = place
+            self.answer.more.setChecked(False)
+        self._share_height()
 
-    def _size_answer(self, wanted: int) -> None:
-        """It takes the room that it needs, up to a share that leaves the plot the most."""
-        if not self.answer_sized_by_user and not self.settings.dial.slider.isSliderDown():
-            total, tables = self.centre.height(), self.results.content.summary
-            verdicts = len(tables) > 1 or any(table.opens for table in tables)
-            wanted = min(wanted, int((0.5 if verdicts else 0.38) * total))
-            self.centre.setSizes([total - wanted - self.centre.handleWidth(), wanted])
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._share_height)
+        return False
+
+    def _keep_users_share(self) -> None:
+        self._users_height = self.answer.height()
+        self.answer.more.setChecked(False)
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """The plot gets its share, then the answer what it needs, and the plot the rest."""
+        answer, total = self.answer, self.centre.height() - self.centre.handleWidth()
+        room, most = (
+            total - math.ceil(share * self.window().height()) for share in (PLOT_SHARE, UNFOLDED_PLOT_SHARE)
+        )
+        if self.settings.dial.slider.isSliderDown():
+            answer.arrange(self.centre.width(), room if answer.unfolded else answer.height())
+            return
+        if self._users_height:
+            room = min(self._users_height, most)
+        wanted = min(answer.arrange(self.centre.width(), room), most)
+        if self._users_height and not answer.unfolded:
+            wanted = room
+        self.centre.setSizes([total - wanted, wanted])
 
     def _show_state(self) -> None:
         if self.results.state is State.RUNNING and self.banner.isHidden():

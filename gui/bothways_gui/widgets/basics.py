@@ -1,11 +1,11 @@
 """Plain widgets in which text stays text, and which ignore a mouse wheel that passes over them."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QPalette, QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -19,6 +19,11 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSlider,
+    QSplitter,
+    QStyle,
+    QStyleOptionComboBox,
+    QStyleOptionToolButton,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -29,6 +34,8 @@ from bothways_gui import theme
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None
 """None is a gap that stretches."""
+MAX_FIELD_LETTERS = 36
+"""A field widens for its text up to this, which fits the settings panel."""
 
 
 def tip(text: str) -> str:
@@ -41,9 +48,16 @@ def menu_text(text: str) -> str:
 
 
 def described(widget: W, name: str, help: str) -> W:
+    """Without a description of its own, a screen reader would read out the tooltip's markup."""
     widget.setAccessibleName(name)
+    widget.setAccessibleDescription(help)
     widget.setToolTip(tip(help))
     return widget
+
+
+def letters(widget: QWidget, count: int) -> int:
+    """A width that follows the font."""
+    return widget.fontMetrics().horizontalAdvance("x" * count)
 
 
 def label(
@@ -105,10 +119,39 @@ class ToolButton(QToolButton):
 
 
 class ComboBox(QComboBox):
+    """It asks for the width of its current entry, and shortens one that still does not fit."""
+
     def __init__(self, letters: int = 6) -> None:
         super().__init__(minimumContentsLength=letters, maxVisibleItems=20)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.most_letters = MAX_FIELD_LETTERS
+        self.currentTextChanged.connect(self.updateGeometry)
+
+    @property
+    def text_room(self) -> int:
+        field = self.style().subControlRect(
+            QStyle.ComplexControl.CC_ComboBox, self._option(), QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        return field.width() - 2
+
+    def minimumSizeHint(self) -> QSize:
+        wanted = self.fontMetrics().horizontalAdvance(self.currentText()) + self.width() - self.text_room + 2
+        return QSize(min(wanted, letters(self, self.most_letters)), super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = self._option()
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideMiddle, self.text_room + 1
+        )
+        with (painter := QStylePainter(self)):
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+    def _option(self) -> QStyleOptionComboBox:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        return option
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -173,13 +216,42 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
 
 
+def tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
+    """The controls in view that take the focus, in the order of their layouts."""
+    if isinstance(part, QLayout):
+        for item in filter(None, map(part.itemAt, range(part.count()))):
+            yield from tab_stops(item.widget() or item.layout())
+    elif part is None or not part.isVisible():
+        return
+    elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield part
+    elif isinstance(part, QSplitter):
+        for index in range(part.count()):
+            yield from tab_stops(part.widget(index))
+    else:
+        yield from tab_stops(part.widget() if isinstance(part, QScrollArea) else part.layout())
+
+
+class _Heading(ToolButton):
+    """Checked while open, for a screen reader. The eye has the arrow, so it is not drawn pressed."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionToolButton()
+        self.initStyleOption(option)
+        option.state &= ~QStyle.StateFlag.State_On
+        with (painter := QStylePainter(self)):
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ToolButton, option)
+
+
 class Fold(QWidget):
     """A heading that shows or hides what is under it."""
 
     def __init__(self, title: str, body: QWidget, *, opened: bool = False) -> None:
         super().__init__()
         self.body = body
-        self.heading = ToolButton(title, f"Show or hide: {title}.", lambda: self.set_open(body.isHidden()))
+        self.heading = _Heading(title, f"Show or hide: {title}.")
+        self.heading.setCheckable(True)
+        self.heading.toggled.connect(self.set_open)
         self.heading.setIconSize(self.heading.iconSize() * 0.6)
         font = self.heading.font()
         font.setBold(True)
@@ -189,6 +261,7 @@ class Fold(QWidget):
 
     def set_open(self, opened: bool) -> None:
         self.body.setVisible(opened)
+        self.heading.setChecked(opened)
         self.heading.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPushButton, QSizePolicy, QToolTip, QWidget
 
@@ -12,7 +12,7 @@ from bothways.data.dataset import number_text
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option
 from bothways_gui import theme
-from bothways_gui.widgets.basics import ComboBox, described, menu_text, tip
+from bothways_gui.widgets.basics import MAX_FIELD_LETTERS, ComboBox, described, letters, menu_text, tip
 from bothways_gui.wording import decimal_mark, plain_numbers
 
 Changed = Callable[[Any], object]
@@ -84,7 +84,7 @@ class Columns(Control):
             entry.setChecked(name in self._chosen)
             others = [each for each in self._chosen if each != name]
             entry.triggered.connect(
-                lambda on, name=name, others=others: self.changed((others + [name] * on) or None)
+                lambda on, name=name, others=others: self.changed([*others, name] if on else others or None)
             )
 
     def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
@@ -107,6 +107,11 @@ class TableButton(Control):
 class _Field(QLineEdit):
     left = Signal()
 
+    def minimumSizeHint(self) -> QSize:
+        least = super().minimumSizeHint()
+        wanted = self.fontMetrics().horizontalAdvance(self.placeholderText()) + least.width()
+        return QSize(min(wanted, letters(self, MAX_FIELD_LETTERS)), least.height())
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
@@ -125,7 +130,7 @@ def mark_field(field: QLineEdit, problem: str, help: str, aloud: bool = True) ->
     if problem or field.styleSheet():
         border = f"QLineEdit {{ border: 2px solid {theme.problem_colour()}; }}"
         field.setStyleSheet(border if problem else "")
-        field.setToolTip(tip(problem or help))
+        described(field, field.accessibleName(), problem or help)
     if problem and aloud:
         _say_beside(field, problem)
 
@@ -167,11 +172,14 @@ class Typed(Control):
     def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
         default = self.option.default if fallback is None else fallback
         self.field.setPlaceholderText(self.option.unset if default in (None, ()) else self._spelled(default))
+        self.field.updateGeometry()
         text = "" if value is None else self._spelled(value)
         # What the user is in the middle of typing is left alone.
         if text != self._shown or not (self.field.hasFocus() and self.field.isModified()):
             if text != self.field.text():
                 self.field.setText(text)
+                if not self.field.hasFocus():
+                    self.field.home(False)
                 self._mark("")
             self._shown = text
 

@@ -1,13 +1,13 @@
 """A form that builds itself from declared options."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from bothways.options import Kind, Option, Settings
-from bothways_gui.widgets.basics import label, tip
+from bothways_gui.widgets.basics import MAX_FIELD_LETTERS, ComboBox, described, holding, label, row
 from bothways_gui.widgets.controls import control_for
 
 
@@ -17,24 +17,42 @@ class Form(QWidget):
         options: Iterable[Option[Any]],
         changed: Callable[[dict[str, Any]], object],
         label_width: int = 0,
+        beside: Mapping[Option[Any], Option[Any]] | None = None,
     ) -> None:
+        """`beside` gives, for an option, another that shares its row.
+
+        With a `label_width`, a field that has no room beside its label goes below it.
+        """
         super().__init__()
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(4)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        if label_width:
+            self._rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self.controls = {
             option: control_for(option, partial(lambda key, value: changed({key: value}), option.key))
             for option in options
         }
+        self._beside = beside or {}
+        self._fields: dict[Option[Any], QWidget] = {}
+        """What stands in each row."""
         for option, control in self.controls.items():
-            if option.kind is Kind.SWITCH:
-                self._rows.addRow(control.widget)
+            if option in self._beside.values():
                 continue
-            name = label(option.label, wrap=False)
-            name.setMinimumWidth(label_width)
-            name.setToolTip(tip(option.help))
-            self._rows.addRow(name, control.widget)
+            field = control.widget
+            if option in self._beside:
+                field = holding(row(field, self.controls[self._beside[option]].widget, spacing=3))
+                for box in field.findChildren(ComboBox):
+                    box.most_letters = MAX_FIELD_LETTERS // 2
+            self._fields[option] = field
+            if option.kind is Kind.SWITCH:
+                self._rows.addRow(field)
+                continue
+            name = described(label(option.label, wrap=False), option.label, option.help)
+            name.setMinimumWidth(max(label_width, name.sizeHint().width()))
+            name.setBuddy(control.widget)
+            self._rows.addRow(name, field)
 
     def display(
         self,
@@ -46,8 +64,10 @@ class Form(QWidget):
         """`fallbacks` are the values in force where none is given. With `only`, the other rows are hidden."""
         for option, control in self.controls.items():
             wanted = only is None or option in only
-            if self._rows.isRowVisible(control.widget) != wanted:
-                self._rows.setRowVisible(control.widget, wanted)
+            if option not in self._fields:
+                control.widget.setVisible(wanted)
+            elif self._rows.isRowVisible(self._fields[option]) != wanted:
+                self._rows.setRowVisible(self._fields[option], wanted)
             if wanted:
                 control.show(
                     settings.given.get(option.key), columns, fallbacks and fallbacks.given.get(option.key)

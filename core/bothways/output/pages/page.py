@@ -31,6 +31,7 @@ class Page:
     in_report: bool = True
     in_terminal: bool = False
     in_tabs: bool = True
+    """If not, it has a tab only while a note or a command has it open."""
     when_empty: str = ""
     """What to do if it has nothing to show."""
 
@@ -114,7 +115,9 @@ class Presentation(ABC, Generic[R]):
         observations = self.result.observations
         if not (observations.omissions or observations.dataset.skipped):
             return []
-        return [Page("left-out", "Left out", tables=lambda progress: left_out_tables(observations))]
+        return [
+            Page("left-out", "Left out", tables=lambda progress: left_out_tables(observations), in_tabs=False)
+        ]
 
     @property
     def headline(self) -> str:
