@@ -24,11 +24,11 @@ def type_into_cells(user, *texts):
 def test_typing_into_an_empty_data_set(user):
     user.press("Type values")
     user.cell(0, 0)
-    type_into_cells(user, "1", "2", "3", "<0.5")
+    type_into_cells(user, "1", "2", "3", "lost")
     user.cell(0, 1)
     type_into_cells(user, "2.5", "5", "7.5", "1")
     assert "3 of 4 rows used" in user.status and float(user.table()[0]["Slope"]) == 2.5
-    assert user.session.dataset.columns[0].cell(3) == "<0.5"
+    assert user.session.dataset.columns[0].cell(3) == "lost"
 
 
 def test_numbers_are_typed_with_the_users_decimal_mark(worked):
