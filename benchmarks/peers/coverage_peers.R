@@ -26,7 +26,7 @@ jobs <- list(
   }),
   "mcr-cusum" = list("mcr", function(d) {
     found <- mcr::calcCUSUM(mcr::mcreg(d$x, d$y, method.ci = "analytical"))
-    as.numeric(found$max.cumsum <= 1.36 * sqrt(found$nNeg + 1))
+    as.numeric(found$max.cusum <= 1.36 * sqrt(found$nNeg + 1))
   }),
   "smatr" = list("smatr", function(d) unlist(smatr::line.cis(d$y, d$x)[2, 2:3])),
   "smatr-elevation" = list("smatr", function(d) smatr::elev.com(d$y, d$x, d$group)$p)
