@@ -13,6 +13,12 @@ CASES = [
     ("comparison, 2 to 500, SD", "", 40),
     ("comparison, duplicates, SDs 0.7 and 2.8", "", 40),
     ("comparison, potassium to 0.1", "", 40),
+    ("weighted-y-on-x, CV 10%", "", 100),
+    ("weighted-deming, slope 18", "", 50),
+    ("york, r = 0.5", "", 50),
+    ("y-on-x, CV, skewed", "", 30),
+    ("y-on-x, subjects with 5 rows", "", 12),
+    ("y-on-x, autocorrelation 0.6", "", 100),
     ("linearity, rounded", "", 100),
     ("ten groups of five, geometric-mean", "", 5),
 ]
