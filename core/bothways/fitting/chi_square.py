@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bothways.arrays import Value
+from bothways.arrays import Value, dot, plain
 from bothways.errors import NoAnswerError
 from bothways.fitting.distributions import chi2_tail, f_tail
 from bothways.fitting.findings import GoodnessOfFit
@@ -35,59 +35,66 @@ class ChiSquareLine(Line):
 
     points: Points
     """With the errors that were used."""
-    chi_square: float
-    slope_se: float
-    height_se: float
+    chi_square: Value
+    slope_se: Value
+    height_se: Value
 
 
 def least_variance(points: Points, unit: float) -> Value:
     """The variance that stands for an exact point, where y is measured in `unit`."""
     ux, uy = points.units
-    typical = math.hypot(points.x_error.rms / ux * uy, points.y_error.rms) / unit
-    if typical == 0:
+    typical = np.hypot(points.x_error.rms / ux * uy, points.y_error.rms) / unit
+    if not typical.any():
         raise NoAnswerError("Every error is zero, so the points cannot be weighted.")
     return (EXACT * typical) ** 2
 
 
-def adjust(points: Points, line: Line, unit: float, floor: float = 1e-30) -> tuple[Value, Value]:
-    """W = 1/(vy − 2bc + b²vx), and x̂ = x + Wr(b·vx − c)."""
+def weights_and_pull(points: Points, slope: Value, unit: float, floor: float) -> tuple[Value, Value]:
+    """W = 1/(vy − 2bc + b²vx), and b·vx − c."""
     sx, q, rho = points.x_error.sd / unit, points.y_error.sd / unit, points.correlation
-    p = line.slope * sx
-    lean = p - rho * q if np.count_nonzero(rho) else p
-    weights = 1 / np.maximum(lean * lean + (1 - rho * rho) * (q * q), floor)
-    return weights, points.x + weights * line.residuals(points.x, points.y) * (sx * lean)
+    lean = slope * sx
+    if np.count_nonzero(rho):
+        lean, q = lean - rho * q, np.sqrt(1 - rho * rho) * q
+    return 1 / np.maximum(lean * lean + q * q, floor), sx * lean
+
+
+def adjust(points: Points, line: Line, unit: float, floor: float = 1e-30) -> tuple[Value, Value]:
+    """W, and x̂ = x + Wr(b·vx − c)."""
+    weights, pull = weights_and_pull(points, line.slope, unit, floor)
+    return weights, points.x + weights * line.residuals(points.x, points.y) * pull
 
 
 def assess(points: Points, line: Line) -> Line:
     """Add χ², var(b) = 1/ΣW(x̂ − x̄)² and var(height at x̄) = 1/ΣW to the best line."""
-    if not math.isfinite(line.slope):
+    if points.x.ndim == 1 and not math.isfinite(line.slope):
         return line
     ux, uy = points.units
     floor = least_variance(points, uy)
-    sums = np.zeros(4)
+    sums = np.zeros((4, *np.shape(line.slope)))
     for rows in blocks(len(points)):
         some = points if len(points) == rows.stop - rows.start else points.take(rows)
         weights, x = adjust(some, line, uy, floor)
         x, r = (x - line.x) / ux, line.residuals(some.x, some.y) / uy
-        weights = np.broadcast_to(weights, x.shape)
-        sums += weights.sum(), weights @ x, weights @ (x * x), weights @ (r * r)
+        weights = weights * np.ones(x.shape) if weights.shape != x.shape else weights
+        sums += weights.sum(axis=0), dot(weights, x), dot(weights, x * x), dot(weights, r * r)
     total, first, second, chi_square = sums
     mean = 0.0 if points.through_origin else first / total
     centre = line.x + mean * ux
-    if not math.isfinite(centre + chi_square):
+    if points.x.ndim == 1 and not math.isfinite(centre + chi_square):
         raise NoAnswerError("The errors are too small beside the spread of the points to weight them by.")
     slope_se = uy / ux / np.sqrt(second - mean * first)
     height_se = uy / np.sqrt(total) * (not points.through_origin)
-    return ChiSquareLine(centre, line.y_at(centre), line.slope, points, chi_square, slope_se, height_se)
+    slope = line.slope + 0 * (centre + chi_square)  # NaN for those of many samples that failed
+    return ChiSquareLine(centre, line.y_at(centre), slope, points, chi_square, slope_se, height_se)
 
 
-def error_df(line: ChiSquareLine) -> float:
+def error_df(line: ChiSquareLine) -> Value:
     """Satterthwaite's degrees of freedom for the variance of a residual, where replicates gave the errors."""
     x_error, y_error = line.points.x_error, line.points.y_error
     if min(x_error.df, y_error.df) == math.inf:
         return math.inf
     in_x = (line.slope * x_error.rms / np.hypot(line.slope * x_error.rms, y_error.rms)) ** 2
-    return float(np.divide(1, in_x**2 / x_error.df + (1 - in_x) ** 2 / y_error.df))
+    return np.divide(1, in_x**2 / x_error.df + (1 - in_x) ** 2 / y_error.df)
 
 
 @np.errstate(all="ignore")
@@ -96,24 +103,23 @@ def goodness_of_fit(problem: Problem, line: Line) -> GoodnessOfFit | None:
     if not isinstance(line, ChiSquareLine) or df < 1:
         return None
     estimated, choice = error_df(line), problem.settings[SCALE_ERRORS]
-    p_value = (
-        f_tail(line.chi_square / df, df, estimated) if estimated < 1e12 else chi2_tail(line.chi_square, df)
-    )
+    p_value = chi2_tail(line.chi_square, df)
+    if np.any(estimated < 1e12):
+        p_value = plain(np.where(estimated < 1e12, f_tail(line.chi_square / df, df, estimated), p_value))
     # Weights for Y alone are relative. Beside errors in X they are taken as 1/σ², unless the scatter objects.
-    weighted = line.points.y_error.relative
-    relative = weighted and (p_value > 0.95 or not np.any(line.points.x_error.sd))
-    scaled = choice == "always" or (choice == "auto" and (p_value < 0.05 or relative))
-    return GoodnessOfFit(line.chi_square, df, p_value, scaled, relative and scaled)
+    relative = line.points.y_error.relative and (p_value > 0.95) | (not np.any(line.points.x_error.sd))
+    scaled = choice == "always" or (choice == "auto" and (p_value < 0.05) | relative)
+    return GoodnessOfFit(line.chi_square, df, p_value, scaled, relative & scaled)
 
 
 def analytic(problem: Problem, line: Line, level: float) -> Normal:
     """With z when the errors are taken as known, and t when replicates or the scatter give their size."""
     assert isinstance(line, ChiSquareLine)
     found = goodness_of_fit(problem, line)
-    if found and found.scaled:
-        basis, scale, df = "analytic, scaled by √MSWD", math.sqrt(found.mswd), float(found.df)
-    else:
-        basis, scale, df = "analytic, from the declared errors", 1.0, error_df(line)
+    scaled = found is not None and found.scaled
+    basis = "analytic, scaled by √MSWD" if np.all(scaled) else "analytic, from the declared errors"
+    scale = np.where(scaled, np.sqrt(line.chi_square / max(problem.points.df, 1)), 1.0)[()]
+    df = plain(np.where(scaled, problem.points.df, error_df(line)))
     return Normal(line, level, basis, scale * line.slope_se, scale * line.height_se, df)
 
 

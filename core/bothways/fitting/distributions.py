@@ -3,7 +3,9 @@
 import math
 from functools import lru_cache
 
-from bothways.arrays import Value
+import numpy as np
+
+from bothways.arrays import Value, plain
 
 
 @lru_cache(maxsize=4096)
@@ -22,18 +24,18 @@ def t_tail(t: Value, df: float = math.inf) -> float:
     return 2 * float(stdtr(df, -abs(t)))
 
 
-def chi2_tail(statistic: Value, df: float) -> float:
+def chi2_tail(statistic: Value, df: float) -> Value:
     """The chance of a greater χ²."""
     from scipy.special import chdtrc
 
-    return float(chdtrc(df, max(statistic, 0)))
+    return plain(chdtrc(df, np.maximum(statistic, 0)))
 
 
-def f_tail(statistic: Value, df_above: float, df_below: float) -> float:
+def f_tail(statistic: Value, df_above: float, df_below: Value) -> Value:
     """The chance of a greater F."""
     from scipy.special import fdtrc
 
-    return float(fdtrc(df_above, df_below, max(statistic, 0)))
+    return plain(fdtrc(df_above, df_below, np.maximum(statistic, 0)))
 
 
 def has_clear_sign(r: float, df: float) -> bool:

@@ -54,11 +54,11 @@ def york_step(
 def settle(problem: Problem, line: Line, refit: Callable[[Line], Line]) -> Line:
     """Refit with the weights that the last line gives, until the line is still.
 
-    Among many samples, those that never settle get a NaN slope.
+    Among many samples, those that are slow to settle get a NaN slope.
     """
     ux, uy = problem.points.units
     moved: Value = 0.0
-    for step in range(MAX_STEPS):
+    for step in range(MAX_STEPS if problem.points.x.ndim == 1 else STEPS_BEFORE_DAMPING):
         problem.progress(step / (step + 5))
         if np.ndim(line.slope) == 0 and not np.isfinite(line.slope):
             return line

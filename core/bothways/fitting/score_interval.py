@@ -10,10 +10,11 @@ import math
 
 import numpy as np
 
+from bothways.arrays import Value, dot
 from bothways.fitting import chi_square
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
-from bothways.fitting.roots import root_between
+from bothways.fitting.roots import roots_between
 from bothways.fitting.uncertainty import Normal, Skewed, ordered
 from bothways.points.points import Points
 
@@ -21,34 +22,41 @@ MAX_POINTS = 20_000
 """With more, the score is straight in the slope, and its gradient is taken from this many."""
 
 
-def _score(points: Points, line: Line, slope: float) -> float:
+def _score(points: Points, line: Line, slope: Value) -> Value:
     ux, uy = points.units
     floor, trial = chi_square.least_variance(points, uy), Line(line.x, line.y, slope)
-    weights, x = chi_square.adjust(points, trial, uy, floor)
-    weights = np.broadcast_to(weights, x.shape)
-    e = trial.residuals(points.x, points.y) / uy
+    weights, pull = chi_square.weights_and_pull(points, slope, uy, floor)
+    weights = np.broadcast_to(weights, points.x.shape)
+    e, x = trial.residuals(points.x, points.y), points.x
     if not points.through_origin:
-        offset = weights @ e / weights.sum()
-        e, x = e - offset, chi_square.adjust(points, Line(line.x, line.y + offset * uy, slope), uy, floor)[1]
-        x = x - line.x
-        x -= weights @ x / weights.sum()
-    x = x / ux
-    return float(weights @ (e * x) / np.sqrt(weights @ (x * x)))
+        total = weights.sum(axis=0)
+        e, x = e - dot(weights, e) / total, x - line.x
+    x = x + weights * e * pull
+    if not points.through_origin:
+        x -= dot(weights, x) / total
+    x /= ux
+    weighted = weights * x
+    return dot(weighted, e / uy) / np.sqrt(dot(weighted, x))
 
 
 def score_interval(problem: Problem, line: Line, level: float) -> Normal:
     textbook = chi_square.analytic(problem, line, level)
     assert isinstance(line, chi_square.ChiSquareLine)
     points, half = line.points, textbook.critical * textbook.slope_se
-    if not np.any(points.x_error.sd) or not half > 1e-9 * abs(line.slope):
+    is_wide = half > 1e-9 * abs(line.slope)
+    if not np.any(points.x_error.sd) or not is_wide.any():
         return textbook
     if len(points) > MAX_POINTS:
         some = points.take(slice(None, None, (len(points) // MAX_POINTS) | 1))
         step = line.slope_se * math.sqrt(len(points) / len(some))
         gradient = (_score(some, line, line.slope - step) - _score(some, line, line.slope + step)) / 2
-        limits = [line.slope + side * half / gradient if gradient > 0 else math.inf for side in (-1, 1)]
+        steps = [np.where(gradient > 0, 1 / gradient, np.inf)] * 2
     else:
-        limits = [_limit(problem, line, side * half) for side in (-1, 1)]
+        steps = [_steps_to_limit(problem, line, side * half) for side in (-1, 1)]
+    low, high = (
+        line.slope - half * np.where(is_wide, steps[0], 1),
+        line.slope + half * np.where(is_wide, steps[1], 1),
+    )
     return Skewed(
         line,
         level,
@@ -56,23 +64,21 @@ def score_interval(problem: Problem, line: Line, level: float) -> Normal:
         textbook.slope_se,
         textbook.height_se,
         textbook.df,
-        slope_limits=ordered(limits[0], limits[1], math.isfinite(sum(limits))),
+        slope_limits=ordered(low, high, np.isfinite(low + high)),
     )
 
 
-def _limit(problem: Problem, line: chi_square.ChiSquareLine, step: float) -> float:
-    """On the side of `step`, which is the distance to the textbook's limit. Infinite if there is none."""
+def _steps_to_limit(problem: Problem, line: chi_square.ChiSquareLine, step: Value) -> Value:
+    """`step` is the signed distance to the textbook's limit. NaN if there is no limit on that side."""
 
-    def shortfall(steps: float) -> float:
+    def shortfall(steps: Value) -> Value:
         problem.progress(0.0)
         return 1 + _score(line.points, line, line.slope + steps * step) * line.slope_se / step
 
-    near, far = 0.0, 1.2
-    while shortfall(far) > 0:
-        near, far = far, far * (1.3 if far < 20 else 4)
-        if far > 1e6:
-            return math.inf
-    try:
-        return float(line.slope + step * root_between(shortfall, near, far, 1e-11))
-    except ValueError:
-        return math.nan
+    # The score is 0 at the fitted slope.
+    near, near_value, far = 0 * step, 1 + 0 * step, 1.2 + 0 * step
+    while (short := (value := shortfall(far)) > 0).any():
+        near, near_value = np.where(short, (far, value), (near, near_value))
+        far = np.where(short, near * np.where(near < 20, 1.3, 4), far)
+        far = np.where(far > 1e6, np.nan, far)[()]
+    return roots_between(shortfall, (near, far), (near_value, value), 1e-11)

@@ -185,7 +185,10 @@ def critical_values(level: float, df: Value) -> Value:
     """`critical_value` for one number of degrees of freedom, or for each of many."""
     from scipy.special import stdtrit
 
-    return -stdtrit(df, (1 - level) / 2) if np.ndim(df) else critical_value(level, float(df))
+    if np.ndim(df) == 0:
+        return critical_value(level, float(df))
+    distinct, places = np.unique(df, return_inverse=True)
+    return -stdtrit(distinct, (1 - level) / 2)[places]
 
 
 def ordered(a: Value, b: Value, bounded: Value = True) -> Limits:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bothways.arrays import Value
+from bothways.arrays import Value, plain
 from bothways.fitting import chi_square
 from bothways.fitting.findings import Inputs, Statistic
 from bothways.fitting.line import Line
@@ -22,7 +22,10 @@ from bothways.points.weights import FORMULAS, WEIGHTS, is_weighted, weight_formu
 
 def _with_error_in_y(points: Points) -> Points:
     """X is exact. A relative weight w stands for an SD of 1/√w."""
-    y_error = points.y_error if points.weights is None else Error(1 / np.sqrt(points.weights))
+    y_error = points.y_error
+    if points.weights is not None:
+        shared = points.weights.ndim < points.x.ndim
+        y_error = Error(1 / np.sqrt(points.weights[:, None] if shared else points.weights))
     return replace(points, x_error=EXACT, y_error=y_error, correlation=0.0).sharing_units(points)
 
 
@@ -34,7 +37,7 @@ def _solve(points: Points) -> Line:
     """b = Sxy / Sxx, on sums weighted by 1/vy."""
     unit = points.units[1]
     variances = np.maximum((points.y_error.sd / unit) ** 2, chi_square.least_variance(points, unit))
-    m = measure(points.x, points.y, points.through_origin, np.ones(len(points)) / variances)
+    m = measure(points.x, points.y, points.through_origin, np.ones(points.x.shape) / variances)
     return Line(m.x, m.y, m.r * m.ratio)
 
 
@@ -46,17 +49,17 @@ def _fit(problem: Problem) -> Line:
     return chi_square.assess(at_fitted_values(points, line), line)
 
 
-ESTIMATOR = Reweighted(_fit, _adjust)
+ESTIMATOR = Reweighted(_fit, _adjust, takes_many=True)
 
 
 def direction(problem: Problem, line: Line) -> Direction:
     return 0.0, chi_square.direction(problem, line)[1], 0.0
 
 
-def _scale(problem: Problem, line: Line) -> float:
+def _scale(problem: Problem, line: Line) -> Value:
     """s = √(Σw(y − a − bx)² / (n − 2)), the SD of a point of weight 1."""
     assert isinstance(line, chi_square.ChiSquareLine)
-    return float(np.sqrt(np.divide(line.chi_square, problem.points.df)))
+    return plain(np.sqrt(np.divide(line.chi_square, problem.points.df)))
 
 
 def _analytic(problem: Problem, line: Line, level: float) -> Normal:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bothways.arrays import Floats, Value
+from bothways.arrays import Floats, Value, dot
 
 BLOCK = 8192
 """Rows at a time: they stay in cache, and are too few for BLAS to start threads."""
@@ -114,11 +114,6 @@ def _sums(x: Floats, y: Floats, centre: tuple[Value, Value], weights: Floats | N
         u, v = x[rows] - centre[0], y[rows] - centre[1]
         w = ones[: len(u)] if weights is None else weights[rows]
         wu, wv = (u, v) if weights is None else (w * u, w * v)
-        dot = np.dot if x.ndim == 1 else _dot_columns
         first = (w @ u, w @ v) if w.ndim == 1 else (wu.sum(axis=0), wv.sum(axis=0))
         parts.append((*first, dot(wu, u), dot(wv, v), dot(wu, v)))
     return np.asarray(np.add.reduce(parts) if len(parts) > 1 else parts[0])
-
-
-def _dot_columns(a: Floats, b: Floats) -> Value:
-    return np.einsum("ij,ij->j", a, b)
