@@ -34,7 +34,8 @@ def fit(problem: Problem) -> Line:
             best_line(step),
             lambda last: best_line(replace(step, points=at_fitted_values(points, last))),
         )
-    return chi_square.assess(at_fitted_values(points, line), line)
+    # Places found with the measured values' SDs lie a little low, which would inflate χ². So find them again.
+    return chi_square.assess(at_fitted_values(at_fitted_values(points, line), line), line)
 
 
 def adjust(points: Points, line: Line, unit: float) -> tuple[Value, Value]:
