@@ -1,7 +1,8 @@
 """The two kinds of estimator, and how each is refitted on resamples."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import ClassVar, Protocol
 
 import numpy as np
@@ -61,11 +62,10 @@ class FromMoments:
             lines = self._line(from_sums(n - 1, (m.x, m.y), (ux, uy), sums), problem)
             # A point that holds nearly all of a sum leaves only rounding error behind.
             dominant = (terms[2] > 0.999 * (n - 1)) | (terms[3] > 0.999 * (n - 1))
-            for place in map(tuple, np.argwhere(dominant)):
-                sample = points.sample(place[1]) if points.x.ndim > 1 else points
-                rest = np.delete(np.arange(n), rows.start + place[0])
-                exact = self.line(replace(problem, points=sample).among(rest))
-                lines.x[place], lines.y[place], lines.slope[place] = exact.x, exact.y, exact.slope
+            for row in np.unique(dominant.nonzero()[0]) if dominant.any() else ():
+                exact = self.line(problem.among(np.delete(np.arange(n), rows.start + row)))
+                for rough, better in ((lines.x, exact.x), (lines.y, exact.y), (lines.slope, exact.slope)):
+                    rough[row] = np.where(dominant[row], better, rough[row])
             yield lines
 
     def leave_sets_out(self, problem: Problem, sets: Indices) -> Line:
@@ -104,8 +104,11 @@ class FromPoints:
     """Any other estimator. Each resample is fitted afresh."""
 
     fit: Callable[[Problem], Line]
-    takes_many: bool = field(default=False, kw_only=True)
-    """Whether `fit` takes many samples at once, and gives NaN for those that have no line."""
+    at_once: tuple[str, ...] = field(default=(), kw_only=True)
+    """If `fit` takes many samples at once, the kinds of interval that do too, with "none".
+
+    Any that it refuses, or gives NaN, are then fitted alone.
+    """
     broadcasts: ClassVar[bool] = False
 
     def line(self, problem: Problem) -> Line:
@@ -128,10 +131,18 @@ class FromPoints:
         return Line.stack(parts)
 
     def resampler(self, problem: Problem) -> Resampler:
-        if self.takes_many:
-            return lambda counts: self.fit(problem.among(drawn_rows(counts).T))
-        rows = np.arange(len(problem.points))
-        return lambda counts: Line.stack([self.refit(problem, np.repeat(rows, each)) for each in counts])
+        def lines(counts: Indices) -> Line:
+            rows, found = drawn_rows(counts), np.full((3, len(counts)), np.nan)
+            if self.at_once and len(counts) > 1:
+                with suppress(NoAnswerError):
+                    many = self.fit(problem.among(rows.T))
+                    found[0], found[1], found[2] = many.x, many.y, many.slope
+            for index in np.flatnonzero(np.isnan(found[2])):
+                alone = self.refit(problem, rows[index])
+                found[:, index] = alone.x, alone.y, alone.slope
+            return Line(*found)
+
+        return lines
 
     def refit(self, problem: Problem, rows: Indices) -> Line:
         problem.progress(0.0)

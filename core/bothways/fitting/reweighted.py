@@ -4,15 +4,13 @@ rᵢ is a point's height above the line and x̂ᵢ its x after adjustment onto t
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from bothways.arrays import Floats, Indices, Value
-from bothways.errors import NoAnswerError
-from bothways.fitting.estimators import FromPoints, Resampler, check_refits, drawn_rows
+from bothways.arrays import Floats, Value
+from bothways.fitting.estimators import FromPoints, check_refits
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
 from bothways.points.moments import BLOCK, blocks
@@ -37,22 +35,6 @@ class Reweighted(FromPoints):
     def weights(self, problem: Problem, line: Line) -> Value:
         return self.adjust(problem.points, line, problem.points.units[1])[0]
 
-    def resampler(self, problem: Problem) -> Resampler:
-        """Those that fail among the others are tried again alone, where the fit persists longer."""
-
-        def lines(counts: Indices) -> Line:
-            rows, found = drawn_rows(counts), np.full((3, len(counts)), np.nan)
-            if len(counts) > 1:
-                with suppress(NoAnswerError):
-                    many = self.fit(problem.among(rows.T))
-                    found[0], found[1], found[2] = many.x, many.y, many.slope
-            for index in np.flatnonzero(np.isnan(found[2])):
-                alone = self.refit(problem, rows[index])
-                found[:, index] = alone.x, alone.y, alone.slope
-            return Line(*found)
-
-        return lines
-
     def leave_one_out(self, problem: Problem, line: Line) -> Iterator[Line]:
         """In O(n): the two sums are smooth in the line, so a small polynomial stands in for them nearby.
 
@@ -74,7 +56,7 @@ class Reweighted(FromPoints):
             problem.progress(rows.start / n)
             moves, solved = equations.without(points.take(rows).sharing_units(points))
             lines = equations.moved(np.where(solved, moves, np.nan))
-            unsolved = () if many else np.flatnonzero(~solved)
+            unsolved = [] if many else np.flatnonzero(~solved).tolist()
             refits += len(unsolved)
             check_refits(refits, n)
             for row in unsolved:
@@ -94,7 +76,7 @@ def _samples_first(values: Floats, axes: int) -> Floats:
     return np.moveaxis(values, -1, 0) if values.ndim > axes else values
 
 
-def _samples_last(values: Floats, axes: int) -> Floats:
+def _samples_last(values: Value, axes: int) -> Floats:
     return np.moveaxis(values, 0, -1) if values.ndim > axes else values
 
 
@@ -130,7 +112,7 @@ class _Equations:
             values = _samples_first(values / self.reach, 2).reshape(self.coefficients.shape)
             self.coefficients = TO_COEFFICIENTS @ values @ TO_COEFFICIENTS.T
             last = np.abs([self.coefficients[..., -1, :], self.coefficients[..., -1]]).max(axis=(0, -1))
-            is_smooth = np.all(last.T < 1e-8 + 1e-14 / self.reach[:, 0], axis=0)
+            is_smooth = np.all(1e-8 + 1e-14 / self.reach[:, 0] > last.T, axis=0)
             if is_smooth.mean() > 0.9:
                 break
             self.reach /= np.where(is_smooth, 1, 3)

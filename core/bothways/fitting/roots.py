@@ -37,5 +37,5 @@ def roots_between(
         trusted = (abs(step / room - 0.5) <= 0.5) & (step != 0) & (count < 10 or count % 2 == 0)
         new = np.where(done, x, x + np.where(trusted, step, room / 2))[()]
         before, f_before, x, f_x = x, f_x, new, f(new)
-        other = np.where((f_x > 0) == (f_before > 0), other, before)[()]
+        other = np.where((f_x > 0) == (f_before > 0), other, before)
     return np.where(np.isnan(f_x), np.nan, x)[()]

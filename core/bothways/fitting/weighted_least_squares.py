@@ -49,7 +49,7 @@ def _fit(problem: Problem) -> Line:
     return chi_square.assess(at_fitted_values(points, line), line)
 
 
-ESTIMATOR = Reweighted(_fit, _adjust, takes_many=True)
+ESTIMATOR = Reweighted(_fit, _adjust, at_once=("analytic", "jackknife", "none"))
 
 
 def direction(problem: Problem, line: Line) -> Direction:

@@ -33,7 +33,7 @@ METHOD = Method(
     assumes="The errors in X and Y are in proportion to their ranges, and there are no outliers.",
     use_when="The variables have different units and your field asks for it. One outlier changes a range.",
     reference="Legendre P, Legendre L (2012). Numerical Ecology, 3rd edition. Elsevier.",
-    estimator=FromPoints(fit, takes_many=True),
+    estimator=FromPoints(fit, at_once=("analytic", "sandwich", "none")),
     direction=ranges,
     analytic=analytic,
     through_origin=False,

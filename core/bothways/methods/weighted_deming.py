@@ -110,8 +110,8 @@ def reading_sds(problem: Problem, line: Line, x: Value) -> tuple[Value, Value]:
     return x_factor * x_cv * np.abs(x), y_factor * y_cv * np.abs(line.y_at(x))
 
 
-ESTIMATOR = Reweighted(fit, adjust, takes_many=True)
-LINNET_ESTIMATOR = Reweighted(fit_linnet, adjust_linnet, takes_many=True)
+ESTIMATOR = Reweighted(fit, adjust, at_once=("jackknife", "none"))
+LINNET_ESTIMATOR = Reweighted(fit_linnet, adjust_linnet, at_once=("jackknife", "none"))
 METHOD = Method(
     id="weighted-deming",
     name="Weighted Deming",

@@ -57,7 +57,7 @@ METHOD = Method(
     reference="York D, Evensen NM, López Martínez M, De Basabe Delgado J (2004). Unified equations for the "
     "slope, intercept, and standard errors of the best straight line. American Journal of Physics 72, "
     "367–375.",
-    estimator=Reweighted(fit, adjust, takes_many=True),
+    estimator=Reweighted(fit, adjust, at_once=("score", "analytic", "jackknife", "none")),
     direction=chi_square.direction,
     analytic=chi_square.analytic,
     formulas={"score": score_interval},

@@ -11,11 +11,13 @@ import numpy as np
 from bothways.analyses.simulate.truth import Spread
 from bothways.arrays import Floats
 from bothways.errors import NoAnswerError
+from bothways.fitting.estimators import FromPoints
 from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
 from bothways.inference.fit import fit_line
 from bothways.inference.intervals import INTERVAL, LEVEL, interval_kind, uncertainty_of
 from bothways.options import SEED, Settings
+from bothways.parallel import in_parallel
 from bothways.points.generator import Population
 from bothways.points.limits import LIMITS
 from bothways.points.moments import blocks
@@ -74,34 +76,46 @@ def run_trials(
     settings: Settings,
     replicates: int,
     progress: Progress,
-    max_singly: int | None = None,
+    max_slow: int | None = None,
 ) -> list[Score]:
-    """A method that has to fit each sample by itself gets only the first `max_singly` of them."""
+    """A method that is not a formula in the moments gets only the first `max_slow` samples."""
     rng, centre = np.random.default_rng(settings[SEED]), population.exact.moments.x
     used = [method.under(settings) for method in methods]
-    at_once = [_fits_many(method, settings) and not population.has_limits for method in used]
-    counts = [replicates if many else min(replicates, max_singly or replicates) for many in at_once]
+    together = [_fits_many(method, settings) and not population.has_limits for method in used]
+    counts = [
+        replicates if at_once and method.estimator.broadcasts else min(replicates, max_slow or replicates)
+        for method, at_once in zip(used, together, strict=True)
+    ]
     found = [np.full((4, count), np.nan) for count in counts]
     batches = list(blocks(max(counts), max(1, POINTS_AT_ONCE // len(population.exact))))
-    for number, batch in enumerate(batches):
-        samples = population.draw(rng, batch.stop - batch.start)
+
+    def fit_batch(batch: slice, samples: Points, progress: Progress) -> None:
         # The methods share each sample, and so whatever has been estimated from it.
         sample = cache(partial(_one_sample, samples, settings))
         for index, (method, values) in enumerate(zip(used, found, strict=True)):
-            step = part(progress, number * len(methods) + index, len(batches) * len(methods))
-            if method.obstacle(samples.known, samples.through_origin):
+            step, own = part(progress, index, len(methods)), values[:, batch]
+            if own.size == 0 or method.obstacle(samples.known, samples.through_origin):
                 continue
-            if at_once[index]:
-                _fit_at_once(method, samples, settings, centre, step, values[:, batch])
-            else:
-                _fit_singly(method, sample, settings, centre, step, values[:, batch])
+            if together[index]:
+                count = own.shape[1]
+                some = samples if count == samples.x.shape[1] else samples.sample(np.arange(count))
+                _fit_at_once(method, some, settings, centre, step, own)
+            if not (together[index] and method.estimator.broadcasts):
+                _fit_the_rest(method, sample, settings, centre, step, own)
+
+    jobs = (partial(fit_batch, batch, population.draw(rng, batch.stop - batch.start)) for batch in batches)
+    # Threads only hinder each other over fits that are made one at a time.
+    list(in_parallel(jobs, len(batches), progress, threads=all(together)))
     return [_score(method, population, *values) for method, values in zip(methods, found, strict=True)]
 
 
 def _fits_many(method: Method, settings: Settings) -> bool:
     if settings[ROBUST] or settings[INTERVAL] == "posterior":
         return False
-    return method.estimator.broadcasts and interval_kind(method, settings) not in (*RESAMPLED, "time-series")
+    kind = interval_kind(method, settings)
+    if isinstance(method.estimator, FromPoints):
+        return kind in method.estimator.at_once
+    return kind not in (*RESAMPLED, "time-series")
 
 
 def _one_sample(samples: Points, settings: Settings, index: int) -> Points:
@@ -114,7 +128,7 @@ def _fit_at_once(
     method: Method, samples: Points, settings: Settings, centre: float, progress: Progress, found: Floats
 ) -> None:
     """Fill each column of `found` with a sample's slope, its height at the centre, and the slope's limits."""
-    problem = Problem(samples, settings, settings[LEVEL], progress)
+    problem = Problem(samples, settings, settings[LEVEL], progress).as_step()
     with suppress(NoAnswerError):
         lines = method.estimator.line(problem)
         found[0], found[1] = lines.slope, lines.y_at(centre)
@@ -122,7 +136,7 @@ def _fit_at_once(
             found[2], found[3] = uncertainty_of(method, problem, lines).slope_ci
 
 
-def _fit_singly(
+def _fit_the_rest(
     method: Method,
     sample: Callable[[int], Points],
     settings: Settings,
@@ -130,9 +144,11 @@ def _fit_singly(
     progress: Progress,
     found: Floats,
 ) -> None:
-    count = found.shape[1]
-    for index in range(count):
-        fit = fit_line(method, sample(index), settings, part(progress, index, count))
+    """One at a time, the samples whose column is not yet filled."""
+    wanted = found[:2] if interval_kind(method, settings) == "none" else found
+    rest = np.flatnonzero(np.isnan(wanted).any(axis=0)).tolist()
+    for done, index in enumerate(rest):
+        fit = fit_line(method, sample(index), settings, part(progress, done, len(rest)))
         found[:, index] = fit.line.slope, fit.line.y_at(centre), *(fit.slope_ci or (np.nan, np.nan))
 
 

@@ -103,7 +103,7 @@ def errors_too_large(points: Points) -> bool:
     # Uneven errors leave fewer effective degrees of freedom (Satterthwaite).
     df = points.df * variances.mean() ** 2 / np.mean(variances**2)
     ratio = (points.moments.residual_root(b) / unit) ** 2 / points.df / variances.mean()
-    return 1 - chi2_tail(ratio * df, df) < 0.005
+    return bool(1 - chi2_tail(ratio * df, df) < 0.005)
 
 
 @np.errstate(all="ignore")

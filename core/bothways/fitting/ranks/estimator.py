@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Value
+from bothways.errors import NoAnswerError
 from bothways.fitting.distributions import critical_value
 from bothways.fitting.estimators import FromPoints, Resampler, drawn_rows
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Direction
 from bothways.fitting.problem import Problem
 from bothways.fitting.ranks import RankFit, SlopeRule
+from bothways.fitting.ranks.all_pairs import AllPairs, suits
 from bothways.fitting.ranks.sandwich import sandwich
 from bothways.fitting.uncertainty import Limits, Normal, ordered
 
@@ -22,6 +24,13 @@ INTERVALS = ("sandwich", "analytic", *RESAMPLED)
 @dataclass(frozen=True)
 class RankLine(Line):
     found: RankFit
+
+
+@dataclass(frozen=True)
+class RankLines(Line):
+    """Of many samples."""
+
+    pairs: AllPairs
 
 
 @dataclass(frozen=True)
@@ -73,15 +82,20 @@ class FromRanks(FromPoints):
     def by(cls, rule: SlopeRule) -> "FromRanks":
         def fit(problem: Problem) -> Line:
             x, y = problem.points.x, problem.points.y
+            if x.ndim > 1:
+                if not suits(problem.points):
+                    raise NoAnswerError("These samples must be ranked one at a time.")
+                pairs = AllPairs(x, y, rule.absolute)
+                return RankLines(*_through_medians(x.T, y.T, rule.ranking(pairs).median()), pairs)
             # The textbook's limits share the search for the median.
             level = problem.level if problem.settings.given.get("interval") == "analytic" else None
             found = rule.fit(x, y, level, problem.progress)
             return RankLine(*_through_medians(x, y, np.asarray(found.slope)), found)
 
-        return cls(fit, rule)
+        return cls(fit, rule, at_once=("sandwich", "none"))
 
     def sandwich(self, problem: Problem, line: Line, level: float) -> Normal:
-        return sandwich(self.rule, problem, line, level)
+        return sandwich(self.rule, problem, line, level, line.pairs if isinstance(line, RankLines) else None)
 
     def resampler(self, problem: Problem) -> Resampler:
         x, y = problem.points.x, problem.points.y

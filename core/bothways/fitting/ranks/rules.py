@@ -4,7 +4,6 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from bothways.fitting.ranks.slopes import (
     MAX_POINTS,
     Ranking,
     Resamples,
+    RowSlopes,
     SampleSlopes,
     Slopes,
     kendall_sign,
@@ -50,7 +50,7 @@ class SlopeRule(ABC):
         """The slopes to take the median of."""
 
     @abstractmethod
-    def scores(self, slopes: SampleSlopes, ranking: Ranking, slope: Fraction) -> Indices:
+    def scores(self, slopes: RowSlopes, ranking: Ranking, slope: Value) -> Value:
         """For each row, how many of its pairs call for a higher slope, less how many for a lower."""
 
     @abstractmethod
@@ -121,7 +121,7 @@ class TheilSen(SlopeRule):
     def ranking(self, slopes: Slopes) -> Ranking:
         return Ranking(slopes, slopes.finite)
 
-    def scores(self, slopes: SampleSlopes, ranking: Ranking, slope: Fraction) -> Indices:
+    def scores(self, slopes: RowSlopes, ranking: Ranking, slope: Value) -> Value:
         return slopes.balance_by_row(slope) - slopes.vertical_by_row()
 
     def _fit_with_limits(self, slopes: SampleSlopes, ranking: Ranking, level: float) -> RankFit:
@@ -156,11 +156,10 @@ class PassingBablok(SlopeRule):
         N = slopes.finite + slopes.vertical - dropped
         return Ranking(slopes, N, skipped=K + dropped, mirrored=mirrored)
 
-    def scores(self, slopes: SampleSlopes, ranking: Ranking, slope: Fraction) -> Indices:
+    def scores(self, slopes: RowSlopes, ranking: Ranking, slope: Value) -> Value:
         # Slopes beyond −1, or 1 if mirrored, are ranked as if they had turned through the vertical.
-        turn = slopes.balance_by_row(Fraction(1 if ranking.mirrored else -1))
-        side = -1 if ranking.mirrored else 1
-        return slopes.balance_by_row(slope) - turn + side * slopes.partners_by_row()
+        side = 1 - 2 * ranking.mirrored
+        return slopes.balance_by_row(slope) - slopes.balance_by_row(-side) + side * slopes.partners_by_row()
 
     def _fit_with_limits(self, slopes: SampleSlopes, ranking: Ranking, level: float) -> RankFit:
         N = int(ranking.count)
@@ -189,16 +188,15 @@ class Equivariant(SlopeRule):
     def ranking(self, slopes: Slopes) -> Ranking:
         return Ranking(slopes, slopes.finite + slopes.vertical, sign=kendall_sign(slopes))
 
-    def scores(self, slopes: SampleSlopes, ranking: Ranking, slope: Fraction) -> Indices:
-        return int(ranking.sign) * slopes.balance_by_row(slope)
+    def scores(self, slopes: RowSlopes, ranking: Ranking, slope: Value) -> Value:
+        return ranking.sign * slopes.balance_by_row(slope)
 
     def _fit_with_limits(self, slopes: SampleSlopes, ranking: Ranking, level: float) -> RankFit:
         b, n = self._slope(ranking), slopes.points.n
         if n < 4 or math.isinf(b):
             return RankFit(b, (-math.inf, math.inf), math.inf)
         t = critical_value(level, n - 2)
-        low, high = slopes.exact.at(ranking.places.tolist())
-        tau = slopes.balance_by_row((low + high) / 2).astype(float)
+        tau = slopes.balance_by_row(slopes.midway(ranking.places)).astype(float)
         v = (4 * float(np.square(tau).sum()) - 2 * n * (n - 1)) / (n * (n - 1) * (n - 2) * (n - 3))
         # mcr's floor is 1e-5 at any n, which would overtake v itself, about 0.4/n, on large samples.
         reach = min(t * math.sqrt(max(v, min(1e-5, 0.1 / n))), 1) / 2

@@ -10,14 +10,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bothways.arrays import Floats, Value
+from bothways.arrays import Floats, Indices, Value, dot
 from bothways.errors import NoAnswerError
 from bothways.fitting.distributions import critical_value
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
+from bothways.fitting.ranks.all_pairs import AllPairs
 from bothways.fitting.ranks.grid import rounding_step
 from bothways.fitting.ranks.rules import SlopeRule, score_variance
-from bothways.fitting.ranks.slopes import SampleSlopes
+from bothways.fitting.ranks.slopes import Ranking, RowSlopes, SampleSlopes
 from bothways.fitting.ranks.sorted_points import CheckCancelled, SortedPoints, cancellation_check
 from bothways.fitting.uncertainty import Limits, Normal, ordered
 
@@ -59,7 +60,9 @@ def _holding(limits: Limits, estimate: Value) -> Limits:
     return np.minimum(limits[0], estimate), np.maximum(limits[1], estimate)
 
 
-def sandwich(rule: SlopeRule, problem: Problem, line: Line, level: float) -> Sandwich:
+def sandwich(
+    rule: SlopeRule, problem: Problem, line: Line, level: float, pairs: AllPairs | None = None
+) -> Sandwich:
     """With τ and s the parts of G subjects in U and S, and N slopes:
 
         var U = (Στ² − N/2)·G/(G − 1)     the slope's limits have ranks (N + 1 ± t√var U)/2
@@ -68,6 +71,8 @@ def sandwich(rule: SlopeRule, problem: Problem, line: Line, level: float) -> San
     t has G − 2 degrees of freedom. The second limits hold at the x about which the line turns as its slope
     goes from one limit to the other. Στ² counts each pair's own variance twice, and so is too large by N, but
     is taken at the fitted slope, which makes it too small; N/2 gives the best coverage in small samples.
+
+    Many samples come with their `pairs`, and get only the slope's limits.
     """
     points, check_cancelled = problem.points, cancellation_check(problem.progress)
     n, subjects = len(points), points.clusters
@@ -76,19 +81,22 @@ def sandwich(rule: SlopeRule, problem: Problem, line: Line, level: float) -> San
         raise NoAnswerError("An interval needs at least three subjects.")
     t = critical_value(level, G - 2)
     basis = "from ranks, with a sandwich variance" + ("" if subjects is None else " by subject")
-    x, y = _unrounded(rule, problem, line.slope, check_cancelled)
-
-    slopes = SampleSlopes(SortedPoints.of(x, y, check_cancelled), rule.absolute)
-    ranking = rule.ranking(slopes)
-    b, N = float(ranking.median()), int(ranking.count)
     unbounded = Sandwich(
         line, level, basis, math.nan, math.nan, G - 2, 0, (-math.inf, math.inf), reported=line
     )
+    if pairs is not None:
+        _, low, high = _slope_limits(rule, pairs, rule.ranking(pairs), t, None)
+        limits = ordered(*_holding((low, high), line.slope), np.isfinite(low + high))
+        return replace(unbounded, slope_limits=limits)
+    x, y = _unrounded(rule, problem, line.slope, check_cancelled)
+    slopes = SampleSlopes(SortedPoints.of(x, y, check_cancelled), rule.absolute)
+    ranking = rule.ranking(slopes)
+    b = float(ranking.median())
     if not math.isfinite(b):
         return unbounded
-    below, above = slopes.exact.at(ranking.places.tolist())
-    tau: Value = np.empty(n)
-    tau[slopes.points.source] = rule.scores(slopes, ranking, (below + above) / 2)
+    tau, low, high = _slope_limits(rule, slopes, ranking, t, subjects)
+    if not math.isfinite(low + high):
+        return unbounded
     x0, y0 = x.min(), y.min()
     x, y = x - x0, y - y0
     residuals = y - b * x
@@ -97,14 +105,7 @@ def sandwich(rule: SlopeRule, problem: Problem, line: Line, level: float) -> San
     # The pair that has the median slope ties but for rounding.
     s = np.sign(residuals - middle) * (np.abs(residuals - middle) > 1e-12 * points.units[1])
     if subjects is not None:
-        tau, s = np.bincount(subjects, tau), np.bincount(subjects, s)
-
-    # A handful of parts can cancel by chance, so each variance has a floor.
-    C = t * math.sqrt(max(tau @ tau - N / 2, score_variance(G) / 2) * G / (G - 1))
-    rank = round((N + 1 - C) / 2)
-    low, high = np.sort(ranking.at(np.array([rank, N + 1 - rank])) * (ranking.sign or 1))
-    if not math.isfinite(low + high):
-        return unbounded
+        s = np.bincount(subjects, s)
     reach = t * math.sqrt(max(s @ s, n / 2) * G / (G - 1))
     ends = np.interp([(n - 1 - reach) / 2, (n - 1 + reach) / 2], np.arange(n), rising)
     check_cancelled()
@@ -121,6 +122,23 @@ def sandwich(rule: SlopeRule, problem: Problem, line: Line, level: float) -> San
         ordered(*_holding((low, high), line.slope)),
         reported=line,
     )
+
+
+def _slope_limits(
+    rule: SlopeRule, slopes: RowSlopes, ranking: Ranking, t: float, subjects: Indices | None
+) -> tuple[Value, Value, Value]:
+    """Each subject's τ, and the two limits."""
+    tau = slopes.in_given_order(rule.scores(slopes, ranking, slopes.midway(ranking.places))).astype(float)
+    if subjects is not None:
+        tau = np.bincount(subjects, tau)
+    G, N = len(tau), ranking.count
+    # A handful of parts can cancel by chance, so each variance has a floor.
+    C = t * np.sqrt(np.maximum(dot(tau, tau) - N / 2, score_variance(G) / 2) * G / (G - 1))
+    rank = np.rint((N + 1 - C) / 2).astype(np.int64)
+    low, high = np.sort(
+        ranking.at(np.array([rank, N + 1 - rank])) * np.where(ranking.sign < 0, -1, 1), axis=0
+    )
+    return tau, low, high
 
 
 def _unrounded(

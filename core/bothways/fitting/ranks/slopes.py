@@ -59,6 +59,23 @@ class Slopes(Protocol):
         """The finite slopes, or absolute slopes, at those ranks from 0 that are `wanted`."""
 
 
+class RowSlopes(Slopes, Protocol):
+    """Slopes that can also be counted for each row, as the default interval needs."""
+
+    def midway(self, ranks: Indices) -> Value:
+        """Between the finite slopes at two ranks from 0."""
+
+    def balance_by_row(self, slope: Value) -> Indices:
+        """For each row, how many of its pairs lie above this slope, vertical or not, less how many below."""
+
+    def partners_by_row(self) -> Value:
+        """How many rows differ from each."""
+
+    def vertical_by_row(self) -> Value: ...
+
+    def in_given_order(self, by_row: Indices) -> Indices: ...
+
+
 def kendall_sign(slopes: Slopes) -> Value:
     """The sign of Kendall's τ: of the number of rising pairs less the number of falling pairs."""
     falling, level = slopes.tally(0)
@@ -86,15 +103,22 @@ class SampleSlopes:
         found[wanted] = [to_float(slope) for slope in self.exact.at(ranks[wanted].tolist())]
         return found
 
-    def balance_by_row(self, slope: Fraction) -> Indices:
-        """For each row, how many of its pairs lie above this slope, vertical or not, less how many below."""
-        bound = self.measure.bound(slope)
+    def midway(self, ranks: Indices) -> Fraction:
+        low, high = self.exact.at(ranks.tolist())
+        return (low + high) / 2
+
+    def in_given_order(self, by_row: Indices) -> Indices:
+        found = np.empty_like(by_row)
+        found[self.points.source] = by_row
+        return found
+
+    def balance_by_row(self, slope: Fraction | np.integer) -> Indices:
+        bound = self.measure.bound(slope if isinstance(slope, Fraction) else Fraction(int(slope)))
         under = Crossings(self.points, *bound.under).count_by_row()
         through = Crossings(self.points, *bound.through).count_by_row() if bound.equal else under
         return self.partners_by_row() - through - under
 
     def partners_by_row(self) -> Indices:
-        """How many rows differ from each."""
         partners: Indices = self.points.n - repeated(self.points.repeats, self.points.repeats)
         return partners
 
