@@ -76,7 +76,7 @@ def _samples_first(values: Floats, axes: int) -> Floats:
     return np.moveaxis(values, -1, 0) if values.ndim > axes else values
 
 
-def _samples_last(values: Value, axes: int) -> Floats:
+def _samples_last(values: Value, axes: int) -> Value:
     return np.moveaxis(values, 0, -1) if values.ndim > axes else values
 
 
