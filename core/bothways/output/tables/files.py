@@ -11,7 +11,7 @@ import numpy as np
 from bothways.data.dataset import Column, Dataset
 from bothways.files import replacing
 from bothways.output.formats import ending
-from bothways.output.tables import markup, spreadsheet
+from bothways.output.tables import markup, spreadsheet, workbook
 from bothways.output.tables.table import Table, cells
 from bothways.progress import Progress, unwatched
 
@@ -24,7 +24,7 @@ def _as_text(render: Callable[[Table], str]) -> Writer:
 
 TABLE_FORMATS: dict[str, tuple[str, Writer]] = {
     ".csv": ("CSV", spreadsheet.write_csv),
-    ".xlsx": ("Excel workbook", spreadsheet.write_xlsx),
+    ".xlsx": ("Excel workbook", workbook.write_xlsx),
     ".md": ("Markdown", _as_text(markup.markdown)),
     ".tex": ("LaTeX", _as_text(markup.latex)),
 }
