@@ -66,7 +66,7 @@ def measure(folder, rows):
     bench, size = Bench(folder), f"{rows:,} rows"
     window, session = bench.window, bench.window.session
     bench.job(
-        f"{size}: drop to lines on screen", lambda: window.bringing_in.open_all([folder / "points.csv"])
+        f"{size}: drop to lines on screen", lambda: window.importing.open_all([folder / "points.csv"])
     )
     plot, slider = window.workspace.plot, window.workspace.settings.dial.slider
     slider.setSliderDown(True)
@@ -152,7 +152,7 @@ def measure_many(folder):
 
     def drop(name, file):
         session.open(Store(), None)
-        bench.job(name, lambda: window.bringing_in.open_all([folder / file]))
+        bench.job(name, lambda: window.importing.open_all([folder / file]))
 
     def change(name, **changes):
         bench.job(name, lambda: (session.change_settings(changes), window.results.run()))
