@@ -65,9 +65,7 @@ def matplotlib_frame(x, y, widget):
 def measure(folder, rows):
     bench, size = Bench(folder), f"{rows:,} rows"
     window, session = bench.window, bench.window.session
-    bench.job(
-        f"{size}: drop to lines on screen", lambda: window.importing.open_all([folder / "points.csv"])
-    )
+    bench.job(f"{size}: drop to lines on screen", lambda: window.importing.open_all([folder / "points.csv"]))
     plot, slider = window.workspace.plot, window.workspace.settings.dial.slider
     slider.setSliderDown(True)
     bench.frames(f"{size}: dragging the dial", lambda index: slider.setValue(20 + index))

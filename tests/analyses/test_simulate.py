@@ -93,7 +93,9 @@ def test_it_repeats_from_its_seed_whatever_else_is_ticked():
     assert np.array_equal(slopes(1), slopes(1, "orthogonal")) and not np.array_equal(slopes(1), slopes(2))
 
 
-def test_memory_does_not_grow_with_replicates_times_points():
+def test_memory_does_not_grow_with_replicates_times_points(monkeypatch):
+    # With threads, the peak depends on how their batches happen to overlap.
+    monkeypatch.setattr("bothways.parallel.cores", lambda: 1)
     peaks = []
     for replicates in (100, 100, 1000):
         tracemalloc.start()
@@ -173,7 +175,7 @@ def test_coverage_is_that_of_the_intervals_that_a_fit_gives(method, relative):
 
 
 def test_a_slow_method_gets_fewer_data_sets_unless_the_number_is_set(monkeypatch):
-    monkeypatch.setattr("bothways.analyses.simulate.analysis.USUAL_SINGLY", 20)
+    monkeypatch.setattr("bothways.analyses.simulate.analysis.USUAL_IF_SLOW", 20)
     for given, counts in (({}, [2000, 20]), ({"replicates": 30}, [30, 30])):
         found = bothways.simulate(method=["deming", "york"], **given)
         assert [len(score.slopes) for score in found.methods] == counts

@@ -59,8 +59,8 @@ REPLICATES = Option(
     1_000_000,
 )
 USUAL_POINTS_DRAWN, FEWEST_REPLICATES = 4_000_000, 200
-USUAL_SINGLY = 500
-"""Unless the user sets the number: the data sets for a method that fits them one at a time."""
+USUAL_IF_SLOW = 500
+"""Unless the user sets the number: the data sets for a method that is not a formula in the moments."""
 TRUTH = Option(
     "truth",
     Kind.CHOICE,
@@ -304,7 +304,7 @@ def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
     methods = chosen_methods(settings, default_methods(observations))
     if not methods:
         raise BothwaysError("Choose at least one method.")
-    max_singly = None if REPLICATES in settings else USUAL_SINGLY
+    max_slow = None if REPLICATES in settings else USUAL_IF_SLOW
     settings = _with_replicates(observations.settings, len(next(iter(populations.values())).exact))
     if VARIANT not in settings and not from_generator and settings[SCATTER_IN] in VARIANT_FOR_SCATTER:
         settings = settings.setting(VARIANT, VARIANT_FOR_SCATTER[settings[SCATTER_IN]])
@@ -315,7 +315,7 @@ def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
             settings,
             settings[REPLICATES],
             part(progress, index, len(populations)),
-            max_singly,
+            max_slow,
         )
         for index, (place, truth) in enumerate(populations.items())
     }
