@@ -139,7 +139,8 @@ class Settings:
         return Settings({**self.given, **other.given})
 
     def __getitem__(self, option: Option[T]) -> T:
-        return cast("T", self.given.get(option.key, option.default))
+        value: T = self.given.get(option.key, option.default)
+        return value
 
     def __contains__(self, option: Option[Any]) -> bool:
         return option.key in self.given

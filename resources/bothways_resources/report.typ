@@ -9,7 +9,7 @@
   let above = query(selector(metadata).before(here()))
   if above.len() > 0 and above.last().location().page() < here().page() { " · " + above.last().value }
   h(1fr)
-  counter(page).display("1 of 1", both: true)
+  if report.pages_before == none { counter(page).display("1 of 1", both: true) } else { str(report.pages_before + here().page()) }
 })
 #set text(10pt, lang: "en", hyphenate: false, number-width: "tabular", ligatures: false)
 #show heading.where(level: 1): set text(16pt)

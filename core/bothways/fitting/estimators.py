@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import ClassVar, Protocol
 
 import numpy as np
 
-from bothways.arrays import Indices, Value
+from bothways.arrays import Indices, Mask, Value
 from bothways.errors import NoAnswerError
 from bothways.fitting.line import NO_LINE, Line
 from bothways.fitting.problem import Problem
@@ -16,6 +17,8 @@ from bothways.points.points import Known, Points
 
 MAX_REFITS = 5000
 """The most points for which the jackknife may refit from scratch, as that work grows with n²."""
+
+MAX_KEPT = 8 * BLOCK
 
 Resampler = Callable[[Indices], Line]
 """From how often each row was drawn, one resample per row of the array, to their lines."""
@@ -49,23 +52,20 @@ class FromMoments:
 
     def leave_one_out(self, problem: Problem, line: Line) -> Iterator[Line]:
         """Takes each point out of the sums, in O(n)."""
-        points, m = problem.points, problem.points.moments
+        points = problem.points
         n = len(points)
-        ux, uy = points.units
-        xx, yy = (m.sx / ux) ** 2, (m.sy / uy) ** 2
-        both = np.sqrt(xx * yy)
-        totals = [0.0, 0.0, xx, yy, m.r * both, m.error_xx * xx, m.error_yy * yy, m.error_xy * both]
+        moments_without = _kept_moments_without if points.x.size <= MAX_KEPT else _moments_without
         for rows in blocks(n, 2 * BLOCK):
             problem.progress(rows.start / n)
-            terms = _terms(points, rows)
-            sums = [total - term for total, term in zip(totals, terms, strict=False)]
-            lines = self._line(from_sums(n - 1, (m.x, m.y), (ux, uy), sums), problem)
-            # A point that holds nearly all of a sum leaves only rounding error behind.
-            dominant = (terms[2] > 0.999 * (n - 1)) | (terms[3] > 0.999 * (n - 1))
-            for row in np.unique(dominant.nonzero()[0]) if dominant.any() else ():
-                exact = self.line(problem.among(np.delete(np.arange(n), rows.start + row)))
-                for rough, better in ((lines.x, exact.x), (lines.y, exact.y), (lines.slope, exact.slope)):
-                    rough[row] = np.where(dominant[row], better, rough[row])
+            moments, dominant = moments_without(points, rows.start, rows.stop)
+            lines = self._line(moments, problem)
+            if dominant.any():
+                lines = Line(lines.x.copy(), lines.y.copy(), lines.slope)
+                for row in np.unique(dominant.nonzero()[0]):
+                    exact = self.line(problem.among(np.delete(np.arange(n), rows.start + row)))
+                    for name in ("x", "y", "slope"):
+                        rough = getattr(lines, name)
+                        rough[row] = np.where(dominant[row], getattr(exact, name), rough[row])
             yield lines
 
     def leave_sets_out(self, problem: Problem, sets: Indices) -> Line:
@@ -90,6 +90,21 @@ class FromMoments:
     def _line(self, m: Moments, problem: Problem) -> Line:
         slope = self.slope(m, problem)
         return Line(m.x, m.y, np.where(slope == -np.inf, np.inf, slope + 0.0)[()])
+
+
+def _moments_without(points: Points, start: int, stop: int) -> tuple[Moments, Mask]:
+    """Without each of these rows in turn; and which leave only rounding error of a sum behind."""
+    n, m, (ux, uy) = len(points), points.moments, points.units
+    xx, yy = (m.sx / ux) ** 2, (m.sy / uy) ** 2
+    both = np.sqrt(xx * yy)
+    totals = [0.0, 0.0, xx, yy, m.r * both, m.error_xx * xx, m.error_yy * yy, m.error_xy * both]
+    terms = _terms(points, slice(start, stop))
+    sums = [total - term for total, term in zip(totals, terms, strict=False)]
+    return from_sums(n - 1, (m.x, m.y), (ux, uy), sums), np.maximum(terms[2], terms[3]) > 0.999 * (n - 1)
+
+
+_kept_moments_without = lru_cache(maxsize=4)(_moments_without)
+"""Every method, and every run of a loop, asks for the same ones."""
 
 
 def _terms(points: Points, rows: slice, centre: tuple[Value, Value] | None = None) -> list[Value]:

@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from bothways.arrays import Value, dot
+from bothways.arrays import Floats, Value
 from bothways.fitting import chi_square
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
@@ -22,21 +22,25 @@ MAX_POINTS = 20_000
 """With more, the score is straight in the slope, and its gradient is taken from this many."""
 
 
-def _score(points: Points, line: Line, slope: Value) -> Value:
+def _scores(points: Points, line: Line, slopes: Floats) -> Floats:
+    """At two slopes for each sample. The arrays' axes are the slope, the point, and any sample."""
+
+    def total(a: Floats, b: Floats) -> Floats:
+        return np.asarray(np.einsum("kn...,kn...->k...", a, b))
+
     ux, uy = points.units
-    floor, trial = chi_square.least_variance(points, uy), Line(line.x, line.y, slope)
-    weights, pull = chi_square.weights_and_pull(points, slope, uy, floor)
-    weights = np.broadcast_to(weights, points.x.shape)
-    e, x = trial.residuals(points.x, points.y), points.x
+    floor, slopes = chi_square.least_variance(points, uy), slopes[:, None]
+    weights, pull = chi_square.weights_and_pull(points, slopes, uy, floor)
+    e, x = Line(line.x, line.y, slopes).residuals(points.x, points.y), points.x
     if not points.through_origin:
-        total = weights.sum(axis=0)
-        e, x = e - dot(weights, e) / total, x - line.x
+        shares = weights / weights.mean(axis=1, keepdims=True) / len(points)
+        e, x = e - total(shares, e)[:, None], x - line.x
     x = x + weights * e * pull
     if not points.through_origin:
-        x -= dot(weights, x) / total
+        x -= total(shares, x)[:, None]
     x /= ux
     weighted = weights * x
-    return dot(weighted, e / uy) / np.sqrt(dot(weighted, x))
+    return np.asarray(total(weighted, e / uy) / np.sqrt(total(weighted, x)))
 
 
 def score_interval(problem: Problem, line: Line, level: float) -> Normal:
@@ -46,17 +50,15 @@ def score_interval(problem: Problem, line: Line, level: float) -> Normal:
     is_wide = half > 1e-9 * abs(line.slope)
     if not np.any(points.x_error.sd) or not is_wide.any():
         return textbook
+    reach = np.array([-half, half])
     if len(points) > MAX_POINTS:
         some = points.take(slice(None, None, (len(points) // MAX_POINTS) | 1))
         step = line.slope_se * math.sqrt(len(points) / len(some))
-        gradient = (_score(some, line, line.slope - step) - _score(some, line, line.slope + step)) / 2
-        steps = [np.where(gradient > 0, 1 / gradient, np.inf)] * 2
+        below, above = _scores(some, line, line.slope + np.array([-step, step]))
+        steps = np.where(below > above, 2 / (below - above), np.inf)
     else:
-        steps = [_steps_to_limit(problem, line, side * half) for side in (-1, 1)]
-    low, high = (
-        line.slope - half * np.where(is_wide, steps[0], 1),
-        line.slope + half * np.where(is_wide, steps[1], 1),
-    )
+        steps = _steps_to_limits(problem, line, reach)
+    low, high = line.slope + reach * np.where(is_wide, steps, 1)
     return Skewed(
         line,
         level,
@@ -68,17 +70,17 @@ def score_interval(problem: Problem, line: Line, level: float) -> Normal:
     )
 
 
-def _steps_to_limit(problem: Problem, line: chi_square.ChiSquareLine, step: Value) -> Value:
-    """`step` is the signed distance to the textbook's limit. NaN if there is no limit on that side."""
+def _steps_to_limits(problem: Problem, line: chi_square.ChiSquareLine, step: Value) -> Value:
+    """`step` is the signed distance to each of the textbook's limits. NaN on a side that has no limit."""
 
     def shortfall(steps: Value) -> Value:
         problem.progress(0.0)
-        return 1 + _score(line.points, line, line.slope + steps * step) * line.slope_se / step
+        return 1 + _scores(line.points, line, line.slope + steps * step) * line.slope_se / step
 
     # The score is 0 at the fitted slope.
     near, near_value, far = 0 * step, 1 + 0 * step, 1.2 + 0 * step
     while (short := (value := shortfall(far)) > 0).any():
         near, near_value = np.where(short, (far, value), (near, near_value))
         far = np.where(short, near * np.where(near < 20, 1.3, 4), far)
-        far = np.where(far > 1e6, np.nan, far)[()]
+        far = np.where(far > 1e6, np.nan, far)
     return roots_between(shortfall, (near, far), (near_value, value), 1e-11)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bothways.arrays import Mask
 from bothways.errors import NoAnswerError
 from bothways.fitting.findings import IntervalChoice
 from bothways.fitting.line import Line
@@ -100,7 +101,7 @@ def uncertainty_of(method: Method, problem: Problem, line: Line, kind: str = "")
         kind = choose_interval(method, problem).kind
         found = uncertainty_of(method, problem, line, kind)
         undecided = points.x.ndim > 1 and kind != problem.settings[INTERVAL] and _checks_scatter(method)
-        return _with_sandwich_where_uneven(method, problem, found) if undecided else found
+        return _with_sandwich_where_uneven(method, problem, line, found) if undecided else found
     if kind in RESAMPLED:
         return bootstrap(method, problem, line, level, kind)
     if kind == "jackknife" and points.clusters is not None:
@@ -111,22 +112,28 @@ def uncertainty_of(method: Method, problem: Problem, line: Line, kind: str = "")
     return formula(problem, line, level) if formula else _GENERAL[kind](method, problem, line, level)
 
 
-def _with_sandwich_where_uneven(method: Method, problem: Problem, usual: Uncertainty) -> Uncertainty:
+def _with_sandwich_where_uneven(
+    method: Method, problem: Problem, line: Line, usual: Uncertainty
+) -> Uncertainty:
     """For the slopes of many samples."""
     assert isinstance(usual, Normal)
-    samples = np.flatnonzero(may_be_uneven(problem.points, usual.line))
+    points = problem.points
 
-    def fitted() -> tuple[Problem, Line]:
-        some = replace(problem, points=problem.points.sample(samples))
-        return some, method.estimator.line(some)
+    def among(chosen: Mask) -> tuple[Problem, Line, Mask | slice]:
+        """Those samples and their lines; or, if they are most of them, all, with the places of the chosen."""
+        if chosen.mean() > 0.6:
+            return problem, line, chosen
+        some = replace(problem, points=points.sample(np.flatnonzero(chosen)))
+        return some, method.estimator.line(some), slice(None)
 
-    if len(samples):
-        some, lines = fitted()
-        samples = samples[scatter_pattern(some.points, lines).is_uneven]
-    low, high = np.array(usual.slope_ci)
-    if len(samples):
-        low[samples], high[samples] = sandwich(method, *fitted(), usual.level).slope_ci
-    return replace(usual, slope_limits=(low, high))
+    uneven, limits = may_be_uneven(points, line), np.array(usual.slope_ci)
+    if uneven.any():
+        some, lines, places = among(uneven)
+        uneven[uneven.copy()] = scatter_pattern(some.points, lines).is_uneven[places]
+    if uneven.any():
+        some, lines, places = among(uneven)
+        limits[:, uneven] = np.array(sandwich(method, some, lines, usual.level).slope_ci)[:, places]
+    return replace(usual, slope_limits=(limits[0], limits[1]))
 
 
 def usable_uncertainty(method: Method, problem: Problem, line: Line, kind: str) -> Uncertainty:

@@ -1,11 +1,13 @@
 """A typeset PDF of one analysis or of many. Users' text reaches the template as JSON, so it stays text."""
 
+import io
 import json
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 
 from bothways.analyses.result import Result
@@ -25,6 +27,8 @@ from bothways.project.project import Analysis, Project
 from bothways.version import __version__
 
 NOT_DRAWN_IN_A_BATCH = ("diagnostics",)
+MAX_FIGURES_AT_ONCE, FIGURES_IN_A_PART = 300, 25
+"""Typesetting takes about 2 MB for each figure with its tables."""
 _BEYOND_OWN_FONTS = re.compile("[^\x00-\u017f\u0304\u0391-\u03c9\u2010-\u2026\u2070-\u2089−∞≤≥√]")
 
 
@@ -47,10 +51,49 @@ def save_report(
         else:
             composer = Composer(present(result, analysis.display), analysis.styles, project or Project())
             blocks += _analysis(analysis, composer, part(progress, index, len(entries)))
-    typeset(title, blocks, path, contents=len(entries) != 1)
+    typeset(title, blocks, path, len(entries) != 1, lambda share: progress(1.0))
 
 
-def typeset(title: str, blocks: Sequence[Block], path: str | Path, contents: bool = False) -> None:
+def typeset(
+    title: str,
+    blocks: Sequence[Block],
+    path: str | Path,
+    contents: bool = False,
+    progress: Progress = unwatched,
+) -> None:
+    """A very long report is typeset in parts. It has bookmarks, but no list of contents or count of pages."""
+    parts = _parts(blocks)
+    if len(parts) == 1:
+        document = _compile(title, blocks, contents)
+        with replacing(path) as stream:
+            stream.write(document)
+        return
+    from pypdf import PdfWriter
+
+    whole = PdfWriter()
+    for index, some in enumerate(parts):
+        progress(index / len(parts))
+        whole.append(io.BytesIO(_compile(title, some, pages_before=len(whole.pages))))
+    whole.add_metadata({"/Title": printable(title)})
+    with replacing(path) as stream:
+        whole.write(stream)
+
+
+def _parts(blocks: Sequence[Block]) -> list[Sequence[Block]]:
+    """Each starts where a page does anyway."""
+    if sum("figure" in block for block in blocks) <= MAX_FIGURES_AT_ONCE:
+        return [blocks]
+    starts, figures = [0], 0
+    for index, block in enumerate(blocks):
+        if block.get("depth") == 1 and figures >= FIGURES_IN_A_PART:
+            starts, figures = [*starts, index], 0
+        figures += "figure" in block
+    return [blocks[start:stop] for start, stop in pairwise([*starts, len(blocks)])]
+
+
+def _compile(
+    title: str, blocks: Sequence[Block], contents: bool = False, pages_before: int | None = None
+) -> bytes:
     import typst
 
     # Figures go beside the JSON: escaping them all in one call would hold up every other thread.
@@ -58,6 +101,7 @@ def typeset(title: str, blocks: Sequence[Block], path: str | Path, contents: boo
     content = {
         "title": printable(title),
         "contents": contents,
+        "pages_before": pages_before,
         "byline": f"Bothways {__version__} · {date.today().isoformat()}",
         "blocks": [{"figure": True} if "figure" in block else block for block in blocks],
     }
@@ -65,11 +109,12 @@ def typeset(title: str, blocks: Sequence[Block], path: str | Path, contents: boo
     text = json.dumps(content, ensure_ascii=False).encode(errors="replace").decode()
     # Looking through the installed fonts holds up every other thread, and few reports need them.
     own_fonts_do = _BEYOND_OWN_FONTS.search(text) is None
-    document = typst.compile(
-        template, sys_inputs={"report": text} | figures, ignore_system_fonts=own_fonts_do
+    return typst.compile(
+        template,
+        sys_inputs={"report": text} | figures,
+        ignore_system_fonts=own_fonts_do,
+        pdf_tags=pages_before is None,
     )
-    with replacing(path) as stream:
-        stream.write(document)
 
 
 def _analysis(analysis: Analysis, composer: Composer, progress: Progress) -> list[Block]:
