@@ -51,6 +51,9 @@ RANKS = 1e-3
 EQUAL_SDS, BOOTSTRAP = {"x_sd": 1, "y_sd": 1}, {"interval": "bootstrap"}
 JOBS = {
     "y-on-x": Job("Y on X", {"method": "y-on-x", "interval": "analytic"}, [Peer("y-on-x/scipy")]),
+    "y-on-x-default": Job(
+        "Y on X, default (here HC3)", {"method": "y-on-x"}, [Peer("y-on-x-hc3/statsmodels")]
+    ),
     "geometric-mean": Job(
         "Geometric mean",
         {"method": "geometric-mean", "interval": "analytic"},

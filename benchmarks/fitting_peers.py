@@ -47,6 +47,14 @@ def linregress(x, y, *errors):
     return fit.slope
 
 
+def robust_ols(x, y, *errors):
+    from statsmodels.regression.linear_model import OLS
+
+    fit = OLS(y, np.column_stack([x, np.ones(len(x))])).fit(cov_type="HC3", use_t=True)
+    fit.conf_int()
+    return fit.params[0]
+
+
 def theilslopes(x, y, *errors):
     return stats.theilslopes(y, x, method="joint").slope
 
@@ -67,6 +75,7 @@ def bcesboot(x, y, sx, sy):
 
 IN_PYTHON = {
     "y-on-x/scipy": linregress,
+    "y-on-x-hc3/statsmodels": robust_ols,
     "theil-sen-ci/scipy": theilslopes,
     "york/odrpack": odr,
     "bces-bootstrap/bces": bcesboot,

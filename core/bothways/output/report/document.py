@@ -27,8 +27,8 @@ from bothways.project.project import Analysis, Project
 from bothways.version import __version__
 
 NOT_DRAWN_IN_A_BATCH = ("diagnostics",)
-MAX_FIGURES_AT_ONCE, FIGURES_IN_A_PART = 300, 25
-"""Typesetting takes about 2 MB for each figure with its tables."""
+MAX_FIGURES_AT_ONCE, FIGURES_IN_A_PART = 300, 6
+"""Typesetting takes about 2 MB for each figure with its tables, and keeps that of the last ten parts."""
 _BEYOND_OWN_FONTS = re.compile("[^\x00-\u017f\u0304\u0391-\u03c9\u2010-\u2026\u2070-\u2089−∞≤≥√]")
 
 

@@ -1,9 +1,11 @@
 """The tables of a fit."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
+from bothways.data.dataset import Column
 from bothways.inference.derived import DECAY_CONSTANT, has_age
 from bothways.inference.fit import Fit
 from bothways.inference.prediction import READING_SD, Prediction
@@ -110,6 +112,19 @@ def derived_results(fits: list[Fit]) -> list[Field]:
     return fields
 
 
+def _equations(fits: list[Fit], observations: Observations | None) -> Field:
+    """Each is rounded only when it is shown, since a loop may have thousands."""
+
+    @cache
+    def shown(row: int) -> str:
+        return equation(fits[row], observations)
+
+    def exported() -> list[Column]:
+        return words("Equation", list(map(shown, range(len(fits))))).exported()
+
+    return Field("Equation", len(fits), shown, exported, numeric=False)
+
+
 def lines_table(
     fits: list[Fit],
     pens: list[Pen] | None = None,
@@ -128,7 +143,7 @@ def lines_table(
     fields[0] = replace(fields[0], shown=lambda row: with_other_name(fits[row].title))
     has_times = observations is not None and (observations.x_time or observations.y_time)
     if has_times or any(map(needs_equation, fits)):
-        fields.append(words("Equation", [equation(fit, observations) for fit in fits]))
+        fields.append(_equations(fits, observations))
     ways: dict[str, list[str]] = {}
     for fit in fits:
         if fit.interval:
