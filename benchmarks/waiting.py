@@ -17,6 +17,7 @@ import numpy as np
 from features import noisy, sheets
 
 import bothways
+from bothways.methods.registry import METHODS
 
 
 def comparison(n):
@@ -58,7 +59,7 @@ JOBS = {
     "Which line? York": (0.2, lambda: which_line(method="york", **ONE_TRUTH)),
     "Which line? Passing-Bablok": (0.5, lambda: which_line(method="passing-bablok", **ONE_TRUTH)),
     "Which line? intrinsic scatter": (0.7, lambda: which_line(method="intrinsic-scatter", **ONE_TRUTH)),
-    "Which line? all methods": (2, lambda: which_line(method="all", **CVS, **ONE_TRUTH)),
+    "Which line? all methods": (2, lambda: which_line(method=list(METHODS), **CVS, **ONE_TRUTH)),
     "Which line? defaults, no errors declared": (None, lambda: which_line(x_sd=None, y_sd=None)),
     "Which line? defaults, CVs declared": (None, lambda: which_line(**CVS)),
     "999 resamples, York": (0.05, lambda: resamples("york")),

@@ -76,6 +76,12 @@ def _reading_sds(problem: Problem, line: Line, x: Value) -> tuple[Value, Value]:
     return 0.0, _scale(problem, line) * np.sqrt(problem.points.y_error.readings / weights)
 
 
+def _statistics(problem: Problem, line: Line) -> list[Statistic]:
+    """None for a line that the optimiser found."""
+    is_fitted = isinstance(line, chi_square.ChiSquareLine)
+    return [Statistic("weighted_residual_sd", _scale(problem, line))] if is_fitted else []
+
+
 def _remarks(problem: Problem, line: Line) -> list[str]:
     if weight_formula(problem.settings) != "1/y2":
         return []
@@ -100,7 +106,7 @@ _WITH_RELATIVE_WEIGHTS = Method(
     minimises_distances=True,
     weights=chi_square.weights,
     reading_sds=_reading_sds,
-    statistics=lambda problem, line: [Statistic("weighted_residual_sd", _scale(problem, line))],
+    statistics=_statistics,
     remarks=_remarks,
     qualifier=lambda settings: f"weights {FORMULAS.get(weight_formula(settings) or '', settings[WEIGHTS])}",
 )
