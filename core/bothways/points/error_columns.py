@@ -7,6 +7,7 @@ import numpy as np
 
 from bothways.arrays import Floats
 from bothways.data.dataset import Column
+from bothways.errors import BothwaysError
 
 _SAMPLE_ROWS = 1000
 _WORD_BREAK = re.compile(
@@ -30,7 +31,8 @@ def sample(column: Column) -> Floats:
 
 
 _ERROR_WORDS = (
-    r"[12]? ?(?:s\.?d|(?!(?-i:Se))s\.?e\.?m?|rs[de])\.?|[12] ?(?:σ|sig(?:ma)?)|[12]s|[xy]?err(?:ors?|s)?[12]?"
+    r"[12]? ?(?:s\.?d|(?!(?-i:Se))s\.?e\.?m?|rs[de])\.?|(?:[1-3]|one|two)[ -]?(?:σm?|sig(?:ma)?|std)|[12]s"
+    r"|[xy]?err(?:ors?|s)?[12]?"
     r"|unc(?:ert(?:ainty|ainties)?)?|st(?:andar)?d?\.? ?(?:dev(?:iation)?|err(?:or)?)|ivar|[sw][xy]"
     r"|c?msig(?:com)?|w[1-4]sigm(?:pro)?"
     r"|(?:mess|standard)?(?:fehler|unsicherheit|abweichung)|stabw|erreur|incertitude|[ée]cart.type"
@@ -42,7 +44,8 @@ _ERROR = re.compile(
     re.IGNORECASE,
 )
 # These also name measurements (a velocity dispersion, a standard), so the values must agree.
-_PERHAPS_ERROR = whole_word(r"σ|sigma|std|cv|var(?:iance)?")
+_PERHAPS_ERROR = whole_word(r"σ|sigma|std|cv|var(?:iance)?|rms|moe")
+_MEASURED_ERROR = whole_word(r"errors? (?:rate|count|score)|(?:refractive|prediction) error|of errors")
 _PREFIXES = ("err", "error", "sd", "se", "unc", "sigma", "σ")
 _SUFFIXES = ("err", "error", "sd", "se", "unc")
 # `dy` is the error of `y`, but `eGFR` is not that of `GFR`.
@@ -55,7 +58,9 @@ _ONE_SIDED = re.compile(
     re.IGNORECASE,
 )
 _LETTER = whole_word(r"(?P<kind>[sw]?)(?P<letter>[xy])(?:err)?")
-_SIGMAS = whole_word(r"(?P<count>[12])[ -]?(?:s\.?[de]?\.?m?|rs[de]|σ|sig(?:ma)?)(?:abs|pct)?")
+_SIGMAS = whole_word(
+    r"(?P<count>[12]|one|two)[ -]?(?:s\.?[de]?\.?m?|rs[de]|σ[mx]?|sig(?:ma)?|std(?:ev|err)?)(?:abs|pct)?"
+)
 _CONFIDENCE = re.compile(r"95 ?%|(?<![a-z])ci ?95|k ?= ?2", re.IGNORECASE)
 _PERCENT = re.compile(r"(?<!wt)(?<!wt[. ])%|pct|percent|prozent", re.IGNORECASE)
 _SCALED = re.compile(r"[x×*] ?10|10 ?[-−⁻^]|1?e-\d|ppm|‰")
@@ -107,14 +112,15 @@ class ErrorColumns:
         return found
 
     def error_of(self, column: Column, pair: Sequence[Column]) -> Column | None:
-        """Its first error that a form can state: not one side of two, a CV as a fraction, or × 10⁻⁶."""
+        """Its first error that a form can state: not one side of two, 3σ, a CV as a fraction, or × 10⁻⁶."""
         own = [error for error, owner in self.owners(pair).items() if owner is column and error not in pair]
         if any(_ONE_SIDED.search(_rest(error.name, column)) for error in own):
             return None
         usable = (
             error
             for error in own
-            if (not _RELATIVE.search(_rest(error.title, column)) or stated_form(error, column))
+            if not _is_triple(_rest(error.title, column))
+            and (not _RELATIVE.search(_rest(error.title, column)) or stated_form(error, column))
             and (not _SCALED.search(_rest(error.title, column)) or _SCALED.search(column.title))
         )
         return next((error for error in usable if not error.hidden), None)
@@ -144,7 +150,12 @@ def stated_form(error: Column, of: Column | None = None) -> str | None:
     if whole_word("var(?:iance)?").search(text):
         return "variance"
     sigmas = _SIGMAS.search(text)
-    double = sigmas["count"] == "2" if sigmas else bool(_CONFIDENCE.search(text))
+    if _is_triple(text):
+        raise BothwaysError(
+            f"“{error.name}” is headed as 3σ. Divide it by 3 in a formula column, "
+            "or give its form (--error-form) if the heading means something else."
+        )
+    double = sigmas["count"].casefold() in ("2", "two") if sigmas else bool(_CONFIDENCE.search(text))
     relative = bool(_RELATIVE.search(text))
     if of is not None and "%" in of.title and not relative:
         text = _rest(error.name, of).replace("(%)", "")
@@ -154,6 +165,10 @@ def stated_form(error: Column, of: Column | None = None) -> str | None:
     if relative or not (double or sigmas):
         return None
     return "2sd" if double else "sd"
+
+
+def _is_triple(text: str) -> bool:
+    return re.search(r"(?i)(?<![\w.])(?<!\w )(?:3|three)[ -]?(?:σ|sig|s[de]?\b)|\b3σ", text) is not None
 
 
 def _rest(title: str, of: Column | None) -> str:
@@ -180,6 +195,8 @@ def _named_owner(column: Column, by_key: dict[str, Column]) -> Column | None:
 
 def _is_error(column: Column, before: Column | None) -> bool:
     name = spaced(column.name)
+    if _MEASURED_ERROR.search(name) or (name.casefold() == "errors" and not np.any(sample(column) % 1)):
+        return False
     if _ERROR.search(name) or (before and column.name.startswith("e_")):
         return True
     if before is None or not _PERHAPS_ERROR.search(name) or re.match("(?i)log|lg|ln|var ?[0-9]", name):

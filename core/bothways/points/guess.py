@@ -31,7 +31,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _THING = (
     r"sample|specimen|patient|subject|participant|person|individual|animal|case|item|tube|vial|cup|row|line"
-    r"|record|rec|scan|seq(?:uence)?|serial|obs(?:ervation)?|run|trial|spot|grain|analysis|aliquot|object"
+    r"|record|rec|scan|seq(?:uence)?|serial|obs(?:ervation)?|run|trial|spot|grain|analysis|aliquot|object|tag|ring"
     r"|probe|[ée]chantillon|muestra|paciente|amostra|campione|monster|próbka|образец"
 )
 _NUMBER = r"#|№|n[°º]|n[or]\.?|num(?:ber|mer|[eé]ro)?\.?|número"
@@ -61,13 +61,15 @@ _REFERENCE = (
     r"|existing|established|true|nominal|known|certified|assigned|vergleich\w*|ancien(?:ne)?|antigu[oa]"
     r"|viej[oa]|vecchi[oa]|oude?|\w*(?:参考|参比|比对|旧)\w*"
 )
-_CANDIDATE = r"new|candidate|neue?[rs]?|nouve(?:au|lle)|nuev[oa]|nuov[oa]|nov[oa]|nieuwe?|新\w*"
+_CANDIDATE = r"new|candidate|proposed|neue?[rs]?|nouve(?:au|lle)|nuev[oa]|nuov[oa]|nov[oa]|nieuwe?|新\w*"
 # Words for X and for Y, which count if both are found: `Current` alone is in amperes, and `ALT` an enzyme.
 _OPPOSITES = [
     (whole_word(x), whole_word(y))
     for x, y in (
         ("xn", "yn"),
         ("^x$", "^y$"),
+        ("previous|prior", "current|present"),
+        ("before|pre|vorher", "after|post|nachher"),
         (
             rf"{_REFERENCE}|current|alt|alte[rs]? \w+"
             r"|standard|routine|lab(?:oratory)?|expected|target|actual",
@@ -170,7 +172,7 @@ def _own_role(column: Column) -> _Role:
     # Astronomers' catalogues mark flags, notes and references with a prefix.
     if _CIRCUMSTANCE.fullmatch(name) or (re.match("[fqnrlo]_", column.name) and _is_whole(column)):
         return _Role.CIRCUMSTANCE
-    if not _is_whole(column):
+    if not _is_whole(column) or (column.unit and distinct > 2 and not _CLOCK.search(name)):
         return _Role.MEASUREMENT
     if _PERHAPS_IDENTIFIER.fullmatch(name) or name == "n":
         return _Role.CIRCUMSTANCE
@@ -194,8 +196,12 @@ def _is_identifier(column: Column) -> bool:
 def _is_unnamed_index(dataset: Dataset) -> bool:
     """pandas and R write the row labels first, without a name, and filtering leaves gaps in them."""
     first, *others = dataset.columns
-    named = len(others) > 1 and not others[0].name.startswith("Column ")
+    named = len(others) > 1 and not _is_unnamed(others[0])
     return named and first.name in ("Column 1", "...1") and _is_whole(first)
+
+
+def _is_unnamed(column: Column) -> bool:
+    return re.fullmatch(r"Column \d+", column.name) is not None
 
 
 def _is_whole(column: Column) -> bool:
@@ -235,11 +241,11 @@ def _side(column: Column) -> int:
 
 
 def _by_promise(usable: list[Column], roles: dict[Column, _Role], errors: ErrorColumns) -> list[Column]:
-    """By role; then, if two or more have errors, those; then in the table's order."""
+    """By role; then, if two or more have errors, those; then those with names; then in order."""
     owners = errors.named if len(errors.named) > 1 else errors.owners()
     with_errors = {each for each in owners.values() if roles.get(each) == _Role.MEASUREMENT}
     favoured = with_errors if len(with_errors) > 1 else set()
-    return sorted(usable, key=lambda column: (roles[column], column not in favoured))
+    return sorted(usable, key=lambda column: (roles[column], column not in favoured, _is_unnamed(column)))
 
 
 def _too_few(dataset: Dataset, roles: dict[Column, _Role]) -> str:

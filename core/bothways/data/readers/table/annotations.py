@@ -1,5 +1,7 @@
 """What stands beside a column's numbers: units, and flags such as H and L."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -23,22 +25,21 @@ def split_annotations(
     symbols = text.clear(len(text)) if symbols is None else symbols
     written = dict(symbols.drop_nulls().alias("symbol").value_counts().iter_rows())
     bare = int(np.count_nonzero(~np.isnan(column.values))) - sum(written.values())
-    # Among bare numbers 12L is a low result; otherwise it may be a name.
-    labels = [symbol for symbol in written if is_flag(symbol) and symbol.isalpha() and not bare]
-    flags = [symbol for symbol in written if is_flag(symbol) and symbol not in labels]
-    # Litres and newtons, unless other flags or mostly bare numbers go with them.
-    if flags in ([" L"], [" N"]) and (written[flags[0]] > bare or len(written) > 1):
-        flags = []
-    counts = {"": bare + sum(written[flag] for flag in flags)}
-    for symbol in sorted(written.keys() - {*flags, *labels}):
-        counts[symbol.strip()] = counts.get(symbol.strip(), 0) + written[symbol]
-    unit = column.unit if column.unit in counts.keys() - {""} else max(counts, key=lambda each: counts[each])
-    foreign = [
-        symbol for symbol in written if symbol not in flags and (symbol.strip() != unit or symbol in labels)
-    ]
+    parts = _units_and_flags(written, bare, column.unit)
+    counts = Counter({"": bare})
+    for symbol, (unit, _) in sorted(parts.items()):
+        counts[unit] += written[symbol]
+    unit = column.unit if column.unit in counts.keys() - {""} else counts.most_common(1)[0][0]
+    flags = {symbol: flag for symbol, (own, flag) in parts.items() if flag and own in ("", unit)}
+    foreign = [each for each in written if each not in flags and parts.get(each) != (unit, "")]
     values = np.where(symbols.is_in(foreign).fill_null(False).to_numpy(), np.nan, column.values)
+    if unit == "%" and 0 < bare < counts[unit] and np.nanmax(np.abs(values)) > 1:
+        # Among percentages, 0.25 may be a quarter that has lost its format.
+        text = column.texts()
+        values[symbols.is_null().to_numpy() & (np.abs(values) < 1) & (values != 0)] = np.nan
+        text = pl.select(pl.when(symbols.is_not_null() | pl.Series(np.isnan(values))).then(text)).to_series()
     column = replace(column, values=values, unit=column.unit or unit)
-    is_flagged = symbols.is_in(flags).fill_null(False)
+    is_flagged = symbols.is_in(list(flags)).fill_null(False)
     has_error = pl.Series([False]) if errors is None else errors.is_not_null()
     plain = (is_flagged | has_error) if apart else pl.Series([False])
     # Cells such as `24 h` may name groups, which must stay as they are written.
@@ -50,5 +51,18 @@ def split_annotations(
     column = replace(column, text=rest + "" if rest.count() else None)
     if not (flags and apart):
         return column, []
-    marks = pl.select(pl.when(is_flagged).then(symbols.str.strip_chars(" ()"))).to_series().alias("")
+    marks = symbols.replace_strict(flags, default=None).alias("")
     return column, [Column(f"{column.name} flag", np.full(len(values), np.nan), text=marks)]
+
+
+def _units_and_flags(written: dict[str, int], bare: int, heading_unit: str) -> dict[str, tuple[str, str]]:
+    """Each symbol's unit and flag. `written` counts the symbols, and `bare` the numbers that have none."""
+    flags = [symbol for symbol in written if is_flag(symbol)]
+    # Litres and newtons, unless other flags or mostly bare numbers go with them.
+    if flags in ([" L"], [" N"]):
+        is_like_heading = re.fullmatch(f"(?i)[µμumcdk]?{flags[0].strip()}", heading_unit)
+        flags = [] if written[flags[0]] > bare or len(written) > 1 or is_like_heading else flags
+    split = {each: ("", "", each) if each in flags else each.strip().partition(" ") for each in written}
+    # Among bare numbers 12L is a low result; otherwise it may be a name.
+    names = [] if bare else [symbol for symbol in flags if symbol.isalpha()]
+    return {each: (unit, flag.strip(" ()")) for each, (unit, _, flag) in split.items() if each not in names}

@@ -31,7 +31,7 @@ class Number(NamedTuple):
     """A mark that could also separate thousands is taken as the decimal mark here."""
     form: Form = Form.SILENT
     symbol: str = ""
-    """A percent or currency sign, a unit or a flag; with the space before it, if it is a unit or a flag."""
+    """A percent or currency sign; or a unit, a flag or both, with the space before each."""
     error: str = ""
     """As written after ±."""
 
@@ -40,7 +40,7 @@ MARKS = {"point": ".", "comma": ","}
 SURE = {"point": Form.POINT, "comma": Form.COMMA}
 DOUBTFUL = {"point": Form.POINT_OR_THOUSANDS, "comma": Form.COMMA_OR_THOUSANDS}
 COMMENT_SIGNS = ("#", "//", "%")
-DITTO_MARKS = ('"', "〃", "″", "”", "“", "''", ",,", '-"-', "-//-", "ditto", "Ditto", "idem")
+DITTO_MARKS = ('"', "〃", "″", "”", "“", "''", ",,", '-"-', "-//-", "ditto", "Ditto", "idem", "do.")
 _FLAG = r"(?:LL?|HH?|N|[Ll]ow?|[Hh]i(?:gh)?|LOW|HIGH)[*!]?|\((?:LL?|HH?)\)|[*!#↑↓†]{1,3}"
 
 # These two patterns also run in polars, so they keep to the syntax that both engines know.
@@ -63,13 +63,14 @@ _MISSING = re.compile(
     re.IGNORECASE,
 )
 _STARTS_AS_NUMBER = re.compile(r"[-+−(]?[$€£¥]?[.,]?[0-9]")
-PLUS_MINUS = r"(?:±|\+/-|\+-|\+/−)"
+PLUS_MINUS = r"(?:±|\+/-|\+-|\+/−|\\pm)"
 _WITH_ERROR = re.compile(
     rf"(\S+?) ?{PLUS_MINUS} ?([.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?)( ?%)?( ?[^0-9].*)?"
 )
 _WITH_SHARED_POWER = re.compile(rf"\((\S+?) ?{PLUS_MINUS} ?([0-9.,]+)\) ?(?:[eE]|[x×] ?10\^)([-+]?[0-9]+)")
 _WITH_LAST_DIGITS = re.compile(r"([-−]?[0-9]+([.,])([0-9]+))\(([0-9]{1,3})\)([eE][-+]?[0-9]+)?")
 _WITH_FLAG = re.compile(rf"(.*?[0-9])( ?(?:{_FLAG}))")
+_WITH_UNIT = re.compile(rf"(.*?[0-9.])( (\S+)(?: (?:{_FLAG}))?)")
 _LONGEST_NUMBER = 100
 
 
@@ -118,11 +119,10 @@ def annotated_in(cell: str) -> Number | None:
         amount, error = parts[1] + (parts[5] or ""), f"{parts[4]}e{power - len(parts[3])}"
     elif parts := _WITH_FLAG.fullmatch(cell):
         amount, symbol = parts.groups()
+    elif (parts := _WITH_UNIT.fullmatch(cell)) and is_unit(parts[3]) and parts[3][0] not in "([":
+        amount, symbol = parts[1], parts[2]
     else:
-        amount, _, unit = cell.rpartition(" ")
-        if not amount or not is_unit(unit) or unit[0] in "([":
-            return None
-        symbol = f" {unit}"
+        return None
     number = number_in(amount)
     return number and number._replace(symbol=symbol or number.symbol, error=error)
 

@@ -9,11 +9,11 @@ _OFFSET = r"([-+−])(\d\d?)(?::?(\d\d))?"
 _ZONE_HOURS = {
     "EST": -5,
     "EDT": -4,
+    "CDT": -5,
     "MST": -7,
     "MDT": -6,
     "PST": -8,
     "PDT": -7,
-    "CDT": -5,
     "WET": 0,
     "WEST": 1,
     "BST": 1,
@@ -41,6 +41,31 @@ _STAMP = re.compile(
     rf"(?P<weekday>{_WEEKDAY})?(?P<date>{_DATE})(?:(?P<gap>T|_|,? +){_CLOCK})?", re.IGNORECASE
 )
 _CLOCK_ALONE = re.compile(rf"(?=\d\d?:){_CLOCK}", re.IGNORECASE)
+# Other spellings, each with a replacement that gives a usual one.
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"^(\w{3} \w{3}) +(\d\d?) (\d\d:\d\d:\d\d(?: [A-Z]{3,4})?) (\d{4})$", r"\1 \2 \4 \3"),  # Unix
+        (r"^(\d\d[A-Za-z]{3}\d{2,4}):", r"\1 "),  # SAS
+        (r"^(\d{4}):(\d\d):(\d\d) ", r"\1-\2-\3 "),  # cameras
+        (r"^(\d\d?:\d\d(?::\d\d)?) (\d+[-/.]\d\d?[-/.]\d+)$", r"\2 \1"),
+        *(
+            (rf"(?i)\b(?:{names})\b", month)
+            for month, names in {
+                "Jan": "ene|enero|jän|jänner",
+                "Feb": "févr?|février",
+                "Mar": "mär|märz|mrz|mrt|maart",
+                "Apr": "avr|avril|abr|abril",
+                "May": "mai|mei",
+                "Jun": "juin",
+                "Jul": "juil|juillet",
+                "Aug": "août|ago|agosto",
+                "Oct": "okt|oktober",
+                "Dec": "dez|dezember|déc|décembre|dic|diciembre",
+            }.items()
+        ),
+    )
+]
 _FIELD = re.compile(rf"\d+|{_MONTH}", re.IGNORECASE)
 
 
@@ -73,10 +98,16 @@ def zone_in(text: str, with_offset: bool = False) -> int | None:
 
 
 def spelling_of(cell: str) -> Spelling | None:
-    parts = (_STAMP.fullmatch(cell) or _CLOCK_ALONE.fullmatch(cell)) if len(cell) < 60 else None
-    if parts is None:
+    if len(cell) >= 60:
         return None
     rewrites: list[tuple[str, str]] = []
+    for pattern, replacement in _RESPELLINGS if len(cell) > 7 and cell[-1].isdigit() else ():
+        cell, count = pattern.subn(replacement, cell)
+        if count:
+            rewrites.append((pattern.pattern, re.sub(r"\\(\d)", r"${\1}", replacement)))
+    parts = _STAMP.fullmatch(cell) or _CLOCK_ALONE.fullmatch(cell)
+    if parts is None:
+        return None
     if parts.re is _CLOCK_ALONE:
         rewrites.append(("^", "1970-01-01 "))
         dates, gap = {"": "%Y-%m-%d"}, " "

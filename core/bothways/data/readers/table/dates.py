@@ -19,8 +19,9 @@ from bothways.options import Settings
 if TYPE_CHECKING:
     import polars as pl
 
-_MAX_SPELLINGS = 12
+_MAX_SPELLINGS = 24
 _SAMPLE = 200
+_FEWEST_IN_ORDER = 8
 _SERIAL_OF_1970 = 25_569
 _LAST_SHORT_YEAR = 2049
 _DATE_NAME = re.compile(r"(?i:(?<![a-z])(?:date|datum|fecha|timestamp|yyyymmdd))|Date")
@@ -138,11 +139,10 @@ def _from_digits(column: Column) -> Column:
 
 
 def _holds_serials(column: Column) -> bool:
-    """Whether its numbers are a spreadsheet's days from 1982 to 2050, and not astronomers' days."""
-    is_julian = re.search(r"(?i)jd|julian", column.title)
-    return not is_julian and bool(
-        30_000 <= np.fmin.reduce(column.values) <= np.fmax.reduce(column.values) <= 55_000
-    )
+    """Whether its numbers are a spreadsheet's days from 1982 to 2050, and not Julian days or ages."""
+    if column.unit or re.search(r"(?i)jd|julian|carbon|14c|c-?14|bp", column.name):
+        return False
+    return bool(30_000 <= np.fmin.reduce(column.values) <= np.fmax.reduce(column.values) <= 55_000)
 
 
 def _sample(text: "pl.Series") -> list[str]:
@@ -152,7 +152,7 @@ def _sample(text: "pl.Series") -> list[str]:
 
 
 def _order_of(column: Column, text: "pl.Series", orders: list[str], ask: bool, clocks: Column | None) -> str:
-    """The only order that fits every date; or that lets a series of times run on past midnight."""
+    """The only order that fits every date, lets a series of times run on past midnight, or sorts them."""
     for cells in (text.gather_every(len(text) // 5000 + 1), text):
         readings = {order: _read(cells, order, None)[0] for order in orders}
         read = {order: ~np.isnan(values) for order, values in readings.items()}
@@ -170,6 +170,10 @@ def _order_of(column: Column, text: "pl.Series", orders: list[str], ask: bool, c
     if len(running) == 1:
         return running[0]
     row = int(differing[0])
+    # 14.01.23, 31.01.23, 17.02.23 are in order only with the year last.
+    rising = [order for order in orders if np.all(np.diff(readings[order][read[order]]) >= 0)]
+    if len(rising) == 1 and len(np.unique(first[differing])) >= _FEWEST_IN_ORDER:
+        return rising[0]
     # Nowhere is the month put first in 01.02.2024.
     if "dmy" in orders and re.match(r"\d+\. ?\d+\. ?\d{4}", text[row]):
         return "dmy"

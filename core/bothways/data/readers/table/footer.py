@@ -7,12 +7,21 @@ import numpy as np
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers.table.cells import is_word, outline
-from bothways.data.readers.table.totals import Verdict, judge_last_row, statistic_named, summaries_between
+from bothways.data.readers.table.totals import (
+    Verdict,
+    holds_means,
+    is_summary,
+    judge_last_row,
+    labels_in,
+    statistic_named,
+    summaries_between,
+)
 from bothways.progress import Progress
 
 _LONGEST_FOOTER = 200
 _LONGEST_STATISTICS = 40
 _LONGEST_LEAD = 6
+_LONGEST_SUMMARY = 12
 _ALSO_NAMES = {"slope", "gradient", "bias", "r2", "lod", "loq"}
 """A slope is also a kind of site, and R2 a second replicate."""
 _GAPS = ("blank", "another table's header")
@@ -30,7 +39,8 @@ def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
     gaps = [first + i for i, number in enumerate(numbers) if i and number - 1 in blanks]
     # Blank rows set a footer apart only if they do not stand between all the rows.
     footer_start = gaps[-1] if gaps and len(gaps) < len(numbers) / 2 else end
-    start = _start_of_statistics(data, gaps if len(gaps) < len(numbers) / 2 else [])
+    gaps = gaps if footer_start < end else []
+    start = min(_start_of_statistics(data, gaps), _start_of_means(data, gaps))
     if start < end:
         dropped = dict.fromkeys(range(start, end), "statistics")
         remarks.append(f"Row {numbers[start - first]} and any below it hold statistics, and were left out.")
@@ -45,7 +55,7 @@ def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
         if not (verdict and verdict.reason):
             break
         dropped[row], end = verdict.reason, row
-        if row == footer_start and len(gaps) < len(numbers) / 2:
+        if row == footer_start:
             footer_start = max((gap for gap in gaps if gap < end), default=end)
     for row, verdict in summaries_between(data, end, progress):
         if verdict.reason:
@@ -78,6 +88,20 @@ def _start_of_statistics(data: Dataset, gaps: list[int]) -> int:
     )
     start = start if gap is None else gap
     return end if may_be_samples or start < 2 or end - start > 5 * len(named) else start
+
+
+def _start_of_means(data: Dataset, gaps: list[int]) -> int:
+    """The columns' means, under any label or none, end the data: as the last row, or in a block set apart."""
+    end = len(data)
+    start = gaps[-1] if gaps and end - gaps[-1] <= min(_LONGEST_SUMMARY, end / 2) else end - 1
+    if all(is_summary(data, row) for row in range(start, end)):
+        return end
+    block, above = (
+        {outline(label) for row in rows for label in labels_in(data, row)}
+        for rows in (range(start, end), range(max(start - 20, 0), start))
+    )
+    is_marked = (start in gaps or bool(block or above)) and not block & above
+    return start if is_marked and any(holds_means(data, row, start) for row in range(start, end)) else end
 
 
 def _judge_note(data: Dataset, row: int, width: int, set_apart: bool) -> Verdict | None:

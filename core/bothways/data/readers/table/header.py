@@ -37,6 +37,7 @@ from bothways.errors import BothwaysError
 TOP_ROWS = 500
 """How far down to look for the header."""
 _SAMPLE_ROWS = 60
+_HEADS_LABELS = ("id", "name", "sample", "sample id", "sample name", "subject", "patient", "well", "probe")
 _RULE = re.compile(r"[-=_+:| ]*[-=_]{3}[-=_+:| ]*")
 
 
@@ -170,10 +171,17 @@ def _count_names(row: Row, header: Header) -> int:
     names = [cell for cell in cells if is_word(cell) and not _RULE.fullmatch(cell)]
     numbers = sum(map(is_number, cells))
     lone_title = header.width > 1 and len(titles) == 1
+    if _is_usgs_formats(row):
+        return 0
     prose = row.cells[0] != "#" and is_comment(row.cells, True) and len(titles) != header.width
     if lone_title or prose or is_sentence(row) or (numbers and len(names) <= numbers):
         return 0
     return len(set(names))
+
+
+def _is_usgs_formats(row: Row) -> bool:
+    """Each column's width and type: `5s 20d 14n`."""
+    return all(re.fullmatch(r"\d{1,3}[sdnSDN]", cell_text(cell)) for cell in row.cells)
 
 
 def _is_rival(row: Row, chosen: Row) -> bool:
@@ -195,7 +203,11 @@ def _names_by_number(row: Row, below: Sequence[Row], header: Header) -> bool:
     years = [cell for cell in cells if _is_year(cell)]
     if len(set(years)) == len(cells) > 1:
         return not any(_is_year(cell) for other in below for cell in cells_in(other, header.numeric))
-    return any(map(is_word, cells)) and not is_named_like(row, below[0])
+    if any(map(is_word, cells)):
+        return not is_named_like(row, below[0])
+    is_whole = all(cell_text(cell).isdigit() for cell in cells) and len(set(cells)) == len(cells) > 1
+    label = cell_text(row.cells[0])
+    return is_whole and label.casefold() in _HEADS_LABELS and all(other.cells[0] != label for other in below)
 
 
 def _is_year(cell: Cell) -> bool:
@@ -224,8 +236,7 @@ def _take(header: Header, rows: Sequence[Row], index: int) -> None:
     for other in below:
         if all(_RULE.fullmatch(cell_text(cell)) for cell in other.cells if cell != ""):
             header.skipped[other.number] = "ruled line"
-        elif all(re.fullmatch(r"\d{1,3}[sdnSDN]", cell_text(cell)) for cell in other.cells):
-            # The widths and types in a USGS table.
+        elif _is_usgs_formats(other):
             header.skipped[other.number] = "header"
         elif not header.units and (is_units(other, header.numeric) or set(other.cells) - {""} == {"-"}):
             header.skipped[other.number] = "units"

@@ -16,13 +16,13 @@ _RARELY_REAL = re.compile(
     r"-9{3,}(?:\.9+|\.25)?|-99\.9+|9{4,}(?:\.9+)?|999\.9+|-(?:7{4,}|8{4,})(?:\.[78]+)?|-[67]999|-3276[78]"
     r"|-214748364[78]|-?(?:1|9\.9+|9\.9692\d*|3\.4028\d*)e\+(?:20|3[0-8]|99)"
 )
-_OFTEN_REAL = re.compile(r"-?99|999|99\.9+|-9\.99+|-200|-1234|-777|-888|32767|65535")
+_OFTEN_REAL = re.compile(r"-?99|999|99\.9+|-9\.99+|-200|-1234|-777|-888|8888|32767|65535")
 _ROUND = re.compile(r"-(?:(?!200$)[1-9]00+|9|9\.9)")
 """Codes only if they recur."""
 _MAX_CODES_AT_ONE_END = 4
 _NEIGHBOURS = 5
 _MAX_NAMED = 4
-_DECLARING = r"(?:missing|no[-_ ]?data|fill[-_ ]?value|null|undef|absent)"
+_DECLARING = r"(?:missing|no[-_ ]?data|(?:fill|na)[-_ ]?value|null|undef|absent|bad_flag|fehlwert|manquant)"
 _NUMBER = r"(?<![\w.-])(-\d+(?:\.\d+)?(?:e[-+]?\d+)?|9{2,}(?:\.9+)?)(?!\w|\.\d)"
 _DECLARATION = re.compile(
     rf"{_DECLARING}[^\d]{{0,40}}?{_NUMBER}|{_NUMBER}[^\d]{{0,30}}?{_DECLARING}", re.IGNORECASE
@@ -173,19 +173,14 @@ def _is_code(code: float, count: int, rest: Floats, is_known: bool) -> bool:
         return bool(gap > spread / 10)
     if rarely_real:
         return bool(gap > (spread / 4 if count > 1 else spread))
-    if len(nearest) < 3 or (count == 1 and (code == 99 or _ROUND.fullmatch(_spelled(code)))):
+    is_round = bool(_ROUND.fullmatch(_spelled(code)))
+    if len(nearest) < 3 or (count == 1 and (code == 99 or is_round)):
         return False
-    if (
-        count > 1
-        and code < 0
-        and other_sign
-        and len(nearest) == _NEIGHBOURS
-        and not _ROUND.fullmatch(_spelled(code))
-    ):
+    if count > 1 and code < 0 and other_sign and len(nearest) == _NEIGHBOURS and not is_round:
         return True
-    return bool(
-        gap > (1 if (count > 1 or other_sign) and size > 100 else 3 if size > 100 or code < 0 else 5) * spread
-    )
+    if size > 100:
+        return bool(gap > (1 if count > 1 or other_sign else 3) * spread)
+    return bool(gap > (5 if code > 0 else 1 if other_sign and size >= 99 else 3) * spread)
 
 
 def _highest_distinct(values: Floats) -> Floats:
@@ -199,17 +194,16 @@ def _highest_distinct(values: Floats) -> Floats:
 
 
 def _is_matched(code: float, rows: np.ndarray, others: list[Floats]) -> bool:
-    """Whether a lone value is a true extreme: another column is far out in the same row, with no code."""
-    if len(rows) > 1 or (code < 0 and _RARELY_REAL.fullmatch(_spelled(code))):
+    """Whether a value is a true extreme: another column is far out in the same rows, with no code."""
+    if _RARELY_REAL.fullmatch(_spelled(code)) and (code < 0 or len(rows) > 1):
         return False
     for values in others:
-        value, rest = float(values[rows[0]]), np.delete(values, rows[0])
+        beside, rest = values[rows], np.delete(values, rows)
         rest = rest[~np.isnan(rest)]
-        is_suspect = _RARELY_REAL.fullmatch(_spelled(value)) or _OFTEN_REAL.fullmatch(_spelled(value))
-        if (
-            len(rest) > 2
-            and not is_suspect
-            and max(value - rest.max(), rest.min() - value) > np.ptp(rest) > 0
-        ):
-            return True
+        spelled = _spelled(float(beside[0]))
+        if len(rest) > 2 and not (_RARELY_REAL.fullmatch(spelled) or _OFTEN_REAL.fullmatch(spelled)):
+            gap = max(beside.min() - rest.max(), rest.min() - beside.max())
+            # Readings of one standard differ a little; what is calculated from a code does not.
+            if gap > np.ptp(rest) > 0 and (len(rows) == 1 or np.ptp(beside) > 0):
+                return True
     return False

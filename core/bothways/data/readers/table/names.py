@@ -12,7 +12,9 @@ _SYMBOL = (
     r"|mmHg|atm|psi|in|ft|lb|oz|mph|mpg|rpm|bpm|dB|rad|a\.?u\.?|OD|RFU|RLU|cp[sm]|count|cell|cfu|unit|gram"
     r"|met(?:er|re)|second|minute|volt|percent|ratio|USD|EUR|GBP|[$€£]|C|F)s?)"
 )
-_UNIT = re.compile(rf"(?:[x×]?10?[-^*eE0-9⁰-⁹¹²³]*)?(?:[ /·*.]?{_SYMBOL}(?:\^?[-−⁻]?[0-9¹²³])?(?![A-Za-z]))+")
+# T1 and V4 are names, where m2 and s-1 are units.
+_POWER = r"(?:[-−⁻^][-−]?[0-9¹²³]|[²³]|(?<=[mst])[23])"
+_UNIT = re.compile(rf"(?:[x×]?10?[-^*eE0-9⁰-⁹¹²³]*)?(?:[ /·*.]?{_SYMBOL}{_POWER}?(?![A-Za-z]))+")
 _LONGEST_UNIT = 30
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from bothways.data.readers.table.cells import Row, is_comment, is_word, looks_numeric
-from bothways.data.readers.table.headings import is_heading, is_named_like, number_places
+from bothways.data.readers.table.headings import cell_text, is_heading, is_named_like, number_places
 
 _LAST_ROWS = 25
 
@@ -35,9 +35,14 @@ def after_preamble(rows: Sequence[Row]) -> int:
     )
     # Rows like those of the main table are data too, unless they are few and a blank line sets them apart.
     has_gap = rows[main].number > rows[main - 1].number + 1
-    is_data = alike and not (has_gap and 2 * alike < max(sizes))
+    is_lone = main == 1 and _is_whole(rows[0]) and not _is_whole(rows[first])
+    is_data = alike and not is_lone and not (has_gap and 2 * alike < max(sizes))
     is_table = 2 * len(above) >= max(sizes) and (fewest > 1 or is_named_like(rows[above[0]], rows[above[-1]]))
     return 0 if is_data or is_table else above[-1] + 1
+
+
+def _is_whole(row: Row) -> bool:
+    return all(cell_text(cell).isdigit() for cell in row.cells)
 
 
 def first_table(rows: Sequence[Row]) -> Sequence[Row]:

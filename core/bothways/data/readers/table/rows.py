@@ -97,7 +97,7 @@ class RowSorter:
         if following is None or last is None or not is_heading(row, last):
             return False
         is_set_apart = self._last_gap > last.number or (index > 0 and self._is_caption(held[index - 1]))
-        return is_set_apart or len(set(row.cells) & set(self.header.cells) - {""}) > 1
+        return is_set_apart or len(set(row.cells) & set(self.header.cells) - {""}) > 0
 
     def _is_caption(self, row: Row) -> bool:
         """A lone cell straight under the data, with a gap below it, is a sample without results."""

@@ -119,7 +119,7 @@ class Table:
         return True
 
     def _has_odd_rows(self, frame: "pl.DataFrame") -> bool:
-        """Whether any row is blank, a comment, or starts with a heading."""
+        """Whether any row is blank, a comment, or has a heading."""
         import polars as pl
 
         if (
@@ -127,12 +127,17 @@ class Table:
             and frame.select(pl.all_horizontal(pl.all().is_null()).any()).item()
         ):
             return True
-        first = frame.to_series()
-        # A cell that starts with a digit sorts between these two, which is quick to check.
-        if first.dtype != pl.String or "0" <= str(first.min()) <= str(first.max()) < ":":
-            return False
         titles = [str(cell) for cell in self.header.cells if cell != ""]
-        return bool((first.str.contains(f"^(?:{'|'.join(COMMENT_SIGNS)}|\\s+$)") | first.is_in(titles)).any())
+        first = frame.to_series()
+        for series, column in zip(frame, self.columns, strict=True):
+            if series.dtype == pl.String and (column.is_numeric or series.name == first.name):
+                # A cell that starts with a digit sorts between these two, which is quick to check.
+                has_words = not "0" <= str(series.min()) <= str(series.max()) < ":"
+                if has_words and series.is_in(titles).any():
+                    return True
+        if first.dtype != pl.String or str(first.min()) >= "0":
+            return False
+        return bool(first.str.contains(f"^(?:{'|'.join(COMMENT_SIGNS)}|\\s+$)").any())
 
     def _grow(self, numbers: Indices | range, width: int) -> None:
         limits.check_shape(self._count + len(numbers), max(width, len(self.columns)))

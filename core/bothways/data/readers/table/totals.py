@@ -16,8 +16,14 @@ _TOTAL = (
     r"(?:grand |sub-? ?)?tota(?:ls?|le|ux|al|les)|sums?|summe|(?:zwischen|gesamt)summe|gesamt|insgesamt|somme"
     r"|suma|soma|summa|razem|итого|всего|合計|合计|σ|∑"
 )
-_AVERAGE = r"means?|averages?|avg|median|mittelwert|moyenne|promedio|st(?:andar)?d?\.? ?dev(?:iation)?"
-_ALSO_A_NAME = r"s\.?d|std|sem?|min(?:imum)?|max(?:imum)?|count|n|var(?:iance)?|%? ?cv ?%?|media|all|overall"
+_AVERAGE = (
+    r"(?:(?:weighted|overall|grand|arithmetic|geometric) )?(?:means?|averages?|avg)|median|mittelwert|moyenne"
+    r"|promedio|média|gemiddelde|среднее|平均[值値]?|st(?:andar)?d?\.? ?dev(?:iation)?|stabw|[ée]cart.type"
+)
+_ALSO_A_NAME = (
+    r"s\.?d|std|sem?|min(?:imum)?|max(?:imum)?|count|n|var(?:iance)?|%? ?(?:cv|rsd|vk) ?%?|media|all|overall"
+    r"|range|iqr|95 ?% ?ci"
+)
 _TOTAL_LABEL, _PLAIN_LABEL, _ANY_LABEL = (
     rf"(?i)^\W*(?:{words})(?: ?\(.*\))?\W*$"
     for words in (_TOTAL, f"{_TOTAL}|{_AVERAGE}", f"{_TOTAL}|{_AVERAGE}|{_ALSO_A_NAME}")
@@ -30,6 +36,7 @@ _FIT_LABEL = (
 )
 _MAX_SUBTOTALS = 5000
 _FEW = 100
+_CHANCE = 1e-4
 _FEWEST_FOR_UNLABELLED = 5
 
 _STATISTICS: tuple[Callable[[Floats], float | np.floating], ...] = (
@@ -56,8 +63,8 @@ class Verdict(NamedTuple):
 
 def judge_last_row(data: Dataset, row: int, set_apart: bool) -> Verdict | None:
     """Whether `row`, below which there is no data, summarises the rows above it."""
-    labels = _labels(data, row)
-    if _is_labelled(data, row, _ANY_LABEL):
+    labels = labels_in(data, row)
+    if is_summary(data, row):
         return None if _lists_statistics(data) else _judge_labelled(data, row, labels)
     if row < 3 or not _agreeing(data, slice(row), row, (np.sum,)):
         return None
@@ -78,7 +85,7 @@ def judge_last_row(data: Dataset, row: int, set_apart: bool) -> Verdict | None:
 def _judge_labelled(data: Dataset, row: int, labels: list[str]) -> Verdict | None:
     reason = "totals" if _is_labelled(data, row, _TOTAL_LABEL) else "summary"
     end = row
-    while end > max(row - 20, 1) and _is_labelled(data, end - 1, _ANY_LABEL):
+    while end > max(row - 20, 1) and is_summary(data, end - 1):
         end -= 1
     # "Max", "SD" and "N" also name people, states and elements, unless they follow "Mean" or "Total".
     is_plain = any(_is_labelled(data, other, _PLAIN_LABEL) for other in range(end, row + 1))
@@ -105,9 +112,25 @@ def _judge_labelled(data: Dataset, row: int, labels: list[str]) -> Verdict | Non
     return Verdict(reason, f"(“{labels[0]}”) was left out for its label; it does not match the rows above.")
 
 
+def holds_means(data: Dataset, row: int, end: int) -> bool:
+    """Whether a row has the means of the rows before `end`, to more digits than chance explains."""
+    chance = 1.0
+    for column in data.columns:
+        if not np.isnan(shown := column.values[row]):
+            # A few rows give the spread, and rule out nearly every row of a long table.
+            values = column.values[: end : end // _FEW + 1]
+            values = values[~np.isnan(values)]
+            if len(values) < _FEWEST_FOR_UNLABELLED or abs(shown - values.mean()) > values.std():
+                return False
+            # The centre of a design is its mean by choice, and is no evidence.
+            if values.std() and not np.allclose(np.sort(values) + np.sort(values)[::-1], 2 * shown):
+                chance *= min(_last_digit(shown) / values.std(), 1)
+    return chance < _CHANCE and _agreeing(data, slice(end), row, (np.mean,)) > 1
+
+
 def statistic_named(data: Dataset, row: int) -> str:
     """The result of a fit that a row is labelled as, if any."""
-    labels = (re.match(_FIT_LABEL, label) for label in _labels(data, row) if len(label) < 100)
+    labels = (re.match(_FIT_LABEL, label) for label in labels_in(data, row) if len(label) < 100)
     return next((label[1].casefold() for label in labels if label), "")
 
 
@@ -144,7 +167,7 @@ def summaries_between(data: Dataset, end: int, progress: Progress) -> Iterator[t
                 len(run) > 1
                 and row >= min(plain, default=end)
                 and 2 * len(rows) <= end
-                and _is_labelled(data, row, _ANY_LABEL)
+                and is_summary(data, row)
             )
             if agrees or is_paired:
                 found.append(row)
@@ -160,15 +183,20 @@ def summaries_between(data: Dataset, end: int, progress: Progress) -> Iterator[t
 
 def _lists_statistics(data: Dataset) -> bool:
     """Whether such labels name the data themselves."""
-    return all(_is_labelled(data, row, _ANY_LABEL) for row in range(min(len(data), 5)))
+    return all(is_summary(data, row) for row in range(min(len(data), 5)))
 
 
-def _labels(data: Dataset, row: int) -> list[str]:
+def labels_in(data: Dataset, row: int) -> list[str]:
     return [cell for column in data.columns if np.isnan(column.values[row]) and (cell := column.cell(row))]
 
 
+def is_summary(data: Dataset, row: int) -> bool:
+    """By its label alone."""
+    return _is_labelled(data, row, _ANY_LABEL)
+
+
 def _is_labelled(data: Dataset, row: int, pattern: str) -> bool:
-    return any(re.match(pattern, label) for label in _labels(data, row) if len(label) < 100)
+    return any(re.match(pattern, label) for label in labels_in(data, row) if len(label) < 100)
 
 
 def _rows_labelled(data: Dataset, pattern: str, end: int) -> list[int]:
@@ -194,8 +222,7 @@ def _agreeing(
         values = column.values[span]
         blank = np.isnan(values)
         values = values[~blank] if blank.any() else values
-        last_digit = 10.0 ** min(int(Decimal(number_text(shown)).as_tuple().exponent), 0)
-        tolerance = last_digit / 2 + 1e-9 * abs(shown)
+        tolerance = _last_digit(shown) / 2 + 1e-9 * abs(shown)
         with np.errstate(all="ignore"):
             if len(values) < 2 or not any(
                 abs(statistic(values) - shown) <= tolerance for statistic in statistics
@@ -203,3 +230,7 @@ def _agreeing(
                 return 0
         count += bool(shown)
     return count
+
+
+def _last_digit(shown: float) -> float:
+    return 10.0 ** min(int(Decimal(number_text(shown)).as_tuple().exponent), 0)

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers.options import ENCODING, HEADER_ROW, SEPARATOR, THOUSANDS, TRANSPOSE
-from bothways.data.readers.table.cells import Row, is_number, reach
+from bothways.data.readers.table.cells import Row, is_number
 from bothways.data.readers.table.header import TOP_ROWS, Header
 from bothways.data.readers.table.table import Table
 from bothways.data.readers.text.decoding import Lines
 from bothways.data.readers.text.separators import Splitter, find_separator, sample_of
 from bothways.data.readers.text.stated_headers import AmesHeader, ames_header, ames_length, stated_header
-from bothways.data.readers.text.thousands import thousands_joiner
+from bothways.data.readers.text.thousands import comma_filter
 from bothways.errors import AmbiguousFileError, BothwaysError
 from bothways.options import Settings
 from bothways.progress import Progress
@@ -44,16 +44,14 @@ def read_delimited(text: Lines, name: str, settings: Settings, progress: Progres
     if separator == "comma":
         if SEPARATOR not in settings:
             _check_commas_separate(lines, table.header)
-        joined = thousands_joiner(top, table.header, settings[THOUSANDS]) or iter
-        if SEPARATOR not in settings and THOUSANDS not in settings:
-            _check_decimals_are_whole(top, table.header)
+        joined = comma_filter(top, table.header, settings)
     table.add_rows(joined(top), report)
     line = len(lines) + 1
     while block := text.take():
         report()
         count = 0
         # Loading polars takes longer than reading a small file without it.
-        if len(block) > _SMALL_BLOCK and joined is iter:
+        if len(block) > _SMALL_BLOCK and settings[THOUSANDS] != "unquoted":
             with _collector_paused():
                 from bothways.data.readers.text.bulk import add_in_bulk
 
@@ -107,22 +105,5 @@ def _check_commas_separate(lines: list[str], header: Header) -> None:
         raise AmbiguousFileError(
             f"“{below[0]}” in line {title + 1} may be one number or two. "
             f"Give {SEPARATOR.flag} comma for two, or {SEPARATOR.flag} semicolon for one.",
-            SEPARATOR.key,
-        )
-
-
-def _check_decimals_are_whole(top: list[Row], header: Header) -> None:
-    """`1,5,2,3` under `x,y` has decimal commas, which no rule can tell from the others."""
-    rows = [row for row in top if row.number > header.row and reach(row.cells)]
-    long = [row for row in rows if reach(row.cells) > len(header.titles) and str(row.cells[-1]).isdigit()]
-    if (
-        header.row
-        and 2 * len(long) > len(rows)
-        and not any("." in str(cell) for row in long for cell in row.cells if is_number(cell))
-    ):
-        raise AmbiguousFileError(
-            f"Line {long[0].number} has {reach(long[0].cells)} cells under {len(header.titles)} headings. "
-            "If its numbers have decimal commas, save the file with semicolons between the cells. "
-            f"Give {SEPARATOR.flag} comma if every comma does separate cells.",
             SEPARATOR.key,
         )

@@ -16,6 +16,7 @@ _SAMPLE_LINES = 30
 _SAMPLE_WIDTH = 2000
 _FEWEST_IN_A_RUN = 8
 _TWO_NUMBERS = re.compile(r"[0-9][^0-9]*?[\t;|, ][^0-9]{0,3}[0-9]")
+_WITH_TWO_ERRORS = re.compile(r"[-−]?[0-9.]+ \+[0-9.]+ [-−][0-9.]+")
 _NUMBERS_RUN_TOGETHER = re.compile(r"(?=.*[\t;|, ])[-+−±0-9.eE\t;|, ]+")
 
 
@@ -73,7 +74,7 @@ def _score(line: str, separator: str) -> int:
 
 
 def _worth(cell: str) -> int:
-    if is_number(cell) or annotated_in(cell):
+    if is_number(cell) or annotated_in(cell) or _WITH_TWO_ERRORS.fullmatch(cell):
         return 1
     # Spaces cut 15 Jan 2024 into two numbers, so whole it is worth as much.
     return len(cell.split()) if spelling_of(cell) else -bool(_NUMBERS_RUN_TOGETHER.fullmatch(cell))

@@ -9,7 +9,9 @@ from itertools import pairwise
 from bothways.data.readers.table.cells import PLUS_MINUS, annotated_in, is_number
 
 WORD = re.compile(rf'"[^"]*"(?!\S)|\S*[0-9] ?{PLUS_MINUS} ?[0-9.]\S*|\S+(?: [(\[][^\s()\[\]]*[)\]](?!\S))?')
-_LEAD = re.compile(r"(?:(?:#+|%|//|!) +)?(?:(?:data|col(?:umn)?s?|fields|variables): +)?", re.IGNORECASE)
+_LEAD = re.compile(
+    r"(?:(?:#+|%|//|!|~A\w*) +)?(?:(?:data|col(?:umn)?s?|fields|variables)(?::| =) +)?", re.IGNORECASE
+)
 _FLAGGED_WORD = re.compile(rf"\S*[0-9] (?:LL?|HH?|\*)(?!\S)|{WORD.pattern}")
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 
@@ -41,7 +43,7 @@ class SpacedColumns:
         sign = lead[0] if lead else ""
         line = " " * len(sign) + line[len(sign) :]
         cells = self._split(line) or [""]
-        return [sign.replace("%", "#") + cells[0], *cells[1:]]
+        return [re.sub(r"%|~\w+", "#", sign) + cells[0], *cells[1:]]
 
     def _split(self, line: str) -> list[str]:
         found = list(self._cell.finditer(line))
