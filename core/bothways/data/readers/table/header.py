@@ -1,4 +1,4 @@
-"""Finding the header, the units and the first data row among the top rows of a table."""
+"""Finding the header among a table's top rows: the row above the data that names most of its numbers."""
 
 import re
 from collections import Counter
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bothways.data.readers.options import HEADER_ROW
+from bothways.data.readers.table import headings, preamble
 from bothways.data.readers.table.cells import (
     Cell,
     Row,
@@ -18,27 +19,18 @@ from bothways.data.readers.table.cells import (
     number_in,
     reach,
 )
-from bothways.data.readers.table.headings import (
-    cell_text,
-    cells_in,
-    describes,
-    is_named_like,
-    is_sentence,
-    is_units,
-    joined_titles,
-    lacks_names,
-    number_places,
-    titles_in,
-)
+from bothways.data.readers.table.headings import cell_text, cells_in, is_sentence, is_units, lacks_names
 from bothways.data.readers.table.names import bare_unit, is_unit
-from bothways.data.readers.table.preamble import after_preamble, fewest_numbers, first_table
 from bothways.errors import BothwaysError
 
 TOP_ROWS = 500
 """How far down to look for the header."""
-_SAMPLE_ROWS = 60
-_HEADS_LABELS = ("id", "name", "sample", "sample id", "sample name", "subject", "patient", "well", "probe")
+_LABEL_HEADINGS = ("id", "name", "sample", "sample id", "sample name", "subject", "patient", "well", "probe")
 _RULE = re.compile(r"[-=_+:| ]*[-=_]{3}[-=_+:| ]*")
+_USGS_FORMAT = re.compile(r"\d{1,3}[sdnSDN]")
+_TYPE_OR_STATISTIC = re.compile(
+    r"(?i)<?(?:avg|smp|min|max|tot|std|mean|dbl|double|float\d*|int(?:eger|\d*)|real|numeric|number)>?"
+)
 
 
 @dataclass
@@ -60,32 +52,30 @@ class Header:
 
 
 def find_header(top: Sequence[Row], given: int | None) -> Header:
+    """`given` is the user's choice of row, or 0 for none."""
     written = [row for row in top if not is_blank(row.cells)]
     rows = _with_bare_numbers(written)
-    start = after_preamble(rows) if given is None else 0
-    numeric, usual_count, width = _survey(
-        first_table([row for row in rows[start:] if row.number > (given or 0)])
-    )
+    start = preamble.after_preamble(rows) if given is None else 0
+    table = preamble.first_table([row for row in rows[start:] if row.number > (given or 0)])
+    numeric, usual_count, width = preamble.shape_of(table)
     header = Header(numeric=numeric, width=width)
     if given is None:
-        anchor = start + _first_plain_row(rows[start:], numeric, usual_count)
+        data_start = start + preamble.first_data_row(rows[start:], numeric, usual_count)
         # With no number to go by, the first row is the best guess.
-        index = _likeliest(rows, start, anchor, header) if numeric or not rows else 0
+        index = _likeliest(rows, start, data_start, header) if numeric or not rows else 0
     else:
-        anchor, index = 0, next((i for i, row in enumerate(rows) if row.number == given), None)
+        data_start, index = 0, next((i for i, row in enumerate(rows) if row.number == given), None)
         if given and index is None:
             raise BothwaysError(f"Row {given} is empty, so it cannot be the header ({HEADER_ROW.flag}).")
     if index is None:
-        above = [row for row in rows[start:anchor] if any(map(is_word, cells_in(row, numeric) or row.cells))]
-        above = rows[:start] + [row for row in above if not any(map(is_number, cells_in(row, numeric)))]
+        above = rows[:start] + [row for row in rows[start:data_start] if _is_title(row, numeric)]
     else:
         above = written[:index]
-        _take(header, written, index)
-        tabular = [
-            row for row in rows[:index] if len(number_places(row)) > 1 and not is_comment(row.cells, True)
-        ]
-        if given is None and len(tabular) > 2:
-            header.remarks.append(_doubt(rows[index], ", and the numbers above it were left out"))
+        _take_names(header, written, index)
+        _take_rows_below(header, written[index + 1 : index + 6])
+        uncommented = (row for row in rows[:index] if not is_comment(row.cells, True))
+        if given is None and sum(len(headings.number_places(row)) > 1 for row in uncommented) > 2:
+            _remark(header, rows[index], ", and the numbers above it were left out")
     for row in above:
         header.skipped.setdefault(row.number, "comment" if is_comment(row.cells, True) else "title")
     if above and is_blank(above[-1].cells[1:]):
@@ -109,105 +99,60 @@ def _with_bare_numbers(rows: list[Row]) -> list[Row]:
     return bare
 
 
-def _survey(rows: Sequence[Row]) -> tuple[set[int], int, int]:
-    """The numeric columns, and the usual row's count of numbers and width."""
-    count = _SAMPLE_ROWS if not rows or len(rows[-1].cells) < 100 else _SAMPLE_ROWS // 6
-    sample = [row for row in rows[:: -(len(rows) // count + 1)] if not is_comment(row.cells, False)]
-    places = [(row, found) for row in sample if (found := number_places(row))]
-    if not places:
-        return set(), 0, 0
-    fewest = fewest_numbers([found for _, found in reversed(places)])
-    places = [(row, found) for row, found in places if len(found) >= fewest] or places
-    numbers = Counter(index for _, found in places for index in found)
-    words = Counter(i for row, _ in places for i, cell in enumerate(row.cells) if is_word(cell))
-    numeric = {index for index, count in numbers.items() if count >= words[index]}
-    counts = sorted(len(found) for _, found in places)
-    widths = sorted(reach(row.cells) for row, _ in places)
-    return numeric, counts[len(counts) // 2], widths[len(widths) // 2]
+def _is_title(row: Row, numeric: set[int]) -> bool:
+    cells = cells_in(row, numeric)
+    return any(map(is_word, cells or row.cells)) and not any(map(is_number, cells))
 
 
-def _first_plain_row(rows: Sequence[Row], numeric: set[int], usual_count: int) -> int:
-    """The index of the first row that can only be data."""
-    for index, row in enumerate(rows):
-        cells = cells_in(row, numeric)
-        numbers, words = sum(map(is_number, cells)), sum(map(is_word, cells))
-        plain = 2 * numbers > usual_count and (not words or (index > 0 and numbers > 3 * words))
-        if plain and not is_comment(row.cells, 0 in numeric):
-            return index
-    return next((index for index, row in enumerate(rows) if any(map(is_number, row.cells))), 0)
-
-
-def _likeliest(rows: Sequence[Row], start: int, anchor: int, header: Header) -> int | None:
-    """The index of the row above `anchor` that names the most numeric columns; of equals, the nearest."""
+def _likeliest(rows: Sequence[Row], start: int, data_start: int, header: Header) -> int | None:
+    """The index of the row that names the most numeric columns; of equals, the nearest to the data."""
     best, best_count = None, 0
-    for index in reversed(range(start, anchor)):
-        row = rows[index]
-        if (
-            best is not None
-            and row.number + 1 < rows[index + 1].number
-            and not is_units(rows[best], header.numeric)
-        ):
+    for index in reversed(range(start, data_start)):
+        row, below = rows[index], rows[index + 1]
+        # Above a blank line, only units still need their names.
+        if best is not None and row.number + 1 < below.number and not is_units(rows[best], header.numeric):
             break
-        count = 0 if is_named_like(row, rows[anchor]) and index > start else _count_names(row, header)
-        if best == index + 1 and count and is_units(rows[best], header.numeric) and count >= best_count / 2:
-            return index - 1 if index > start and describes(row, rows[index - 1].cells) else index
-        if count > best_count or (
-            best == index + 1 and count == best_count and describes(rows[best], row.cells)
-        ):
+        is_sample = index > start and headings.is_named_like(row, rows[data_start])
+        count = 0 if is_sample else _count_names(row, header)
+        if best == index + 1 and 2 * count >= best_count and is_units(below, header.numeric):
+            return index - 1 if index > start and headings.describes(row, rows[index - 1].cells) else index
+        is_tied = best == index + 1 and count == best_count
+        is_as_wide = reach(row.cells) == reach(below.cells)
+        if count > best_count or (is_tied and headings.describes(below, row.cells)):
             best, best_count = index, count
-        elif best == index + 1 and count == best_count and _is_rival(row, rows[best]):
-            header.remarks.append(_doubt(rows[best], f", and row {row.number} as a title"))
-    if best is None and rows:
-        for index in range(max(anchor - 1, start), anchor + 1):
-            if _names_by_number(rows[index], rows[index + 1 : index + _SAMPLE_ROWS], header):
-                header.remarks.append(_doubt(rows[index], ", although it holds numbers"))
-                return index
+        elif is_tied and _may_be_names(row) and is_as_wide and not lacks_names(below.cells, set()):
+            _remark(header, below, f", and row {row.number} as a title")
+    for index in range(max(data_start - 1, start), data_start + 1) if best is None and rows else ():
+        if _has_numbers_as_names(rows[index], rows[index + 1 : index + preamble.SAMPLE_ROWS], header):
+            _remark(header, rows[index], ", although it holds numbers")
+            return index
     return best
 
 
 def _count_names(row: Row, header: Header) -> int:
-    titles = titles_in(row, header.width)
+    titles = headings.titles_in(row, header.width)
     cells = [title for index, title in enumerate(titles) if index in header.numeric]
     names = [cell for cell in cells if is_word(cell) and not _RULE.fullmatch(cell)]
-    numbers = sum(map(is_number, cells))
-    lone_title = header.width > 1 and len(titles) == 1
-    if _is_usgs_formats(row):
+    is_title = header.width > 1 and len(titles) == 1
+    is_prose = row.cells[0] != "#" and is_comment(row.cells, True) and len(titles) != header.width
+    if is_title or is_prose or is_sentence(row) or _all_match(_USGS_FORMAT, row.cells):
         return 0
-    prose = row.cells[0] != "#" and is_comment(row.cells, True) and len(titles) != header.width
-    if lone_title or prose or is_sentence(row) or (numbers and len(names) <= numbers):
-        return 0
-    return len(set(names))
+    return len(set(names)) if len(names) > sum(map(is_number, cells)) else 0
 
 
-def _is_usgs_formats(row: Row) -> bool:
-    """Each column's width and type: `5s 20d 14n`."""
-    return all(re.fullmatch(r"\d{1,3}[sdnSDN]", cell_text(cell)) for cell in row.cells)
-
-
-def _is_rival(row: Row, chosen: Row) -> bool:
-    setting = str(row.cells[0]).endswith((":", "="))
-    is_whole = reach(row.cells) == reach(chosen.cells) and not lacks_names(chosen.cells, set())
-    return is_whole and not setting and not is_comment(row.cells, True)
-
-
-def _names_by_number(row: Row, below: Sequence[Row], header: Header) -> bool:
-    """A header such as `dose,450,620` or `country,2019,2020`."""
-    cells = cells_in(row, header.numeric)
-    if (
-        not below
-        or reach(row.cells) < max(header.width, 2)
-        or is_comment(row.cells, True)
-        or is_sentence(row)
-    ):
+def _has_numbers_as_names(row: Row, below: Sequence[Row], header: Header) -> bool:
+    """`dose,450,620` or `country,2019,2020`."""
+    cells, label = cells_in(row, header.numeric), cell_text(row.cells[0])
+    is_short = reach(row.cells) < max(header.width, 2)
+    if not below or is_short or is_comment(row.cells, True) or is_sentence(row):
         return False
-    years = [cell for cell in cells if _is_year(cell)]
-    if len(set(years)) == len(cells) > 1:
+    are_distinct = len(set(cells)) == len(cells) > 1
+    if are_distinct and all(map(_is_year, cells)):
         return not any(_is_year(cell) for other in below for cell in cells_in(other, header.numeric))
     if any(map(is_word, cells)):
-        return not is_named_like(row, below[0])
-    is_whole = all(cell_text(cell).isdigit() for cell in cells) and len(set(cells)) == len(cells) > 1
-    label = cell_text(row.cells[0])
-    return is_whole and label.casefold() in _HEADS_LABELS and all(other.cells[0] != label for other in below)
+        return not headings.is_named_like(row, below[0])
+    heads_labels = label.casefold() in _LABEL_HEADINGS and all(other.cells[0] != label for other in below)
+    return heads_labels and are_distinct and all(cell_text(cell).isdigit() for cell in cells)
 
 
 def _is_year(cell: Cell) -> bool:
@@ -215,56 +160,55 @@ def _is_year(cell: Cell) -> bool:
     return number is not None and number.value.is_integer() and 1900 <= number.value <= 2100
 
 
-def _take(header: Header, rows: Sequence[Row], index: int) -> None:
-    """Make `rows[index]` the header, with the rows beside it that complete its names or give units."""
+def _take_names(header: Header, rows: Sequence[Row], index: int) -> None:
+    """Make `rows[index]` the header, with the row above if that completes its names."""
     row, below = rows[index], rows[index + 1 : index + 6]
-    header.row, header.cells, header.titles = row.number, row.cells, titles_in(row, header.width)
-    if len(row.cells) > header.width and any(len(other.cells) == len(row.cells) for other in below[1:]):
-        header.titles = titles_in(row, len(row.cells))
+    is_wider = len(row.cells) > header.width and len(row.cells) in (len(each.cells) for each in below[1:])
+    header.row, header.cells = row.number, row.cells
+    header.titles = headings.titles_in(row, len(row.cells) if is_wider else header.width)
     # R leaves out the name of its column of row names.
-    is_counter = [other.cells[0] for other in below[:2]] == ["1", "2"]
-    if (
-        len(header.titles) == header.width - 1 >= len(row.cells) - 1
-        and row.cells[-1] != ""
-        and (is_counter or 0 not in header.numeric)
-    ):
+    has_row_names = 0 not in header.numeric or [other.cells[0] for other in below[:2]] == ["1", "2"]
+    if has_row_names and len(header.titles) == header.width - 1 >= len(row.cells) - 1 and row.cells[-1] != "":
         header.titles.insert(0, "")
     upper = rows[index - 1]
     if index and upper.number + 1 == row.number and _heads_groups(upper, header):
-        header.titles = joined_titles(upper.cells, header.titles)
+        header.titles = headings.joined_titles(upper.cells, header.titles)
         header.skipped[upper.number] = "header"
-    for other in below:
-        if all(_RULE.fullmatch(cell_text(cell)) for cell in other.cells if cell != ""):
-            header.skipped[other.number] = "ruled line"
-        elif _is_usgs_formats(other):
-            header.skipped[other.number] = "header"
-        elif not header.units and (is_units(other, header.numeric) or set(other.cells) - {""} == {"-"}):
-            header.skipped[other.number] = "units"
-            units = [cell_text(cell).removeprefix("#").strip() for cell in other.cells]
+
+
+def _take_rows_below(header: Header, rows: Sequence[Row]) -> None:
+    """Add ruled lines, units, types and the rest of the names, down to the first row that is none of them."""
+    for row in rows:
+        if _all_match(_RULE, [cell for cell in row.cells if cell != ""]):
+            header.skipped[row.number] = "ruled line"
+        elif _all_match(_USGS_FORMAT, row.cells):
+            header.skipped[row.number] = "header"
+        elif not header.units and (is_units(row, header.numeric) or set(row.cells) - {""} == {"-"}):
+            header.skipped[row.number] = "units"
+            units = enumerate(cell_text(cell).removeprefix("#").strip() for cell in row.cells)
             header.units = [
-                bare_unit(unit) if i in header.numeric or (i and is_unit(unit)) else ""
-                for i, unit in enumerate(units)
+                bare_unit(u) if i in header.numeric or (i and is_unit(u)) else "" for i, u in units
             ]
-        elif _continues_header(other, header) or describes(other, row.cells):
-            header.skipped[other.number] = "header"
+        elif _continues_header(row, header) or headings.describes(row, header.cells):
+            header.skipped[row.number] = "header"
             if lacks_names(header.titles, header.numeric):
-                header.titles = joined_titles(header.titles, other.cells)
+                header.titles = headings.joined_titles(header.titles, row.cells)
         else:
             break
-        header.further.append(other.cells)
-    header.width = max(len(header.titles), min(header.width, len(row.cells)))
+        header.further.append(row.cells)
+    header.width = max(len(header.titles), min(header.width, len(header.cells)))
 
 
 def _heads_groups(row: Row, header: Header) -> bool:
     """Whether a row such as `,Old,,New,` tells apart the names below it."""
-    names = [cell for cell in row.cells if cell != ""]
-    if is_comment(row.cells, True) or is_sentence(row) or str(row.cells[0]).endswith((":", "=")):
+    names, titles = [cell for cell in row.cells if cell != ""], header.titles
+    fits = len(names) > 1 and reach(row.cells) <= max(header.width, len(titles))
+    if not (fits and _may_be_names(row)) or is_sentence(row):
         return False
-    fits = len(names) > 1 and reach(row.cells) <= max(header.width, len(header.titles))
-    is_whole = reach(row.cells) == len(header.titles)
-    is_split = is_whole and (header.titles[0] == "" != row.cells[0] or len(set(names)) < len(names))
-    is_needed = is_split or lacks_names(header.titles, header.numeric)
-    return fits and is_needed and not lacks_names(joined_titles(row.cells, header.titles), header.numeric)
+    is_whole = reach(row.cells) == len(titles)
+    is_split = is_whole and (titles[0] == "" != row.cells[0] or lacks_names(names, set()))
+    is_needed = is_split or lacks_names(titles, header.numeric)
+    return is_needed and not lacks_names(headings.joined_titles(row.cells, titles), header.numeric)
 
 
 def _continues_header(row: Row, header: Header) -> bool:
@@ -272,13 +216,21 @@ def _continues_header(row: Row, header: Header) -> bool:
     cells = [cell for cell in cells_in(row, header.numeric) if cell != ""]
     if not cells or not all(map(is_word, cells)) or is_comment(row.cells, True):
         return False
-    kinds = r"<?(?:avg|smp|min|max|tot|std|mean|dbl|double|float\d*|int(?:eger|\d*)|real|numeric|number)>?"
-    unlabelled = len(cells) == sum(cell != "" for cell in row.cells)
+    is_unlabelled = len(cells) == sum(cell != "" for cell in row.cells)
     is_whole = len(cells) == len(header.numeric) and (len(cells) < header.width or bool(header.units))
-    if unlabelled and (is_whole or lacks_names(header.titles, header.numeric)):
-        return True
-    return all(re.fullmatch(kinds, cell_text(cell), re.IGNORECASE) for cell in cells)
+    has_names = is_unlabelled and (is_whole or lacks_names(header.titles, header.numeric))
+    return has_names or _all_match(_TYPE_OR_STATISTIC, cells)
 
 
-def _doubt(row: Row, detail: str) -> str:
-    return f"Row {row.number} was taken as the header{detail}. {HEADER_ROW.flag} changes that."
+def _may_be_names(row: Row) -> bool:
+    """Neither a comment nor a setting such as `Operator:,Ann`."""
+    return not (is_comment(row.cells, True) or str(row.cells[0]).endswith((":", "=")))
+
+
+def _all_match(pattern: re.Pattern[str], cells: Sequence[Cell]) -> bool:
+    return all(pattern.fullmatch(cell_text(cell)) for cell in cells)
+
+
+def _remark(header: Header, row: Row, detail: str) -> None:
+    advice = f"{HEADER_ROW.flag} changes that."
+    header.remarks.append(f"Row {row.number} was taken as the header{detail}. {advice}")
