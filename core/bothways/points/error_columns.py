@@ -52,9 +52,12 @@ _SUFFIXES = ("err", "error", "sd", "se", "unc")
 _DOUBTFUL_PREFIXES = ("e", "d", "s", "u", "δ", "delta", "sig", "std", "var", "cv")
 _DOUBTFUL_SUFFIXES = ("e", "s", "u", "σ", "sig", "sigma", "std", "var", "cv")
 _CORRELATION = whole_word(r"(?:rho|ρ)(?: ?[xyz]{2})?|(?:r|corr?) ?[xyz]{2}|err(?:or)?\.? ?corr?(?:el\w*)?")
-_ONE_SIDED = re.compile(
-    whole_word(r"lo|low(?:er)?|hi|high|up(?:per)?|plus|minus|pos|neg|min|max").pattern
-    + r"|^[-+−](?![-−/])|(?<![+/])[-+−]$|^(?-i:E) |err[12]$",
+_UPPER = re.compile(
+    whole_word(r"hi|high|up(?:per)?|plus|pos|max").pattern + r"|^\+(?![-−/])|(?<![+/])\+$|^(?-i:E) |err1$",
+    re.IGNORECASE,
+)
+_LOWER = re.compile(
+    whole_word(r"lo|low(?:er)?|minus|neg|min").pattern + r"|^[-−](?![-−/])|(?<![+/])[-−]$|err2$",
     re.IGNORECASE,
 )
 _LETTER = whole_word(r"(?P<kind>[sw]?)(?P<letter>[xy])(?:err)?")
@@ -114,7 +117,7 @@ class ErrorColumns:
     def error_of(self, column: Column, pair: Sequence[Column]) -> Column | None:
         """Its first error that a form can state: not one side of two, 3σ, a CV as a fraction, or × 10⁻⁶."""
         own = [error for error, owner in self.owners(pair).items() if owner is column and error not in pair]
-        if any(_ONE_SIDED.search(_rest(error.name, column)) for error in own):
+        if any(side.search(_rest(error.name, column)) for error in own for side in (_UPPER, _LOWER)):
             return None
         usable = (
             error
@@ -124,6 +127,14 @@ class ErrorColumns:
             and (not _SCALED.search(_rest(error.title, column)) or _SCALED.search(column.title))
         )
         return next((error for error in usable if not error.hidden), None)
+
+    def unequal_errors_of(self, column: Column, pair: Sequence[Column]) -> tuple[Column, Column] | None:
+        """Its lower and its upper error, if it has just those two and they are distances from the value."""
+        own = [error for error, owner in self.owners(pair).items() if owner is column and error not in pair]
+        upper = [error for error in own if _UPPER.search(_rest(error.name, column))]
+        if len(own) != 2 or len(upper) != 1 or any(_CONFIDENCE.search(error.title) for error in own):
+            return None
+        return next(error for error in own if error not in upper), upper[0]
 
     def correlation_of(self, pair: Sequence[Column]) -> Column | None:
         """Their only one, or the one with their letters (`rXZ`), or else the one that follows these two."""
