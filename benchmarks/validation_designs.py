@@ -97,6 +97,39 @@ class Design:
         return options | {"data": data}
 
 
+@dataclass(frozen=True)
+class Spoiled(Design):
+    """With values that are only limits, or outliers."""
+
+    below: tuple[float, float] = (0.0, 0.0)
+    """The shares of X and of Y that are expected to lie below a detection limit."""
+    outliers: float = 0.0
+    """The share of the points whose Y is moved by 4 to 12 SDs of the residuals."""
+    upwards: bool = False
+    """Whether they are all moved the same way."""
+
+    @cache  # noqa: B019
+    def detection_limits(self):
+        data = Design.draw(self, np.random.default_rng(0), 4000)["data"]
+        return [np.quantile(data[name], share) for name, share in zip("xy", self.below, strict=True)]
+
+    def draw(self, rng, n):
+        keywords = super().draw(rng, n)
+        data, count = keywords["data"], round(self.outliers * n)
+        sx, sy = self.sds(self.quantile(0.5))
+        size = np.linalg.norm([self.slope * sx, sy, self.slope * self.scatter])
+        signs = 1 if self.upwards else rng.choice([-1, 1], count)
+        data["y"][rng.choice(n, count, replace=False)] += signs * size * rng.uniform(4, 12, count)
+        for name, share, limit in zip("xy", self.below, self.detection_limits(), strict=True):
+            if share:
+                data[f"{name} flag"], keywords[f"{name}_limit_column"] = (
+                    1 * (data[name] < limit),
+                    f"{name} flag",
+                )
+                data[name] = np.maximum(data[name], limit)
+        return keywords
+
+
 def _rounded(values, step):
     return np.round(np.round(values / step) * step, 10)
 

@@ -6,9 +6,10 @@ interval as (estimate, limits, truth).
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
-from validation_designs import ORDINARY, Design
+from validation_designs import ORDINARY, Design, Spoiled
 
 import bothways
 from bothways.inference.prediction import predict
@@ -256,4 +257,41 @@ def hard_cases():
     yield case("y-on-x, relative weights", "y-on-x", by_cv, 20, peer="lm-weights", **weights)
 
 
-ROWS = [*every_method(), *comparisons(), *groups(), *hard_cases()]
+def scatter(answer, design, rng):
+    return answer.fits[0].scatter, answer.fits[0].scatter_ci, design.scatter * design.slope
+
+
+def spoiled(method, **changes):
+    return Spoiled(**vars(ASSUMPTIONS[method](ORDINARY["normal, SD"])) | changes)
+
+
+def limits_and_outliers():
+    lines, sizes = ("y-on-x", "x-on-y", "geometric-mean", "deming", "intrinsic-scatter"), (30, 100)
+    cuts = {
+        "a quarter of Y": (0, 0.25),
+        "half of Y": (0, 0.5),
+        "half of X": (0.5, 0),
+        "half of both": (0.5, 0.5),
+    }
+    for (name, below), method in product(cuts.items(), lines):
+        checks = LINE | ({"scatter": scatter} if method == "intrinsic-scatter" else {})
+        yield Row(f"limits, {name}", method, spoiled(method, below=below), {"method": method}, checks, sizes)
+    for true_x in ("skewed", "two decades"):
+        design = spoiled("y-on-x", below=(0, 0.5), true_x=true_x)
+        yield Row("limits, half of Y, X not normal", true_x, design, {"method": "y-on-x"}, LINE, sizes)
+    for method in ("y-on-x", "geometric-mean", "intrinsic-scatter"):
+        design, options = spoiled(method, below=(0, 0.25)), {"method": method}
+        yield Row("limits, three groups", method, design, options, GROUP_TESTS, (30,), groups=3)
+        yield Row("limits, posterior", method, design, options | {"interval": "posterior"}, LINE, (30,))
+    odd = {"no outliers": {}, "a tenth outliers": {"outliers": 0.1}}
+    odd["a tenth outliers, all above"] = {"outliers": 0.1, "upwards": True}
+    odd["a tenth outliers, a quarter limits"] = {"outliers": 0.1, "upwards": True, "below": (0, 0.25)}
+    for (name, changes), method in product(
+        odd.items(), ("y-on-x", "geometric-mean", "york", "intrinsic-scatter")
+    ):
+        if method != "york" or "below" not in changes:
+            options = {"method": method, "robust": True}
+            yield Row(f"robust, {name}", method, spoiled(method, **changes), options, LINE, sizes)
+
+
+ROWS = [*every_method(), *comparisons(), *groups(), *hard_cases(), *limits_and_outliers()]

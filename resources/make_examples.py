@@ -169,6 +169,18 @@ def loggers(rng):
     write("logger.csv", about, "Time,Logger (ppb)", rows(minutes[running] + 120, readings[running]))
 
 
+def wells(rng):
+    iron = rng.normal(0, 0.5, 70)
+    arsenic = 10 ** (0.55 + 0.9 * iron + rng.normal(0, 0.2, 70))
+    arsenic[np.argsort(iron)[[8, 40]]] *= 100
+    rows = [
+        [f"W{k + 1:02}", f"{10**a:.2f}", "<2" if b < 2 else f"{b:.1f}"]
+        for k, (a, b) in enumerate(zip(iron, arsenic, strict=True))
+    ]
+    about = "The true exponent is 0.9. Arsenic is detected from 2, and two results are 100 times too high."
+    write("wells.csv", about, "Well,Iron (mg/L),Arsenic (µg/L)", rows)
+
+
 if __name__ == "__main__":
     for seed, make in (
         (5, assays),
@@ -181,5 +193,6 @@ if __name__ == "__main__":
         (9, results),
         (10, analysers),
         (11, loggers),
+        (12, wells),
     ):
         make(np.random.default_rng(seed))

@@ -26,6 +26,9 @@ jobs <- list(
     robslopes::PassingBablok(d$x, d$y, verbose = FALSE)$slope
   }),
   "passing-bablok-equivariant-ci/mcr" = mcr_job("PBequi", "analytical"),
+  "tobit/survival" = list("survival", function(d) {  # here sx flags the upper limits
+    coef(survreg(Surv(y, sx == 0, type = "left") ~ x, d, dist = "gaussian"))[2]
+  }),
   "deming-bootstrap/mcr" = boot_job("Deming"),
   "passing-bablok-bootstrap/mcr" = boot_job("PaBa")
 )

@@ -83,7 +83,9 @@ def test_every_export_lists_the_excluded_rows(tmp_path, name):
 
 
 def test_the_points_of_the_worked_example(tmp_path):
-    result = bothways.fit([*WORKED_X, 6, 7], [*WORKED_Y, "<0.5", 0], method="y-on-x", exclude=[7])
+    result = bothways.fit(
+        [*WORKED_X, 6, 7], [*WORKED_Y, "<0.5", 0], method="y-on-x", limits="leave-out", exclude=[7]
+    )
     result.styled(residuals="perpendicular").table(tmp_path / "a.csv", "points")
     _, first, *_, text, excluded = csv_rows(tmp_path / "a.csv")
     assert list(map(float, first[:6])) == pytest.approx(

@@ -1,5 +1,5 @@
-# The expected values of tests/likelihood/test_limits.py and test_robust.py. Needs survival; and smatr for the last.
-# survival 3.8, smatr 3.4
+# The expected values of tests/likelihood/test_limits.py and test_robust.py. 
+# It prints those of survival (3.8.9) or of smatr (3.4.8), whichever is installed.
 x <- c(0.3, 0.9, 1.4, 1.8, 2.2, 2.9, 3.1, 3.8, 4.4, 4.9, 5.3, 6.1, 6.6, 7.2, 7.9, 8.5, 9.0, 9.8)
 y <- c(2, 2, 2.6, 2, 2, 3.9, 2.4, 4.1, 3.5, 5.8, 4.4, 6.9, 5.7, 7.7, 6.8, 8, 8, 8)
 side <- c(-1, -1, 0, -1, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1)
@@ -16,5 +16,7 @@ if (requireNamespace("survival", quietly = TRUE)) {
   tobit(ends(log10(y)) ~ log10(x))
 }
 if (requireNamespace("smatr", quietly = TRUE)) {
-  for (method in c("SMA", "MA")) print(unlist(coef(smatr::sma(y ~ x, method = method, robust = TRUE))))
+  y[9] <- 2.3
+  found <- smatr::huber.M(cbind(x, y), q = pchisq(5, 2))
+  print(c(found$loc, found$cov[1, 2] / found$cov[1, 1], sqrt(found$cov[2, 2] / found$cov[1, 1])))
 }

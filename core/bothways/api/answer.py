@@ -90,6 +90,8 @@ class Answer:
         for named in (self.result.values, self.result.as_json):
             if name in (found := named()):
                 return found[name]
+        if len(fits) == 1 and name in (found := self.result.as_json()["fits"][0]):
+            return found[name]
         raise AttributeError(f"This result has no {name}.{did_you_mean(name, dir(self))}")
 
     def __dir__(self) -> list[str]:

@@ -129,7 +129,7 @@ class Fit:
         return None if self.error else float(self.line.slope)
 
     @property
-    def pivot(self) -> float:
+    def intercept_x(self) -> float:
         """Where the intercept is taken, on the scale that is fitted."""
         return pivot_of(self.problem.settings)
 
@@ -137,7 +137,7 @@ class Fit:
     def intercept(self) -> float | None:
         if self.points.through_origin and not self.error:
             return 0.0
-        return self._without_rounding_noise(_finite(self.line.y_at(self.pivot)))
+        return self._without_rounding_noise(_finite(self.line.y_at(self.intercept_x)))
 
     def _without_rounding_noise(self, height: float | None) -> float | None:
         """An intercept is a difference, and one this small beside its two terms is 0."""
@@ -155,7 +155,7 @@ class Fit:
     @property
     def x_intercept(self) -> float | None:
         """c̄ in x = k̄y + c̄."""
-        return 0.0 if self.intercept == self.pivot == 0 and self.slope else _finite(self.line.x_at(0.0))
+        return 0.0 if self.intercept == self.intercept_x == 0 and self.slope else _finite(self.line.x_at(0.0))
 
     @property
     def slope_se(self) -> float | None:
@@ -168,7 +168,7 @@ class Fit:
     @property
     def intercept_se(self) -> float | None:
         return self._without_rounding_noise(
-            _finite(self._with_errors and self._with_errors.se_at(self.pivot))
+            _finite(self._with_errors and self._with_errors.se_at(self.intercept_x))
         )
 
     @property
@@ -176,7 +176,11 @@ class Fit:
         if self.uncertainty is None or self.points.through_origin:
             return None
         with np.errstate(all="ignore"):
-            ends = self.uncertainty.limits_at(self.pivot) if self.pivot else self.uncertainty.intercept_ci
+            ends = (
+                self.uncertainty.limits_at(self.intercept_x)
+                if self.intercept_x
+                else self.uncertainty.intercept_ci
+            )
             low, high = (self._without_rounding_noise(float(end)) for end in ends)
         return _pair((low, high))
 
@@ -184,7 +188,7 @@ class Fit:
     def covariance(self) -> float | None:
         """Of the slope and the intercept."""
         with np.errstate(all="ignore"):
-            return _finite(self._with_errors and self._with_errors.covariance_at(self.pivot))
+            return _finite(self._with_errors and self._with_errors.covariance_at(self.intercept_x))
 
     @property
     def _with_errors(self) -> Uncertainty | None:
@@ -267,7 +271,11 @@ class Fit:
             scatter = found.estimate.moments(found.draws.theta).residual_root(found.lines.slope) / math.sqrt(
                 self.n
             )
-        return {"slope": found.lines.slope, "intercept": found.lines.y_at(self.pivot), "scatter": scatter}
+        return {
+            "slope": found.lines.slope,
+            "intercept": found.lines.y_at(self.intercept_x),
+            "scatter": scatter,
+        }
 
     @property
     def level(self) -> float:

@@ -119,6 +119,8 @@ def paint_key(painter: QPainter, mark: Mark | ColourScale, box: QRectF) -> None:
     elif isinstance(mark, Dots):
         side = min(8 * mark.diameter(1.0), 16)
         shape = QTransform(side, 0, 0, side, box.center().x(), box.center().y()).map(symbol(mark.shape))
+        # An arrow starts at its point, but in the legend it stands in the middle.
+        shape.translate(box.center() - shape.boundingRect().center())
         if mark.filled:
             painter.fillPath(shape, theme.colour(mark.colour))
         else:

@@ -78,9 +78,11 @@ def outlier_rows(observations: Observations, fit: Fit) -> list[int]:
 def _about_outliers(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
     if not observations.settings[ROBUST]:
         return
+    if by_ranks := [fit for fit in fits if fit.definition.resists_outliers and not fit.points.robust]:
+        yield Note(f"A rank method resists outliers as it is, so none is marked for {_titles(by_ranks)}.")
     found: dict[str, list[int]] = {}
     for fit in fits:
-        if fit.points.robust or not fit.definition.resists_outliers:
+        if fit not in by_ranks:
             found.setdefault(fit.title, []).extend(outlier_rows(observations, fit))
     alike: dict[tuple[int, ...], list[str]] = {}
     for title, own in found.items():

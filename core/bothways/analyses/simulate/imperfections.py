@@ -42,10 +42,10 @@ class Imperfections:
         m = clean.moments
         line = Line(m.x, m.y, m.r * m.ratio)
         residuals = line.residuals(odd.x, odd.y)
-        is_gross = abs(residuals).max() > GROSS * m.residual_root(line.slope) / np.sqrt(len(clean))
-        if points.robust or (is_gross and not scatter_pattern(clean, line).is_uneven):
-            return cls(points, clean, residuals)
-        return none
+        sd, pattern = m.residual_root(line.slope) / np.sqrt(len(clean)), scatter_pattern(clean, line)
+        # Where the scatter grows along the line, what looks like an outlier may be its wide end.
+        reach = GROSS * sd * (1.5 * np.maximum(pattern.sd_at(odd.x), 1) if pattern.is_uneven else 1)
+        return cls(points, clean, residuals) if points.robust or (abs(residuals) > reach).any() else none
 
     def added_to(self, population: Population) -> Population:
         if len(self.outlier_residuals):

@@ -70,6 +70,11 @@ def add_marks(axes: Axes, panel: Panel, lettering: Lettering, max_dots: int) -> 
 
 def legend_key(mark: Mark) -> Artist:
     match mark:
+        case Dots(shape=shape) if shape in markers.ARROWS:
+            key, outline = _markers(replace(mark, x=np.zeros(1), y=np.zeros(1)), 7), markers.OUTLINES[shape]
+            centred = outline - (outline.min(axis=0) + outline.max(axis=0)) / 2
+            key.set_marker(Path(np.vstack([centred, centred[:1]]), closed=True))
+            return key
         case Dots():
             return _markers(replace(mark, x=np.zeros(1), y=np.zeros(1)), min(3.9 * mark.diameter(1), 11))
         case Band(edge=Pen() as edge, opacity=0):

@@ -171,14 +171,20 @@ class Panel:
         """The ranges that show every point, with a margin. A long error bar may run off them."""
         counted = [mark for mark in self.marks if isinstance(mark, Dots | Curve) and mark.sets_range]
 
-        def along(axis: Axis, values: Callable[[Dots | Curve], Floats]) -> Span:
+        def along(axis: Axis, values: Callable[[Dots | Curve], Floats], length: float) -> Span:
             arrays = [values(mark) for mark in counted if mark.key not in ERROR_KEYS]
+            # Arrows and rings reach further from their points than the margin does, in a short panel.
+            if large := [values(each) for each in self.dots if each.shape in (*markers.ARROWS, "ring")]:
+                (low, high), places = span(arrays), np.concatenate(large)
+                arrays += [places + side * (high - low) * (0.05 / length - 0.04) for side in (-1, 1)]
             if errors := [values(mark) for mark in counted if mark.key in ERROR_KEYS]:
                 low, high = span(arrays)
                 arrays += [each.clip(low - (high - low) / 20, high + (high - low) / 20) for each in errors]
             return span(arrays, axis)
 
-        return along(self.x, lambda mark: mark.x), along(self.y, lambda mark: mark.y)
+        return along(self.x, lambda mark: mark.x, 1.0), along(
+            self.y, lambda mark: mark.y, min(self.height, 1.0)
+        )
 
     def spans_in(self, width: float, height: float) -> Box:
         """Widened, if both axes must have one scale, to fill a frame of this shape."""

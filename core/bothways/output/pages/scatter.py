@@ -77,11 +77,11 @@ def error_marks(points: Points, display: Settings) -> list[Mark]:
             f"95% error ellipses{of_some}",
         )
         return [Curve((x[:, None] + across).ravel(), (y[:, None] + up).ravel(), pen, label, key=ELLIPSES)]
-    # A limit has an arrow in place of its bar.
+    # On one side, a limit has an arrow in place of its bar.
     lengths = [
-        np.where(sides == 0, each, 0.0)
+        np.where(sides == side, 0.0, each)
         for error, sides in zip((some.x_error, some.y_error), some.sides, strict=True)
-        for each in error.unequal or (error.sd, error.sd)
+        for side, each in zip((BELOW, ABOVE), error.unequal or (error.sd, error.sd), strict=True)
     ]
     return [error_bars(x, y, lengths[0], lengths[1], lengths[2], lengths[3], f"Errors, ±1σ{of_some}")]
 

@@ -23,9 +23,11 @@ def filled_in(points: "Points", estimate: Estimate) -> tuple[Floats, Floats]:
     given = [(values - centres[axis]) / sds[axis] for axis, values in enumerate((points.x, points.y))]
     drawn, spread = [each.copy() for each in given], max(np.sqrt(m.unexplained), 1e-12)
     both = (sides[0] != 0) & (sides[1] != 0)
+    # Sorted, so that the order of the rows does not change the draws.
+    order = np.lexsort((points.x if points.times is None else points.times, points.y, points.x))
     for sweep in range(SWEEPS if both.any() else 1):
         for axis in (0, 1):
-            rows = np.flatnonzero(both if sweep else sides[axis])
+            rows = order[(both if sweep else sides[axis] != 0)[order]]
             side, mean = sides[axis][rows], m.r * drawn[1 - axis][rows]
             beyond = log_ndtr(side * (mean - given[axis][rows]) / spread)
             drawn[axis][rows] = mean - side * spread * ndtri_exp(beyond - rng.exponential(size=len(rows)))

@@ -16,8 +16,9 @@ from bothways.points.estimated.estimate import SIGMA, TAU, A, Estimate, Frame, r
 if TYPE_CHECKING:
     from bothways.points.points import Points
 
-SQUARED_RADIUS = 3.0
-"""A point further than this from the centre, by Mahalanobis's distance, counts for less."""
+SQUARED_RADIUS = 5.0
+"""A point further than this from the centre, by Mahalanobis's distance, counts for less. smatr's 3 would
+make the slope of clean data vary a tenth more."""
 CONSISTENCY = 1 - np.exp(-SQUARED_RADIUS / 2)
 """What the weights leave of a normal's covariance."""
 FALSE_ALARMS = 0.05
@@ -56,11 +57,16 @@ class Huber(Estimate):
             raise NoAnswerError("Most of the points have the same X, so a robust fit has no slope.")
 
     def _distances_from_axis(self) -> Floats:
-        """From the geometric-mean line, in SDs, so that X and Y are treated alike."""
+        """From the geometric-mean line, in SDs, so that X and Y are treated alike.
+
+        A point that is far out in both is allowed for the doubt in the slope, and for Y on X being shallower.
+        """
         mu, a, tau, b, sigma = self.theta
         slope = np.copysign(np.hypot(b, sigma / tau), b)
         residuals = self._y - a - b * self._x - (slope - b) * (self._x - mu)
-        return np.asarray(abs(residuals) / np.hypot(sigma, (slope - b) * tau))
+        along = np.minimum(abs(self._x - mu), abs((self._y - a - b * mu) / slope))
+        sds = np.hypot(sigma, (slope - b) * tau) * np.sqrt(1 + (along / tau) ** 2 / len(along))
+        return np.asarray((abs(residuals) - abs(slope - b) * along) / sds)
 
     def _whitened(self, theta: Floats) -> tuple[Floats, Floats, Floats]:
         """Each point's two coordinates, in SDs, and its weight."""

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -61,7 +61,8 @@ class Likelihood:
         about_line = vy - 2 * b * cxy + b * b * vx
         self.unit = max(sd, math.sqrt(np.median(about_line)), 1e-7)
         """The size of a residual."""
-        self.floor = (1e-5 * self.unit) ** 2
+        self.floor = max(1e-5 * self.unit, 1e-8) ** 2
+        self.typical_error = math.sqrt(max(float(np.median(about_line)), self.floor))
         self.error_range = max(float(np.min(about_line)), 0.0), float(np.max(about_line))
         tau = math.sqrt(max(1 - float(np.median(vx)), 0.1))
         sigma = self.unit * (0.7 if self.error_range[1] else 1.0)
@@ -214,12 +215,14 @@ def _blocks(points: "Points", x: Floats, y: Floats, variances: tuple[Value, ...]
 class MostLikely(Estimate):
     likelihood: Likelihood
     peak: Peak
+    points: "Points"
+    kept: Mask | slice
+    """Those of the points that are in the likelihood."""
     draws: Draws | None = None
     """From the posterior, once it has been asked for."""
 
     def __post_init__(self) -> None:
-        self.points, self.frame = self.likelihood.points, self.likelihood.frame
-        self.n = len(self.points)
+        self.frame, self.n = self.likelihood.frame, len(self.points)
         self.basis = "Fisher information" if self.points.is_plain else "likelihood's curvature"
         self.theta = self.peak.theta.copy()
         self.theta[[TAU, SIGMA]] = abs(self.theta[[TAU, SIGMA]])
@@ -244,7 +247,9 @@ class MostLikely(Estimate):
     @cached_property
     @np.errstate(all="ignore")
     def _by_point(self) -> tuple[Floats, Floats]:
-        return self.likelihood.by_point(self.theta)
+        gradients, weights = np.zeros((len(self.theta), self.n)), np.zeros(self.n)
+        gradients[:, self.kept], weights[self.kept] = self.likelihood.by_point(self.theta)
+        return gradients, weights
 
     @property
     def influence(self) -> Floats:
@@ -259,11 +264,25 @@ class MostLikely(Estimate):
         return self.weights < 0.5
 
 
+def _wild(points: "Points", belongs: Floats) -> Mask:
+    """Sure outliers that lie far outside the other points. They would inflate τ, or the background."""
+    usual = points.take(belongs > 0.5)
+    if len(usual) < 3:
+        return np.zeros(len(points), bool)
+    (ux, uy), m = usual.units, usual.sample_moments
+    return np.asarray((belongs < 1e-3) & ((abs(points.x - m.x) > 3 * ux) | (abs(points.y - m.y) > 10 * uy)))
+
+
 @np.errstate(all="ignore")
 def most_likely(points: "Points", errors: bool, progress: Progress = unwatched) -> MostLikely:
     check_enough_measured(points)
-    likelihood = Likelihood(points, errors, progress)
+    likelihood, kept = Likelihood(points, errors, progress), cast("Mask | slice", slice(None))
     peak = likelihood.peak()
+    if points.robust and (wild := _wild(points, likelihood.by_point(peak.theta)[1])).any():
+        kept = ~wild
+        check_enough_measured(points.take(kept))
+        likelihood = Likelihood(points.take(kept), errors, progress)
+        peak = likelihood.peak()
     if errors and abs(peak.theta[TAU]) < 0.01:
         raise NoAnswerError("The declared errors in X are as large as its whole spread.")
     if not peak.converged:
@@ -271,4 +290,4 @@ def most_likely(points: "Points", errors: bool, progress: Progress = unwatched) 
     likelihood.progress = unwatched
     if peak.theta[SIGMA] ** 2 <= likelihood.floor:
         peak.theta[SIGMA] = 0.0
-    return MostLikely(likelihood, peak)
+    return MostLikely(likelihood, peak, points, kept)

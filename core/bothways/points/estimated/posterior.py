@@ -2,6 +2,7 @@
 
 The true values are integrated out of the likelihood, which leaves five parameters, or six with outliers.
 The draws are independent, and the evenness of their weights says how many they are worth.
+They are made in log τ, and in asinh(σ/error): σ is fixed to within a factor only where it exceeds the errors.
 """
 
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ MIN_MEASURED = 8
 """With fewer, these flat priors leave the posterior without a variance."""
 _SDS = [TAU, SIGMA]
 _POWERS = np.array([2.0, 1.0])
-"""The priors are τ²·σ in log τ and log σ, in which the sampling is done."""
+"""The priors are τ²·σ in log τ and log σ, where the peak is never at σ = 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,8 @@ def _about_the_peak(likelihood: "Likelihood", start: Floats) -> _StudentT:
     start[SIGMA] = max(start[SIGMA], likelihood.sizes(start)[SIGMA] / 2)
     theta = surface.climb(start, tolerance=1e-3).theta
     centre, scales, free = theta.copy(), np.ones(len(theta)), likelihood.free
-    centre[_SDS], scales[_SDS] = np.log(theta[_SDS]), theta[_SDS]
+    centre[_SDS] = np.log(theta[TAU]), np.arcsinh(theta[SIGMA] / likelihood.typical_error)
+    scales[_SDS] = theta[TAU], np.hypot(theta[SIGMA], likelihood.typical_error)
     covariance = inverse_among(surface.curvature(theta) * np.outer(scales, scales), free)
     df = float(np.clip(likelihood.points.measured.sum() / 5, 4, 30))
     return _StudentT(centre[free], np.linalg.cholesky(covariance[np.ix_(free, free)]), df)
@@ -89,8 +91,8 @@ def draw_posterior(likelihood: "Likelihood", peak: Floats, seed: int, progress: 
         drawn, density = proposal.draw(rng, count)
         theta = np.zeros((len(peak), count))
         theta[likelihood.free] = drawn
-        prior = _POWERS @ theta[_SDS]
-        theta[_SDS] = np.exp(theta[_SDS])
+        prior = np.where(theta[SIGMA] > 0, 2 * theta[TAU] + np.log(np.cosh(theta[SIGMA])), -np.inf)
+        theta[_SDS] = np.exp(theta[TAU]), likelihood.typical_error * np.sinh(theta[SIGMA])
         ratios = likelihood.evaluate(theta, False, progress)[0] + prior - density
         return drawn, theta, np.where(np.isfinite(ratios), ratios, -np.inf)
 

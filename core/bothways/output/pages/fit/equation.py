@@ -57,7 +57,7 @@ def coefficients(fit: Fit) -> Coefficients:
     slope, intercept, factor = fit.slope or 0.0, fit.intercept or 0.0, _is_factor(fit)
     x = np.linspace(fit.points.x.min(), fit.points.x.max(), 9)
     x = np.append(x, np.clip(fit.line.x, x[0], x[-1]))
-    reach = float(np.abs(x - fit.pivot).max()) or 1.0
+    reach = float(np.abs(x - fit.intercept_x).max()) or 1.0
     noise = NOISE * (abs(slope) * reach + abs(intercept)) or 1e-300
     allowed = np.maximum(_allowed_error(fit, x), noise)
     constant = 10**intercept if factor else intercept
@@ -78,7 +78,8 @@ def coefficients(fit: Fit) -> Coefficients:
     while step > noise / 100:
         b, a = round(slope, -places[0]), round(constant, -places[1])
         if (
-            np.abs((b - slope) * (x - fit.pivot) + (math.log10(a) if factor else a) - intercept) <= allowed
+            np.abs((b - slope) * (x - fit.intercept_x) + (math.log10(a) if factor else a) - intercept)
+            <= allowed
         ).all():
             break
         step /= 10
@@ -96,7 +97,7 @@ def needs_equation(fit: Fit) -> bool:
         return False
     return (
         fit.intercept is None
-        or bool(fit.pivot)
+        or bool(fit.intercept_x)
         or fit.problem.settings[Y.log]
         or coefficients(fit).extra_digits
     )
@@ -132,7 +133,7 @@ def formula(fit: Fit, typeset: bool = False) -> str:
         return f"{term} = {written(numbers.rounded(fit.x_intercept, spread, digits=12))}"
     found = coefficients(fit)
     b, a = written(found.slope), written(found.constant)
-    if pivot := fit.pivot and fit.problem.settings[PIVOT]:
+    if pivot := fit.intercept_x and fit.problem.settings[PIVOT]:
         size = number_text(abs(pivot))
         x = f"({x}/{size})" if log_x else f"({x} {numbers.MINUS if pivot > 0 else '+'} {size})"
         term = f"{log}{x}" if log_x else x
