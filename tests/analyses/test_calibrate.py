@@ -121,4 +121,37 @@ def test_toluene(shared):
 def test_cadmium_has_its_blanks_in_the_open(shared):
     found = bothways.calibrate(shared / "real" / "cadmium.csv", weights="1/x")
     assert (found.n, len(found.standards), found.standards[0].recovery) == (20, 24, None)
-    assert any("cannot weigh a blank" in note for note in found.notes) and found.detection.decision_limit > 0
+    assert sum("cannot weigh" in note for note in found.notes) == 1 and found.detection.decision_limit > 0
+
+
+def test_rows_with_one_name_are_averaged_only_if_they_agree():
+    names = ["Std"] * 10 + ["A", "A", "Unknown", "Unknown"]
+    data = {"Sample": names, "x": [*X, *[None] * 4], "y": [*Y, 10, 10.4, 5, 20]}
+    found, (b, a) = bothways.calibrate("x", "y", data=data, weights="none"), np.polyfit(X, Y, 1)
+    assert {each.name: a + b * each.x for each in found.unknowns} == pytest.approx(
+        {"A": 10.2, "Unknown, row 13": 5, "Unknown, row 14": 20}
+    )
+    assert "not averaged" in found.notes[0]
+
+
+def test_a_mistyped_standard_is_not_an_unknown():
+    data = {"x": [*map(str, X), "1O", "<0.5", "river"], "y": [*Y, 21, 2, 9]}
+    found = bothways.calibrate("x", "y", data=data)
+    assert [each.y for each in found.unknowns] == [9]
+    assert {"reason": "x is not a number", "rows": [11]} in found.left_out
+
+
+def test_where_no_level_can_be_quantified_no_unknown_is():
+    found = bothways.calibrate([1, 2, 3, 4, 5], [1, 2.6, 2.6, 4.5, 4.6], predict_x=4.5)
+    assert found.detection.quantitation_limit is None
+    assert found.unknowns[0].remark == "too imprecise to quantify"
+
+
+def test_a_forced_origin_is_not_called_a_curve():
+    said = " ".join(bothways.calibrate(X, Y + 5, through_origin=True).notes)
+    assert "have an intercept" in said and "straight line" not in said
+
+
+def test_standard_addition_says_that_it_reads_no_unknowns():
+    found = bothways.calibrate(X, Y, standard_addition=True, predict_x=9)
+    assert any("does not use predict_x" in note for note in found.notes)

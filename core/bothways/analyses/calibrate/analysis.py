@@ -26,6 +26,7 @@ from bothways.analyses.calibrate.unknowns import (
 from bothways.analyses.calibrate.weighting import TwoComponent, choose_weights, likelier_scatter
 from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import FitResult, fit_groups, require_a_line
+from bothways.analyses.fit.assumptions import about_a_forced_origin
 from bothways.analyses.result import Action, AnalysisKind, Headline, Note
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
@@ -95,7 +96,6 @@ class CalibrationResult(FitResult):
     suggested_weights: str
     scatter: TwoComponent | None
     """That of a reading, where it is not what the weights imply."""
-    blanks_left_out: int
     standards: list[Standard]
     lack_of_fit: LackOfFit | None
     detection: Detection | None
@@ -132,12 +132,21 @@ class CalibrationResult(FitResult):
                 "The scatter may grow with the level. Without weights, low results and limits are then poor."
             )
             notes.append(Note(said, action, True))
-        if self.blanks_left_out:
-            said = f"Weights of {WEIGHTS.choices[self.weights]} cannot weigh a blank, so none is in the line."
-            notes.append(Note(said, Action("Use no weights", {WEIGHTS.key: "none"})))
         look = Action("Show the standards", page="standards")
-        if self._is_curved(fit):
+        if forced := about_a_forced_origin(self.fits):
+            notes.append(forced)
+        elif self._is_curved(fit):
             notes.append(Note("The standards do not follow a straight line. Narrow the range.", look, True))
+        if apart := [each.name for each in self.unknowns if each.discordant]:
+            said = f"Rows with one name disagree, so they are not averaged: {'; '.join(apart[:6])}"
+            show = Action("Show the unknowns", page="unknowns")
+            notes.append(Note(f"{said}{'…' if apart[6:] else '.'}", show, True))
+        unused = [
+            each.key for each in OPTIONS if each in self.settings and each in _unused_with(self.settings)
+        ]
+        if unused:
+            said = f"Standard addition gives one concentration, and does not use {listed(unused)}."
+            notes.append(Note(said, Action("Remove", dict.fromkeys(unused))))
         if outside := [str(each.row) for each in self.standards if each.within_tolerance is False]:
             notes.append(
                 Note(f"Outside the tolerance: row{'s' if outside[1:] else ''} {listed(outside)}.", look, True)
@@ -167,12 +176,18 @@ def calibrate(dataset: Dataset, settings: Settings, progress: Progress = unwatch
         raise BothwaysError(
             "Standard addition needs the intercept, so the line cannot go through the origin."
         )
+    if addition and settings[WEIGHTS] in ("1/x", "1/x2"):
+        raise BothwaysError(
+            "In standard addition X is not the level, and the sample itself stands at 0. Use no weights, "
+            "or 1/y2."
+        )
     standards = observe(dataset, settings.setting(WEIGHTS, None))
     x, y = standards.points.x, standards.points.y
     suggested, why = ("none", "the sample itself stands at 0") if addition else choose_weights(x, y)
     automatic = settings[WEIGHTS] == "auto"
     settings = standards.settings.setting(WEIGHTS, suggested if automatic else settings[WEIGHTS])
-    settings = with_sample_column(standards, settings).setting(INTERVAL, "analytic")
+    settings = settings if addition else with_sample_column(standards, settings)
+    settings = settings.setting(INTERVAL, "analytic")
     observations = _with_unknowns_apart(observe(dataset, settings))
     fits = fit_groups(observations, settings, [Y_ON_X], progress)
     require_a_line(observations, fits)
@@ -186,7 +201,6 @@ def calibrate(dataset: Dataset, settings: Settings, progress: Progress = unwatch
         why if automatic else "",
         suggested,
         reader.scatter,
-        len(reader.blanks) - int(np.count_nonzero(observations.points.x == 0)),
         [] if addition else back_calculated(fits[0], standards, settings),
         lack_of_fit(fits[0]),
         detection,
@@ -215,7 +229,7 @@ def _by_standard_addition(fit: Fit, dilution: float) -> Concentration:
     return Concentration(value, (-dilution * float(high), -dilution * float(low)))
 
 
-def _unused(dataset: Dataset, settings: Settings) -> set[Option[Any]]:
+def _unused_with(settings: Settings) -> set[Option[Any]]:
     return {*CHECKS, *UNKNOWN_OPTIONS} - {DILUTION} if settings[STANDARD_ADDITION] else set()
 
 
@@ -237,5 +251,5 @@ KIND = AnalysisKind(
         "standards.csv --predict-x 0.42,1.7 --dilution 10 --report calibration.pdf",
         "additions.csv --standard-addition",
     ),
-    unused=_unused,
+    unused=lambda dataset, settings: _unused_with(settings),
 )

@@ -7,6 +7,7 @@ import numpy as np
 from bothways.fitting.distributions import f_tail
 from bothways.inference.fit import Fit
 from bothways.options import Kind, Option, Settings
+from bothways.points.moments import ROUNDING
 from bothways.points.observations import Observations
 
 TOLERANCE = Option(
@@ -51,6 +52,7 @@ class LackOfFit:
 def back_calculated(fit: Fit, standards: Observations, settings: Settings) -> list[Standard]:
     x, y = standards.points.x, standards.points.y
     found = fit.line.x_at(y)
+    found = np.where(np.abs(found) < ROUNDING * np.abs(x).max(), 0.0, found)
     lowest = x == x[x > 0].min(initial=np.inf)
     allowed = np.where(lowest, max(settings[LOWEST_TOLERANCE], settings[TOLERANCE]), settings[TOLERANCE])
     within = 100 * np.abs(found / x - 1) <= allowed

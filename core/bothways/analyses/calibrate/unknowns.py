@@ -1,20 +1,24 @@
 """The samples whose concentrations are wanted: typed, in a column, or in rows with no X."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bothways.analyses.calibrate.reading import Detection, Reader
+from bothways.analyses.calibrate.standards import TOLERANCE
 from bothways.arrays import Floats, Indices
 from bothways.data.dataset import Column
 from bothways.data.formula import column_values
 from bothways.errors import BothwaysError
+from bothways.fitting.distributions import f_tail
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN
 from bothways.options import Kind, Option, Settings
 from bothways.points.guess import identifier
 from bothways.points.observations import FILTER, Observations
 
+DISCORDANT_P = 0.001
 READINGS = Option(
     "readings",
     Kind.INTEGER,
@@ -56,6 +60,8 @@ class Unknown:
     """With the dilution, as are its limits."""
     ci: tuple[float, float] | None
     remark: str
+    discordant: bool
+    """Whether it is one of several rows with one name that are too far apart to be averaged."""
 
 
 def with_sample_column(observations: Observations, settings: Settings) -> Settings:
@@ -70,6 +76,9 @@ def rows_without_x(observations: Observations) -> Indices:
     """Those that have a reading, and that the user has not left out."""
     dataset, x, condition = observations.dataset, observations.x, observations.settings[FILTER]
     wanted = np.isnan(x.values) & np.isfinite(observations.y.values)
+    if x.text is not None:
+        # `1O` or `<0.5` is a standard that cannot be read.
+        wanted &= ~x.text.str.contains(r"^[\s<>≤≥~.,]*\d").fill_null(False).to_numpy()
     if dataset.excluded is not None:
         wanted &= ~dataset.excluded
     if condition:
@@ -82,29 +91,45 @@ def unknowns(
     reader: Reader, observations: Observations, settings: Settings, detection: Detection | None
 ) -> list[Unknown]:
     typed = np.array(settings[PREDICT_X], float)
-    samples = [(str(number), 1, y, 1.0) for number, y in enumerate(typed.tolist(), 1)]
+    if not reader.fit.line.slope:
+        return []
+    samples = [(str(number), 1, y, 1.0, False) for number, y in enumerate(typed.tolist(), 1)]
     if (name := settings[PREDICT_X_COLUMN]) is not None:
         column = observations.dataset.column(name)
-        samples += _averaged(observations, settings, column, np.flatnonzero(np.isfinite(column.values)))
+        rows: Indices = np.flatnonzero(np.isfinite(column.values))
     else:
-        samples += _averaged(observations, settings, observations.y, rows_without_x(observations))
-    if not samples or not reader.fit.line.slope:
+        column, rows = observations.y, rows_without_x(observations)
+    for (name, factor), readings in _by_sample(observations, settings, column, rows).items():
+        if len(readings) > 1 and _disagree(reader, np.array(list(readings.values())), settings):
+            samples += [(f"{name}, row {number}", 1, y, factor, True) for number, y in readings.items()]
+        else:
+            samples.append((name, len(readings), sum(readings.values()) / len(readings), factor, False))
+    if not samples:
         return []
-    names, counts, y, dilution = map(np.array, zip(*samples, strict=True))
+    names, counts, y, dilution, apart = map(np.array, zip(*samples, strict=True))
     counts, dilution = counts * settings[READINGS], dilution * settings[DILUTION]
     x, (low, high) = reader.fit.line.x_at(y), reader.limits(y, counts)
     remarks = _remarks(reader, x, counts, detection)
-    columns = names, counts, y, dilution, x * dilution, low * dilution, high * dilution, remarks
+    columns = names, counts, y, dilution, x * dilution, low * dilution, high * dilution, remarks, apart
     return [
-        Unknown(name, count, y, factor, x, None if np.isnan(low) else (low, high), remark)
-        for name, count, y, factor, x, low, high, remark in zip(*(c.tolist() for c in columns), strict=True)
+        Unknown(name, count, y, factor, x, None if np.isnan(low) else (low, high), *rest)
+        for name, count, y, factor, x, low, high, *rest in zip(*(c.tolist() for c in columns), strict=True)
     ]
 
 
-def _averaged(
+@np.errstate(all="ignore")
+def _disagree(reader: Reader, readings: Floats, settings: Settings) -> bool:
+    """Whether they scatter both beyond the tolerance, and far more than the standards do at their level."""
+    found = reader.fit.line.x_at(readings)
+    ratio = float(readings.var(ddof=1) / reader.sd_at(found.mean()) ** 2)
+    by_chance = math.isfinite(ratio) and f_tail(ratio, len(readings) - 1, reader.fit.points.df) > DISCORDANT_P
+    return not by_chance and bool(100 * found.std(ddof=1) > settings[TOLERANCE] * abs(found.mean()))
+
+
+def _by_sample(
     observations: Observations, settings: Settings, column: Column, rows: Indices
-) -> list[tuple[str, int, float, float]]:
-    """Each sample's name, count of rows, mean reading and dilution. Other dilutions are other samples."""
+) -> dict[tuple[str, float], dict[int, float]]:
+    """For each name and dilution, the readings by their row numbers."""
     dataset = observations.dataset
     factors = np.ones(len(rows))
     if (name := settings[DILUTION_COLUMN]) is not None:
@@ -114,12 +139,12 @@ def _averaged(
         if settings[SAMPLE] is None
         else dataset.column(str(settings[SAMPLE])).texts().gather(rows)
     )
-    readings: dict[tuple[str, float], list[float]] = {}
+    readings: dict[tuple[str, float], dict[int, float]] = {}
     for name, number, factor, y in zip(
         given, dataset.row_numbers(rows), factors.tolist(), column.values[rows].tolist(), strict=True
     ):
-        readings.setdefault((name or f"Row {number}", factor), []).append(y)
-    return [(name, len(each), sum(each) / len(each), factor) for (name, factor), each in readings.items()]
+        readings.setdefault((name or f"Row {number}", factor), {})[int(number)] = y
+    return readings
 
 
 def _dilutions(column: Column, rows: Indices, numbers: Indices) -> Floats:
@@ -142,6 +167,9 @@ def _remarks(reader: Reader, x: Floats, counts: Indices, detection: Detection | 
         assert detection is not None
         if own := reader.detection(detection.alpha, int(count)):
             alike = (counts == count) & (x <= standards.max())
-            said[alike & (x < (own.quantitation_limit or -np.inf))] = "below the quantitation limit"
+            if own.quantitation_limit is None:
+                said[alike] = "too imprecise to quantify"
+            else:
+                said[alike & (x < own.quantitation_limit)] = "below the quantitation limit"
             said[alike & (x < own.decision_limit)] = "not detected"
     return said

@@ -60,9 +60,8 @@ def about_the_points(
     """
     lead = next((fit for fit in fits if fit.definition.weights), fits[0])
     points, settings, checks = lead.points, observations.settings, Checks(lead)
-    if points.through_origin and not (settings[X.log] or settings[Y.log]) and all(map(_has_intercept, fits)):
-        text = "These points have an intercept (p < 0.01), so forcing the origin biases the slope."
-        yield Note(text, _FREE, warning=True)
+    if not (settings[X.log] or settings[Y.log]) and (forced := about_a_forced_origin(fits)):
+        yield forced
     if not checks.possible:
         return
     if checks_shape and checks.curved:
@@ -93,6 +92,13 @@ def about_the_points(
             Action("Treat as a time series", {INTERVAL.key: "time-series"}),
             warning=True,
         )
+
+
+def about_a_forced_origin(fits: list[Fit]) -> Note | None:
+    if not (fits[0].points.through_origin and all(map(_has_intercept, fits))):
+        return None
+    text = "These points have an intercept (p < 0.01), so forcing the origin biases the slope."
+    return Note(text, _FREE, warning=True)
 
 
 def _has_intercept(fit: Fit) -> bool:
