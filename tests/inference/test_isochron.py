@@ -74,3 +74,17 @@ def test_published_slopes(shared, name, system, slope):
     assert bothways.fit(shared / "real" / f"{name}.csv", isochron=system).slope == pytest.approx(
         slope, abs=5e-8
     )
+
+
+def test_an_age_comes_only_from_its_systems_own_ratios():
+    data = {
+        "87Rb/86Sr": PARENT,
+        "87Sr/86Sr": 0.7 + PARENT * math.expm1(1.3972e-5 * 900) + NUDGE,
+        "147Sm/144Nd": PARENT / 20,
+        "143Nd/144Nd": 0.5 + PARENT / 20 * math.expm1(6.524e-6 * 1500) + NUDGE / 100,
+    }
+    for system, age in (("rb-sr", 900), ("sm-nd", 1500)):
+        assert bothways.fit(data, isochron=system, method="y-on-x").age.value == pytest.approx(age, rel=1e-5)
+    lead = {"206Pb/204Pb": 15 + 5 * PARENT, "208Pb/204Pb": 35 + 1.5 * PARENT + NUDGE}
+    with pytest.raises(bothways.BothwaysError, match="has 207Pb/204Pb there"):
+        bothways.fit(lead, isochron="pb-pb")

@@ -5,11 +5,13 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bothways.fitting.distributions import critical_value
 from bothways.fitting.roots import root_between
 from bothways.inference.derived import Derived
 from bothways.options import Kind, Option, Settings
+from bothways.points.declared_errors import Y
 
 URANIUM_RATIO = 137.818
 """²³⁸U/²³⁵U."""
@@ -26,16 +28,23 @@ class System:
     masses: tuple[int, int]
     """Those of the ratio on X."""
     inverse_masses: tuple[int, int]
+    daughter: int
     initial_ratio: str = ""
+
+    def y_masses(self, inverse: bool) -> tuple[int, int]:
+        if not inverse:
+            return self.daughter, self.masses[1]
+        return (self.masses[1], self.daughter) if self.initial_ratio else (self.daughter, self.masses[0])
 
 
 SYSTEMS = {
-    "rb-sr": System("Rb-Sr", ((1.3972e-5, 4.5e-8),), (87, 86), (87, 87), "⁸⁷Sr/⁸⁶Sr"),
-    "sm-nd": System("Sm-Nd", ((6.524e-6, 1.2e-8),), (147, 144), (147, 143), "¹⁴³Nd/¹⁴⁴Nd"),
-    "lu-hf": System("Lu-Hf", ((1.867e-5, 8e-8),), (176, 177), (176, 176), "¹⁷⁶Hf/¹⁷⁷Hf"),
-    "re-os": System("Re-Os", ((1.666e-5, 8.5e-8),), (187, 188), (187, 187), "¹⁸⁷Os/¹⁸⁸Os"),
-    "pb-pb": System("Pb-Pb", ((1.55125e-4, 8.3e-8), (9.8485e-4, 6.7e-7)), (206, 204), (204, 206)),
+    "rb-sr": System("Rb-Sr", ((1.3972e-5, 4.5e-8),), (87, 86), (87, 87), 87, "⁸⁷Sr/⁸⁶Sr"),
+    "sm-nd": System("Sm-Nd", ((6.524e-6, 1.2e-8),), (147, 144), (147, 143), 143, "¹⁴³Nd/¹⁴⁴Nd"),
+    "lu-hf": System("Lu-Hf", ((1.867e-5, 8e-8),), (176, 177), (176, 176), 176, "¹⁷⁶Hf/¹⁷⁷Hf"),
+    "re-os": System("Re-Os", ((1.666e-5, 8.5e-8),), (187, 188), (187, 187), 187, "¹⁸⁷Os/¹⁸⁸Os"),
+    "pb-pb": System("Pb-Pb", ((1.55125e-4, 8.3e-8), (9.8485e-4, 6.7e-7)), (206, 204), (204, 206), 207),
 }
+_RATIOS = {*SYSTEMS, *(f"{key[3:]}-{key[3:]}" for key in SYSTEMS)}
 ISOCHRON: Option[str | None] = Option(
     "isochron",
     Kind.CHOICE,
@@ -69,14 +78,28 @@ class Age:
         return [age, self.initial_ratio] if self.initial_ratio else [age]
 
 
+def _ratio_in(heading: str) -> tuple[str, tuple[int, ...]] | None:
+    """The elements, as in `rb-sr`, and the masses, if the heading names a ratio of two isotopes."""
+    text = unicodedata.normalize("NFKC", heading).lower()
+    elements = re.findall("rb|sr|sm|nd|lu|hf|re|os|pb", text)
+    masses = tuple(map(int, re.findall(r"\d{2,3}", text)))
+    if len(elements) < 2 or len(masses) != 2:
+        return None
+    return "-".join(min(pairwise(elements), key=lambda pair: "-".join(pair) not in _RATIOS)), masses
+
+
 def suggested_isochron(x_heading: str) -> Settings | None:
     """From the elements and the masses in the heading of X."""
-    text = unicodedata.normalize("NFKC", x_heading).lower()
-    masses = tuple(map(int, re.findall(r"\d{2,3}", text)))
-    for key, system in SYSTEMS.items():
-        if re.search(".*".join(key.split("-")), text) and masses in (system.masses, system.inverse_masses):
-            return Settings({ISOCHRON.key: key}).setting(INVERSE, masses != system.masses or None)
-    return None
+    key, masses = _ratio_in(x_heading) or ("", ())
+    if (system := SYSTEMS.get(key)) is None or masses not in (system.masses, system.inverse_masses):
+        return None
+    return Settings({ISOCHRON.key: key}).setting(INVERSE, masses != system.masses or None)
+
+
+def suits_y(heading: str, settings: Settings) -> bool | None:
+    """Whether it names the ratio that this isochron has on Y. None if it names no ratio."""
+    key, found = str(settings[ISOCHRON]), _ratio_in(heading)
+    return found and found == (f"{key[3:]}-{key[3:]}", SYSTEMS[key].y_masses(settings[INVERSE]))
 
 
 def _age(ratio: float, constants: tuple[float, ...]) -> float:
@@ -127,6 +150,10 @@ def why_no_sense(age: Age, settings: Settings, x_heading: str) -> str:
     form = "not to be an inverse isochron" if settings[INVERSE] else "to be an inverse isochron (inverse)"
     if suggested is not None and suggested[INVERSE] != settings[INVERSE]:
         return f"By the heading {x_heading}, this seems {form}."
+    if suits_y(y_heading := settings[Y.column] or "", settings) is False:
+        system = SYSTEMS[str(settings[ISOCHRON])]
+        ratio = "/".join(f"{mass}{system.name[3:]}" for mass in system.y_masses(settings[INVERSE]))
+        return f"Y is {y_heading}, but this isochron has {ratio} there."
     if math.isfinite(age.value) and high >= 0 and low <= OLDEST:
         return ""
     if age.value > 0:

@@ -5,7 +5,7 @@ from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.inference.derived import DECAY_CONSTANT, DERIVED
 from bothways.inference.fit import Fit
-from bothways.inference.isochron import INVERSE, ISOCHRON, SYSTEMS, suggested_isochron
+from bothways.inference.isochron import INVERSE, ISOCHRON, SYSTEMS, suggested_isochron, suits_y
 from bothways.methods.registry import FOR_POINT_ERRORS, METHOD
 from bothways.options import Settings
 from bothways.points.column_roles import suggested_errors
@@ -15,10 +15,22 @@ from bothways.points.points import Known
 from bothways.wording import listed
 
 
+def _with_ratios(dataset: Dataset, settings: Settings) -> Settings:
+    """X and Y by their headings, unless they are named. An error's heading is longer than its ratio's."""
+    wanted = settings[ISOCHRON], settings[INVERSE]
+    forms = {name: found for name in dataset.names if (found := suggested_isochron(name))}
+    on_x = [name for name, found in forms.items() if (found[ISOCHRON], found[INVERSE]) == wanted]
+    on_y = [name for name in dataset.names if suits_y(name, settings)]
+    if not (on_x and on_y):
+        return settings
+    return Settings({X.column.key: min(on_x, key=len), Y.column.key: min(on_y, key=len)}) | settings
+
+
 def as_isochron(dataset: Dataset, settings: Settings) -> Settings:
     """An age rests on the ratios' errors. So it takes the error columns and York's line, unless told."""
     if settings[X.log] or settings[Y.log]:
         raise BothwaysError("An age comes from the line on linear axes. Turn the logs off.")
+    settings = _with_ratios(dataset, settings)
     chosen = guesses(dataset, settings)
     x, y = (dataset.column(str(chosen[variable.column])) for variable in (X, Y))
     settings = settings.updated(DATA_OPTIONS, suggested_errors(dataset, x, y, settings))
@@ -31,7 +43,8 @@ def age_notes(observations: Observations, fits: list[Fit]) -> list[Note]:
     settings, suggested = observations.settings, suggested_isochron(observations.x.name)
     action = None
     if suggested is not None and not (settings[X.log] or settings[Y.log]):
-        ready = as_isochron(observations.dataset, settings | suggested)
+        y = None if suits_y(observations.y.name, suggested) is False else observations.y.name
+        ready = as_isochron(observations.dataset, (settings | suggested).setting(Y.column, y))
         changes = {
             **ready.given,
             INVERSE.key: suggested[INVERSE] or None,
@@ -47,6 +60,8 @@ def age_notes(observations: Observations, fits: list[Fit]) -> list[Note]:
         if not any(option in settings for option in ERROR_OPTIONS):
             said = "No errors are declared, so every analysis counts alike and there is no MSWD."
             notes.append(Note(said, Action("Declare the errors", page="errors"), warning=True))
+    elif settings[INVERSE]:
+        notes.append(Note("An inverse isochron needs its system (isochron).", action))
     elif action and not notes and not any(fit.derived for fit in fits):
         notes.append(Note("The headings are those of an isochron.", action))
     return notes
