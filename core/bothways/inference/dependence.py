@@ -53,16 +53,44 @@ def time_series(method: Method, problem: Problem, line: Line, level: float) -> N
     stretches = np.empty(n, int)
     stretches[points.time_order] = np.arange(n) * count // n
     centre, moves = _moves(method, problem, line, stretches)
-    rho = max(residual_correlation(points), 0.0)
+    cosines, scales = _slow_cosines(_residuals_in_time(points), n, count)
+    kept = _share_kept(points, stretches, cosines)
+    projections = moves @ cosines * scales / np.sqrt(kept)[:, None]
+    basis = "for a time series (equal-weighted cosines)"
+    return _normal(points, centre, level, basis, projections, max(round(len(scales) * kept[0]), 3))
+
+
+def _persistence(series: Floats) -> float:
+    """The factor by which a series' correlation falls from one lag to the next.
+
+    Independent noise on top of a slow drift lowers all the correlations alike, so where the first is clear
+    this is (r₂ + … + r₆)/(r₁ + … + r₅), if that is more than r₁.
+    """
+    r = [serial_correlation(series, lag) for lag in range(1, 7)]
+    is_clear = r[0] > max(0.2, 3 / math.sqrt(len(series))) and sum(r[:-1]) > 0
+    return max(r[0], sum(r[1:]) / sum(r[:-1]) if is_clear else 0.0)
+
+
+def _slow_cosines(series: Floats, n: int, count: int) -> tuple[Floats, Floats]:
+    """At `count` stretches of n points that start as `series`; and what each projection is scaled up by."""
+    rho = _persistence(series)
     rho = min(rho + (2 + 4 * rho) / n, 1 - 4 / n)  # Fitting a line takes that much from it.
     memory = math.sqrt(rho) / (1 - rho) * math.pi / n
     df = int(max(min(0.4 * n ** (2 / 3), 1 / memory, count / 2, 200), 4))
     orders = np.arange(1, df + 1)
     cosines = np.cos(np.outer((np.arange(count) + 0.5) * np.pi / count, orders)) * math.sqrt(2 / df)
-    kept = _share_kept(points, stretches, cosines)
-    projections = moves @ cosines * np.hypot(1, memory * orders) / np.sqrt(kept)[:, None]
-    basis = "for a time series (equal-weighted cosines)"
-    return _normal(points, centre, level, basis, projections, max(round(df * kept[0]), 3))
+    return cosines, np.hypot(1, memory * orders)
+
+
+def inflation_in_time(values: Floats) -> tuple[float, int]:
+    """How many times dependence multiplies the variance of a series' sum, and on what degrees of freedom."""
+    n, centred = len(values), values - values.mean()
+    if not (size := np.abs(centred).max()) > 0:
+        return 1.0, n - 1
+    count, centred = min(n, MAX_STRETCHES), centred / size
+    cosines, scales = _slow_cosines(centred[:MAX_CHECKED], n, count)
+    projections = np.bincount(np.arange(n) * count // n, centred) @ cosines * scales
+    return max(1.0, float(projections @ projections / (centred @ centred))), len(scales)
 
 
 def _share_kept(points: Points, stretches: Indices, cosines: Floats) -> Floats:
@@ -96,23 +124,33 @@ def _normal(points: Points, centre: Line, level: float, basis: str, parts: Float
 
 def residual_correlation(points: Points) -> float:
     """Of each least-squares residual with the next in time, or in the rows if there are no times."""
+    return serial_correlation(_residuals_in_time(points))
+
+
+def _residuals_in_time(points: Points) -> Floats:
     points = points.completed
     order = points.time_order
     rows = slice(MAX_CHECKED) if isinstance(order, slice) else order[:MAX_CHECKED]
     x, y = points.x[rows], points.y[rows]
     m = measure(x, y)
-    return serial_correlation((y - m.y) / m.sy - m.r * (x - m.x) / m.sx) if m.unexplained > 1e-13 else 0.0
+    return (y - m.y) / m.sy - m.r * (x - m.x) / m.sx if m.unexplained > 1e-13 else np.zeros(len(x))
 
 
 def clear_dependence_in_time(points: Points) -> float | None:
-    """`residual_correlation`, if the points have times and it is both clear and large enough to matter."""
+    """`residual_correlation`, if the points have times and it matters."""
     if points.times is None or len(points) < MIN_SERIES:
         return None
-    rho, n = residual_correlation(points), min(len(points), MAX_CHECKED)
-    return rho if rho > 0.1 and t_tail((rho + 1 / n) * math.sqrt(n)) < 0.05 else None
+    rho = residual_correlation(points)
+    return rho if matters(rho, len(points)) else None
 
 
-def serial_correlation(values: Floats) -> float:
+def matters(rho: float, n: int) -> bool:
+    """Whether a serial correlation is both clear and large enough to allow for."""
+    n = min(n, MAX_CHECKED)
+    return rho > 0.1 and t_tail((rho + 1 / n) * math.sqrt(n)) < 0.05
+
+
+def serial_correlation(values: Floats, lag: int = 1) -> float:
     centred = values - values.mean()
     total = centred @ centred
-    return float(centred[1:] @ centred[:-1] / total) if total > 0 else 0.0
+    return float(centred[lag:] @ centred[:-lag] / total) if total > 0 else 0.0

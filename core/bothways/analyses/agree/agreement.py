@@ -108,7 +108,7 @@ class Agreement:
             self.scatter.median_line.slope or 0.0,
             np.delete(self.scatter.relative_sds, self.outliers),
         )
-        return linearity.quadratic_test(self.typical_points, slope, sds)
+        return linearity.quadratic_test(self.typical_points, slope, sds, self.settings)
 
     @cached_property
     def cusum(self) -> Cusum | None:

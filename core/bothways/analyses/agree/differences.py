@@ -8,6 +8,7 @@ import numpy as np
 from bothways.analyses.agree.options import DIFFERENCES
 from bothways.arrays import Floats, Mask, Value
 from bothways.fitting.distributions import critical_value
+from bothways.inference.dependence import MIN_SERIES, inflation_in_time, matters, serial_correlation
 from bothways.inference.diagnostics import FEWEST, trend
 from bothways.inference.intervals import INTERVAL, LEVEL
 from bothways.options import Settings
@@ -38,7 +39,7 @@ class BlandAltman:
     median_ci: Interval | None
     subjects: int | None
     interval: str
-    """How the limits got their intervals: `noncentral-t`, `mover` or `analytic`."""
+    """How the limits got their intervals: `noncentral-t`, `mover`, `time-series` or `analytic`."""
 
 
 def independent_count(points: Points) -> int:
@@ -102,12 +103,21 @@ def bland_altman(points: Points, settings: Settings) -> BlandAltman | None:
     components.append((between, n - 1))
     sd = math.hypot(*(each for each, _ in components))
     bias_reach = critical_value(level, n - 1) * between / math.sqrt(n)
-    if settings[INTERVAL] == "analytic":
+    independent = n
+    if (series := in_time_order(d, points, settings)) is not None:
+        inflation, df = inflation_in_time(series)
+        bias_reach = critical_value(level, df) * between * math.sqrt(inflation / n)
+        fewer = inflation_in_time(((series - bias) / between) ** 2)[0]
+        components[-1] = between, max(n / fewer - inflation, 3.0)
+        way, (inward, outward) = "time-series", _mover(sd, components, bias_reach, level)
+        independent = int(n / inflation * (critical_value(level) / critical_value(level, df)) ** 2)
+    elif settings[INTERVAL] == "analytic":
         way, (inward, outward) = "analytic", _symmetric(sd, n, level)
     elif len(components) == 1 and n <= MAX_FOR_NONCENTRAL_T:
         way, (inward, outward) = "noncentral-t", _noncentral_t(sd, n, level)
     else:
-        way, (inward, outward) = "mover", _mover(sd, components, between / math.sqrt(n), level)
+        of_bias = critical_value(level) * between / math.sqrt(n)
+        way, (inward, outward) = "mover", _mover(sd, components, of_bias, level)
     lower, upper = bias - COVERS_95_PERCENT * sd, bias + COVERS_95_PERCENT * sd
     return BlandAltman(
         rows,
@@ -118,21 +128,31 @@ def bland_altman(points: Points, settings: Settings) -> BlandAltman | None:
         (lower - outward, lower + inward),
         upper,
         (upper - inward, upper + outward),
-        *_median(d, level),
+        *_median(d, independent, level),
         None if points.clusters is None else n,
         way,
     )
 
 
-def _median(d: Floats, level: float) -> tuple[float, Interval | None]:
-    """With the sign test's limits, which are two of the ordered differences."""
+def in_time_order(values: Floats, points: Points, settings: Settings) -> Floats | None:
+    """One value for each point, if they are to be taken as a time series: as asked, or as they show."""
+    if points.clusters is not None or len(points) < MIN_SERIES or not np.ptp(values) > 0:
+        return None
+    series, asked = values[points.time_order], settings[INTERVAL]
+    shown = asked == "default" and points.times is not None
+    shown = shown and matters(serial_correlation(series / np.abs(series).max()), len(series))
+    return series if shown or asked in ("time-series", "block-bootstrap") else None
+
+
+def _median(d: Floats, n: int, level: float) -> tuple[float, Interval | None]:
+    """With the sign test's limits, as for n independent differences. They are two of the ordered ones."""
     from scipy.special import bdtrik
 
-    n, ordered = len(d), np.sort(d)
+    ordered = np.sort(d)
     if 0.5**n > (1 - level) / 2:
         return float(np.median(ordered)), None
-    rank = int(bdtrik((1 - level) / 2, n, 0.5))
-    return float(np.median(ordered)), (float(ordered[rank]), float(ordered[n - 1 - rank]))
+    rank = int(bdtrik((1 - level) / 2, n, 0.5)) * len(d) // n
+    return float(np.median(ordered)), (float(ordered[rank]), float(ordered[-1 - rank]))
 
 
 # Each of the next three gives how far a limit's interval reaches towards the bias, and away from it.
@@ -153,8 +173,8 @@ def _noncentral_t(sd: float, n: int, level: float) -> Interval:
     return sd * float(COVERS_95_PERCENT - near), sd * float(far - COVERS_95_PERCENT)
 
 
-def _mover(sd: float, components: list[Component], bias_se: float, level: float) -> Interval:
-    """The bias's normal limits and each variance's χ² limits, joined in quadrature (Zou 2013)."""
+def _mover(sd: float, components: list[Component], of_bias: float, level: float) -> Interval:
+    """The reach of the bias's limits and each variance's χ² limits, joined in quadrature (Zou 2013)."""
     from scipy.special import chdtri
 
     if sd == 0:
@@ -163,7 +183,7 @@ def _mover(sd: float, components: list[Component], bias_se: float, level: float)
     shares = (sds / sd) ** 2
     low = 1 - np.linalg.norm(shares * (1 - dfs / chdtri(dfs, (1 - level) / 2)))
     high = 1 + np.linalg.norm(shares * (dfs / chdtri(dfs, (1 + level) / 2) - 1))
-    of_bias, reach = critical_value(level) * bias_se, COVERS_95_PERCENT * sd
+    reach = COVERS_95_PERCENT * sd
     return (
         math.hypot(of_bias, reach * (1 - math.sqrt(low))),
         math.hypot(of_bias, reach * (math.sqrt(high) - 1)),

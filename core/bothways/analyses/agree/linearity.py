@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bothways.analyses.agree.differences import in_time_order
 from bothways.arrays import Floats
 from bothways.fitting.distributions import t_tail
+from bothways.inference.dependence import inflation_in_time
 from bothways.inference.fit import Fit
+from bothways.options import Settings
 from bothways.points.points import Known, Points
 
 ALPHA = 0.05
@@ -33,11 +36,14 @@ class Cusum:
 
 
 @np.errstate(all="ignore")
-def quadratic_test(points: Points, slope: float, relative_sds: Floats) -> Linearity | None:
+def quadratic_test(
+    points: Points, slope: float, relative_sds: Floats, settings: Settings
+) -> Linearity | None:
     """The t of a quadratic term, in y − bx against the place along the line, with HC3's standard error.
 
     That place is x + y/b for equal errors, and leans to the more precise method where errors are known.
-    With subjects, each is left out in turn, which is the same as HC3 where each has one row.
+    With subjects, each is left out in turn, which is the same as HC3 where each has one row. A time series
+    widens the standard error as it does the line's.
     """
     if not slope or not math.isfinite(slope) or len(points) < MIN_SAMPLES:
         return None
@@ -58,6 +64,9 @@ def quadratic_test(points: Points, slope: float, relative_sds: Floats) -> Linear
     shifts = _shifts_when_left_out(basis, residuals, points)
     df = len(shifts) - (3 if points.clusters is None else 1)
     t = float(effects[2] * np.sign(triangle[2, 2]) / np.linalg.norm(shifts))
+    if in_time_order(residuals, points, settings) is not None and np.isfinite(shifts).all():
+        inflation, df = inflation_in_time(shifts[points.time_order])
+        t /= math.sqrt(inflation)
     if math.isnan(t) or len(shifts) < MIN_SAMPLES:
         return None
     p_value = t_tail(t, df)

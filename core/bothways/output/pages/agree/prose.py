@@ -42,6 +42,8 @@ ROSNER = (
 _LIMIT_INTERVALS = {
     "noncentral-t": f"exact, from the noncentral t{cited(CARKEET)}",
     "mover": f"by the method of variance estimates recovery{cited(ZOU)}",
+    "time-series": f"by the method of variance estimates recovery{cited(ZOU)}, widened because each "
+    "difference follows the one before it in time",
     "analytic": "symmetric, from their approximate standard errors",
 }
 
