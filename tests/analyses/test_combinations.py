@@ -1,16 +1,24 @@
 """Options that are each right alone, taken together."""
 
 import json
+import pickle
 
 import numpy as np
 import pytest
+from pypdf import PdfReader
 from pytest import approx
+from scipy.signal import lfilter
 
 import bothways
+from bothways.analyses.registry import KINDS
+from bothways.cli.commands import main
 from bothways.inference.prediction import predict
 from bothways.methods.registry import METHODS
 from bothways.output.pages.presentations import present
 from bothways.progress import unwatched
+from bothways.project.file import save_project
+from bothways.project.project import Project
+from bothways.project.unasked import new_analysis
 from tests.support import noisy_line
 
 X, Y = noisy_line(30, noise=1)
@@ -89,6 +97,7 @@ def test_the_paragraph_claims_only_what_was_done():
         (lambda: bothways.simulate(true_slope=-5, replicates=10), "truth taken from data"),
         (lambda: bothways.optimise(X, Y, through_origin=True, intercept_min=5), "no intercept"),
         (lambda: bothways.fit("x", "y", data=repeated(0), x_replicates="x2", x_sd=1), "declared twice"),
+        (lambda: bothways.calibrate(X, Y, standard_addition=True, weights="1/x"), "X is not the level"),
     ],
 )
 def test_an_option_that_would_be_ignored_is_refused(analyse, message):
@@ -108,19 +117,38 @@ def random_options(rng):
         {"x_replicates": "x2", "y_replicates": "y2"},
     )
     switches = {key: rng.random() < 0.25 for key in ("log_x", "log_y", "through_origin")}
-    return errors | switches | {"method": some(*METHODS), "interval": some("default", "none", "jackknife")}
+    rows = {
+        "subject": "who",
+        "weights": some("1/x", "1/y2", "s"),
+        "y_limit_column": "flag",
+        "filter": "s < 3",
+    }
+    rows = {key: value for key, value in rows.items() if rng.random() < 0.25}
+    method = "y-on-x" if "weights" in rows and rng.random() < 0.7 else some(*METHODS)
+    interval = some("default", "default", "none", "jackknife", "bca", "time-series", "posterior")
+    return errors | switches | rows | {"method": method, "interval": interval}
+
+
+def assert_agrees_with_its_interval(fit):
+    if fit.slope_ci and fit.slope_test and np.isfinite(fit.slope_ci).all():
+        (low, high), p_value = fit.slope_ci, fit.slope_test.p_value
+        # 99 resamples give p in steps of 0.02.
+        assert (p_value > 0.05) == (low <= 1 <= high) or abs(p_value - 0.05) < 0.02
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_any_combination_is_shown_whole_or_refused(seed):
     rng = np.random.default_rng(seed)
     data = {name: values[::4] for name, values in repeated(1).items()}
-    data |= {"s": RISING[::4] / 25, "site": ["A", "B"] * 5}
+    data |= {"s": RISING[::4] / 25, "site": ["A", "B"] * 5, "who": list("aabbccddee"), "flag": [1] + [0] * 9}
+    if seed % 2:
+        data["when"] = np.datetime64("2024-01-01") + np.arange(10)
+    robust = {"robust": seed % 3 == 0}
     asked = {"derived": "x-intercept", "test_slope": 1, "group": "site" if rng.random() < 0.3 else None}
     analyses = {
-        bothways.fit: asked | {"predict_x": 5, "predict_y": 5, "resamples": 99},
+        bothways.fit: asked | robust | {"predict_x": 5, "predict_y": 5, "resamples": 99},
         bothways.agree: asked | {"levels": 5, "allowable_percent": 5, "resamples": 99},
-        bothways.loop: asked | {"over": "level=0.8,0.9", "resamples": 99},
+        bothways.loop: asked | robust | {"over": "level=0.8,0.9", "resamples": 99},
         bothways.optimise: {},
         bothways.simulate: {"group": asked["group"], "replicates": 10, "interval": "none", "scatter_in": "y"},
     }
@@ -131,6 +159,9 @@ def test_any_combination_is_shown_whole_or_refused(seed):
             continue
         assert "Bothways" in answer.methods_paragraph() and "nan" not in repr(answer)
         json.dumps(answer.as_json(), allow_nan=False)
+        assert pickle.loads(pickle.dumps(answer)).as_json() == answer.as_json()
+        for fit in answer.fits if analyse in (bothways.fit, bothways.agree) else ():
+            assert_agrees_with_its_interval(fit)
         for page in present(answer.result).pages():
             assert page.key == "bias" or not page.figure or page.figure(unwatched).panels
             assert all(table.columns() for table in (page.tables(unwatched) if page.tables else ()))
@@ -175,3 +206,71 @@ def test_a_loop_needs_a_decay_constant_for_an_age_but_may_vary_it():
         bothways.loop(X, Y, derived="age")
     found = bothways.loop(X, Y, method="y-on-x", derived="age", over={"decay_constant": [1, 2]})
     assert [fit.derived[0].value for fit in found.fits] == approx(np.log1p(np.polyfit(X, Y, 1)[0]) / [1, 2])
+
+
+def test_the_optimiser_shows_a_weighted_line():
+    found = bothways.optimise(RISING, repeated(1)["y"], weights="1/x2")
+    slope = np.polyfit(RISING, repeated(1)["y"], 1, w=1 / RISING)[0]
+    assert found.as_json()["fits"][0]["slope"] == approx(slope, rel=1e-4)
+
+
+@pytest.mark.parametrize("interval", ["bootstrap", "bca"])
+def test_a_slope_beyond_every_resample_is_rejected(interval):
+    x = np.geomspace(1, 30, 12)
+    options = {"method": "y-on-x", "interval": interval, "resamples": 99}
+    for value in (-100, 100):
+        assert bothways.fit(x, x**1.5, test_slope=value, **options).slope_test.p_value == 0.02
+
+
+def test_a_formulas_intercept_is_the_one_at_the_pivot():
+    b, a = np.polyfit(X, Y, 1)
+    found = bothways.fit(X, Y, method="y-on-x", pivot=20, derived=["h = 2 * intercept", "x-intercept"])
+    assert [each.value for each in found.derived] == approx([2 * (a + 20 * b), -a / b])
+    assert found.derived[0].ci == approx(2 * np.array(found.intercept_ci), rel=1e-6)
+
+
+def drifting(rng, n, rho):
+    return lfilter([np.sqrt(1 - rho**2)], [1, -rho], rng.normal(size=n + 200))[200:]
+
+
+@pytest.mark.parametrize(("n", "rho", "noise"), [(200, 0.8, 0), (700, 0.95, 0.6)])
+def test_a_comparison_of_two_time_series_holds_the_truth(n, rho, noise):
+    rng, held = np.random.default_rng(0), []
+    when = np.datetime64("2024-01-01") + np.arange(n)
+    for _ in range(120):
+        x = 20 + 5 * drifting(rng, n, 0.9)
+        y = x + np.sqrt(1 - noise**2) * drifting(rng, n, rho) + noise * rng.normal(size=n)
+        order = rng.permutation(n)
+        data = {"when": when[order], "x": x[order], "y": y[order]}
+        found = bothways.agree("x", "y", data=data, method="y-on-x", levels=20)
+        limits = found.bland_altman
+        truths = (limits.bias_ci, 0), (limits.upper_limit_ci, 1.96), (found.levels[0].bias_ci, 0)
+        held.append([*(low < truth < high for (low, high), truth in truths), found.linearity.linear])
+    assert np.mean(held, axis=0) == approx([0.95] * 4, abs=0.05)
+    assert (
+        "follows the one before it in time" in found.methods_paragraph().partition("limits of agreement")[2]
+    )
+
+
+def test_a_pairing_gives_its_own_columns_and_groups(tmp_path):
+    rows = [
+        (f"S{n}", test, side, size * (n + 1) * gain + n % 3)
+        for n in range(8)
+        for test, size in (("Na", 10), ("Cl", 30))
+        for side, gain in (("A", 1), ("B", 2))
+    ]
+    long = dict(zip(("Sample", "Analyte", "Instrument", "Result"), zip(*rows, strict=True), strict=True))
+    paired = bothways.pair(long, by=["Sample", "Analyte"], side="Instrument", value="Result", x="B", y="A")
+    bothways.agree(paired).save(tmp_path / "paired.bothways")
+    found = bothways.fit(tmp_path / "paired.bothways", method="y-on-x")
+    assert {fit.group: fit.slope for fit in found.fits} == approx({"Na": 0.5, "Cl": 0.5}, abs=0.01)
+    assert bothways.fit("A", "B", data=paired, method="y-on-x").slope == approx(2, abs=0.01)
+
+
+def test_a_projects_report_leaves_out_the_fit_that_came_with_the_import(tmp_path):
+    project = Project().adding_dataset(bothways.generate()).adding_analysis(new_analysis(1))
+    for more, has_fit in ((None, True), (new_analysis(1, KINDS["agree"]), False)):
+        save_project(project.adding_analysis(more) if more else project, tmp_path / "p.bothways")
+        assert main(["run", str(tmp_path / "p.bothways"), "--report", str(tmp_path / "p.pdf")]) == 0
+        text = "".join(page.extract_text() for page in PdfReader(tmp_path / "p.pdf").pages)
+        assert ("Bisector" in text) == has_fit

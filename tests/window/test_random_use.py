@@ -9,18 +9,24 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
+from bothways.analyses.batch import EVERY_DATASET, own_settings
+from bothways.analyses.registry import KINDS
 from bothways.methods.registry import METHODS
+from bothways.points.observations import observe
+from bothways.progress import unwatched
 from bothways.project.examples import example_titles
 from bothways_gui.results import State
 
 COMMANDS = (
     "undo", "undo", "undo", "redo", "duplicate", "delete", "exclude", "restore", "insert_rows", "delete_rows",
-    (
-    "delete_column"
-    ), "run", "live", "cancel", "reset", "next_page", "next_page", "previous_page", "copy_results",
-    "new_fit", "new_agree", "new_loop", "new_optimise", "new_simulate", "type",
+    "delete_column", "run", "live", "cancel", "reset", "next_page", "next_page", "previous_page",
+    "copy_results", "copy_methods", "copy_command", "copy_python", "new_fit", "new_agree", "new_loop",
+    "new_optimise", "new_simulate", "new_calibrate", "type", "pair", "change_pairing", "stack", "transpose",
+    "apply_line", "project_report",
 )  # fmt: skip
-SWITCHES = ("log_x", "log_y", "through_origin", "standardise", "every_dataset")
+SWITCHES = ("log_x", "log_y", "through_origin", "standardise", "every_dataset", "robust", "inverse")
+COLUMNS = ("x", "y", "x_sd_column", "y_sd_column", "subject", "group", "y_limit_column")
+CHOICES = {"weights": ("1/x", "1/y2", None), "isochron": ("re-os", None), "standard_addition": (True, None)}
 
 
 def act_at_random(user, rng):
@@ -54,14 +60,22 @@ def act_at_random(user, rng):
     elif roll < 0.9:
         rng.choice(list(window.workspace.bar.switches.values())).trigger()
     else:
-        columns = {
-            key: rng.choice([*dataset.names, None]) for key in ("x", "y", "x_sd_column", "y_sd_column")
-        }
-        key, value = rng.choice([*columns.items(), *((each, rng.random() < 0.3) for each in SWITCHES)])
+        choices = CHOICES | dict.fromkeys(COLUMNS, (*dataset.names, None))
+        choices |= dict.fromkeys(SWITCHES, (True, False, False))
+        key = rng.choice([each.key for each in KINDS[analysis.kind].options if each.key in choices])
+        value = rng.choice(choices[key])
         session.change_settings({key: value} | ({"replicates": 20} if analysis.kind == "simulate" else {}))
 
 
-def assert_nothing_stale_is_called_current(user):
+def settings_in_force(kind, result, asked):
+    """With all that is worked out from the data: the columns, the errors' form, a calibration's weights."""
+    dataset = result.observations.dataset
+    if kind in ("fit", "calibrate"):
+        return KINDS[kind].run(dataset, asked, unwatched).settings
+    return observe(dataset, asked, can_use_limits=kind in ("loop", "simulate")).settings
+
+
+def assert_nothing_stale_is_called_current(user, fresh):
     results, session = user.results, user.session
     if results.state is not State.CURRENT or results.content.presentation is None:
         return
@@ -69,8 +83,11 @@ def assert_nothing_stale_is_called_current(user):
     assert presentation.display == session.analysis.display
     for result in getattr(presentation.result, "results", {"": presentation.result}).values():
         assert result.observations.dataset in job.datasets
-        used = {key: value for key, value in result.settings.given.items() if key not in ("x", "y")}
-        assert used == {key: value for key, value in job.settings.given.items() if key not in ("x", "y")}
+        if result.observations.dataset not in fresh.setdefault(job, {}):
+            alone = own_settings(KINDS[job.kind], job.settings, result.observations.dataset.name)
+            asked = alone if job.settings[EVERY_DATASET] else job.settings
+            fresh[job][result.observations.dataset] = settings_in_force(job.kind, result, asked)
+        assert result.settings == fresh[job][result.observations.dataset]
 
 
 def footprint(user):
@@ -97,10 +114,12 @@ def test_random_use(user, seed):
     rng, sizes = random.Random(seed), []
     user.otherwise = dismiss
     for _ in range(3):
+        fresh = {}
         for _ in range(350):
             act_at_random(user, rng)
             user.wait() if rng.random() < 0.15 else QApplication.processEvents()
-            assert_nothing_stale_is_called_current(user)
+            assert_nothing_stale_is_called_current(user, fresh)
+        fresh.clear()
         sizes.append(footprint(user))
     (threads, widgets, objects), (threads_after, widgets_after, objects_after) = sizes[-2:]
     assert threads_after <= threads

@@ -16,9 +16,11 @@ from bothways.api.inputs import gather, is_many, is_whole_table
 from bothways.data.dataset import Dataset
 from bothways.data.editing import delete_rows
 from bothways.data.formula import passes_filter
+from bothways.data.pairing.derived import derivation
 from bothways.errors import BothwaysError
 from bothways.options import SEED, Settings, spelled
 from bothways.points import generator
+from bothways.points.declared_errors import X, Y
 from bothways.points.observations import FILTER
 from bothways.project.file import open_project
 from bothways.project.project import Analysis, Job
@@ -46,9 +48,18 @@ def analyse(kind: str, x: Any = None, y: Any = None, *, data: Any = None, **opti
     }
     settings = Settings.parse(KINDS[kind].options, options)
     datasets = ready_for_analysis(datasets, reading, settings[EVERY_DATASET])
+    settings = _as_paired(kind, datasets, settings)
     result = Job(kind, tuple(datasets), settings).run()
     result.require_answer()
     return Answer(Analysis(KINDS[kind].title, kind, 0, settings), datasets, result)
+
+
+def _as_paired(kind: str, datasets: Sequence[Dataset], settings: Settings) -> Settings:
+    """A pairing knows its X and Y, their replicates and its groups. They hold unless X or Y is named."""
+    origin = derivation(datasets[0]) if len(datasets) == 1 else None
+    if origin is None or X.column not in origin.suggested or X.column in settings or Y.column in settings:
+        return settings
+    return origin.suggested.only(KINDS[kind].options) | settings
 
 
 def documented(kind: str, function: F) -> F:

@@ -27,6 +27,7 @@ from bothways.project.project import Analysis, Project
 from bothways.project.replacing import MATCH, with_other_files
 from bothways.project.sources import SOURCE_OPTIONS
 from bothways.project.style_file import STYLE
+from bothways.project.unasked import worth_reporting
 
 BAD_INPUT = 2
 
@@ -136,7 +137,9 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.report:
         from bothways.output.report.document import save_report
 
-        save_report(Path(arguments.file).stem, entries, arguments.report, project=project)
+        by_key = dict(zip(project.analyses, entries, strict=True))
+        wanted = [by_key[key] for key in worth_reporting(project)]
+        save_report(Path(arguments.file).stem, wanted, arguments.report, project=project)
     if arguments.save:
         results = zip(project.analyses.values(), (result for _, result in entries), strict=True)
         found = {project.job(each): result for each, result in results if isinstance(result, Result)}

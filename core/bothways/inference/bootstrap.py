@@ -86,14 +86,16 @@ class Resampled(Uncertainty):
     def slope_p_value(self, value: float) -> float:
         """1 − the level at which the interval just reaches this slope."""
         slopes = self.unwrapped_slopes(self.lines)
+        if not slopes.min() <= value <= slopes.max():
+            # So few resamples can show no smaller p than this.
+            return 2 / (len(slopes) + 1)
         counts = np.count_nonzero(slopes <= value), np.count_nonzero(slopes >= value)
-        tails = [(int(count) + 1) / (len(slopes) + 1) for count in counts]
+        tails = [int(count) / len(slopes) for count in counts]
         if self.deleted is not None:
             bias, a = _bias_and_acceleration(self.line.slope, slopes, self.unwrapped_slopes(self.deleted))
             for end, side in enumerate((1, -1)):
                 w = side * NormalDist().inv_cdf(min(tails[end], 1 - 1e-12)) - bias
                 tails[end] = NormalDist().cdf(side * (w / max(1 + a * w, 1e-9) - bias))
-        # So few resamples can show no smaller p than this.
         return min(1.0, 2 * max(min(tails), 1 / (len(slopes) + 1)))
 
     def se_at(self, x: Value) -> Value:

@@ -13,6 +13,7 @@ from bothways.errors import BothwaysError
 from bothways.fitting.line import Line
 from bothways.fitting.uncertainty import Limits, Normal, Uncertainty
 from bothways.inference.bootstrap import Resampled
+from bothways.inference.pivot import pivot_of
 from bothways.options import Kind, Option, Settings
 from bothways.points.declared_errors import X, Y
 
@@ -38,6 +39,7 @@ DECAY_CONSTANT: Option[float | None] = Option(
     unset="not given",
 )
 _AGE = re.compile(r"\bage\b", re.IGNORECASE)
+_INTERCEPT = re.compile(r"\bintercept\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -61,14 +63,19 @@ def lacks_decay_constant(settings: Settings) -> bool:
 
 
 def formulas(settings: Settings) -> list[tuple[str, str]]:
-    """Each quantity's name and formula, checked. An age waits for its decay constant."""
+    """Each quantity's name and formula, checked. An age waits for its decay constant.
+
+    The user's `intercept` is the one in the results, and so is taken at any pivot.
+    """
     found = []
     for entry in settings[DERIVED]:
         name, _, formula = (part.strip() for part in entry.rpartition("="))
         if formula == "x-intercept":
             name = name or ("x at y = 1" if settings[Y.log] else formula)
             formula = "10 ^ (-intercept / slope)" if settings[X.log] else "-intercept / slope"
-        elif _AGE.search(formula):
+        elif pivot := pivot_of(settings):
+            name, formula = name or formula, _INTERCEPT.sub(f"(intercept + slope * {pivot!r})", formula)
+        if _AGE.search(formula):
             if settings[X.log] or settings[Y.log]:
                 raise BothwaysError("An age comes from the slope on linear axes. Turn the logs off.")
             if settings[DECAY_CONSTANT] is None:

@@ -3,16 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from bothways.analyses.batch import EVERY_DATASET
-from bothways.analyses.registry import FIRST
-from bothways.points.declared_errors import X, Y
-from bothways.points.time_scales import TIME_UNIT
-from bothways.project.project import Analysis, Project
-from bothways_gui.commands.analysing import new_analysis
+from bothways.project.project import Project
+from bothways.project.unasked import worth_reporting
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.widgets.basics import column, described, label
-
-GUESSED = (X.column, Y.column, TIME_UNIT)
 
 
 class TickList(Dialog):
@@ -50,25 +44,12 @@ class PickAnalyses(TickList):
     """An untouched fit that came with an import starts unticked, if another analysis has its data."""
 
     def __init__(self, parent: QWidget, project: Project) -> None:
-        asked = [each for each in project.analyses.values() if not _came_with_import(each)]
+        ticked = set(worth_reporting(project))
         entries = {
-            key: (
-                f"{project.datasets[each.dataset].name}: {each.name}",
-                each in asked
-                or not any(other.dataset == each.dataset or other.settings[EVERY_DATASET] for other in asked),
-            )
+            key: (f"{project.datasets[each.dataset].name}: {each.name}", key in ticked)
             for key, each in project.analyses.items()
         }
         super().__init__(parent, "Report of the Project", "Analyses", entries)
         self.lay_out(
             column(label("What goes in the report?"), self.list), "Continue", "Name the report's file."
         )
-
-
-def _came_with_import(analysis: Analysis) -> bool:
-    new, guesses = new_analysis(analysis.dataset), dict.fromkeys(each.key for each in GUESSED)
-    return (analysis.kind, analysis.name, analysis.settings.updated(GUESSED, guesses)) == (
-        FIRST.id,
-        new.name,
-        new.settings,
-    )

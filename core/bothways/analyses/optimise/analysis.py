@@ -112,13 +112,8 @@ class OptimiseResult(Result):
     @property
     def fits(self) -> list[Fit]:
         """The line that was reached. The closed form's intervals are not its own, so it has none."""
-        return [
-            Fit(
-                self.closed_form.definition,
-                replace(self.closed_form.problem, level=None),
-                self.trace[-1].line,
-            )
-        ]
+        exact = self.closed_form
+        return [Fit(exact.definition, replace(exact.problem, level=None), self.trace[-1].line)]
 
     def values(self) -> dict[str, Any]:
         found, exact = self.trace[-1].line, self.closed_form.line
