@@ -1,14 +1,15 @@
-"""What stands beside a column's numbers: units, and flags such as H and L."""
+"""What stands beside a column's numbers: units, and flags such as H and L; or in their place: ditto marks."""
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bothways.data.dataset import Column
-from bothways.data.readers.table.cells import is_flag
+from bothways.data.readers.table.cells import DITTO_MARKS, is_flag
 
 if TYPE_CHECKING:
     import polars as pl
@@ -66,3 +67,18 @@ def _units_and_flags(written: dict[str, int], bare: int, heading_unit: str) -> d
     # Among bare numbers 12L is a low result; otherwise it may be a name.
     names = [] if bare else [symbol for symbol in flags if symbol.isalpha()]
     return {each: (unit, flag.strip(" ()")) for each, (unit, _, flag) in split.items() if each not in names}
+
+
+def with_dittos_filled(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
+    filled, remarks = list(columns), []
+    for index, column in enumerate(columns):
+        if column.text is None or column.is_time:
+            continue
+        marks = column.text.is_in(DITTO_MARKS).fill_null(False)
+        # With nothing above it, the mark means inches or seconds of arc.
+        if marks.any() and not marks[0]:
+            above = np.maximum.accumulate(np.where(marks.to_numpy(), 0, np.arange(len(marks))))
+            text = column.text.gather(above)
+            filled[index] = replace(column, values=column.values[above], text=text if text.count() else None)
+            remarks.append(f"Ditto marks in “{column.name}” were read as the cell above.")
+    return filled, remarks

@@ -89,9 +89,8 @@ class ColumnBuilder:
         import polars as pl
 
         self.add_numbers(np.where(infinite, np.nan, values))
-        self._batches[-1].text = pl.Series(np.where(infinite, values, np.nan), nan_to_null=True).cast(
-            pl.String
-        )
+        infinities = pl.Series(np.where(infinite, values, np.nan), nan_to_null=True)
+        self._batches[-1].text = infinities.cast(pl.String)
         self.has_text = True
 
     def add_cells(self, cells: Sequence[Cell], rows: Sequence[int]) -> None:

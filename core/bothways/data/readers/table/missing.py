@@ -1,7 +1,7 @@
 """Numbers that stand for a missing value. Such a cell becomes NaN, and keeps its code as text."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from bothways.data.dataset import Column, Dataset, number_text
 from bothways.data.readers.options import MISSING
 from bothways.errors import BothwaysError
 from bothways.options import Settings
+from bothways.wording import listed
 
 _RARELY_REAL = re.compile(
     r"-9{3,}(?:\.9+|\.25)?|-99\.9+|9{4,}(?:\.9+)?|999\.9+|-(?:7{4,}|8{4,})(?:\.[78]+)?|-[67]999|-3276[78]"
@@ -76,19 +77,15 @@ def with_codes_missing(
     if not count:
         return data
     texts = [number_text(code) for code in used]
-    where = _listed(names) if len(names) <= _MAX_NAMED else f"{len(names):,} columns"
+    where = listed(names) if len(names) <= _MAX_NAMED else f"{len(names):,} columns"
     remark = (
-        f"{_listed(texts)} {'was' if len(texts) == 1 else 'were'} {verdict}: "
+        f"{listed(texts, len(texts))} {'was' if len(texts) == 1 else 'were'} {verdict}: "
         f"{count:,} {'cell' if count == 1 else 'cells'} in {where}. {MISSING.flag} changes that."
     )
     if (source := data.source) is not None:
         every = dict.fromkeys([*(source.detected[MISSING] or "").split(), *texts])
         data = data.with_origin(replace(source, detected=source.detected.setting(MISSING, " ".join(every))))
     return replace(data, columns=tuple(columns), remarks=(*data.remarks, remark))
-
-
-def _listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
 
 
 def _blanked(column: Column, rows: np.ndarray, replacement: str) -> Column:

@@ -1,6 +1,5 @@
 """Sorting the rows under a header, as they are read: data, comments, and the headings of further tables."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ from bothways.data.readers import limits
 from bothways.data.readers.table.cells import Cell, Row, is_blank, is_comment, looks_numeric
 from bothways.data.readers.table.header import Header
 from bothways.data.readers.table.headings import is_heading, is_units, titles_in
-from bothways.data.readers.table.names import bare_unit, unique
+from bothways.data.readers.table.names import bare_unit
 
 TABLE_COLUMN = "Table"
 """Names each row's table, in a file that has several one under another."""
@@ -77,11 +76,8 @@ class RowSorter:
             yield from map(self._placed, held[:first])
             for row in held[first:at]:
                 self._skip(row, "title")
-            heading, caption, held = (
-                held[at],
-                str(held[at - 1].cells[0]) if first < at else "",
-                held[at + 1 :],
-            )
+            heading, caption = held[at], str(held[at - 1].cells[0]) if first < at else ""
+            held = held[at + 1 :]
             units: list[str] = []
             while held and (held[0].cells in self.header.further or is_units(held[0], self.header.numeric)):
                 if is_units(held[0], self.header.numeric) and not units:
@@ -97,7 +93,7 @@ class RowSorter:
         if following is None or last is None or not is_heading(row, last):
             return False
         is_set_apart = self._last_gap > last.number or (index > 0 and self._is_caption(held[index - 1]))
-        return is_set_apart or len(set(row.cells) & set(self.header.cells) - {""}) > 0
+        return is_set_apart or bool(set(row.cells) & set(self.header.cells) - {""})
 
     def _is_caption(self, row: Row) -> bool:
         """A lone cell straight under the data, with a gap below it, is a sample without results."""
@@ -154,10 +150,10 @@ class RowSorter:
         ):
             return data
         captions = [self._tables[index][1] for index in used]
-        if not all(captions) or max(Counter(captions).values()) > 1:
+        if not all(captions) or len(set(captions)) < len(captions):
             captions = [f"Table {count}" for count in range(1, len(used) + 1)]
         name = unused_name(TABLE_COLUMN, data.names)
-        column = Column(name, np.full(len(data), np.nan), text=pl.Series(unique(captions)).gather(tables))
+        column = Column(name, np.full(len(data), np.nan), text=pl.Series(captions).gather(tables))
         remark = (
             f"There are {'two' if len(used) == 2 else len(used)} tables; "
             f"the second starts in row {starts[used[1]]}. "

@@ -14,11 +14,11 @@ from bothways.data.origin import Source
 from bothways.data.readers import limits
 from bothways.data.readers.options import DECIMAL, HEADER_ROW, MISSING, TRANSPOSE
 from bothways.data.readers.table import decimal_marks as marks
+from bothways.data.readers.table.annotations import with_dittos_filled
 from bothways.data.readers.table.cells import COMMENT_SIGNS, Row
 from bothways.data.readers.table.columns import ColumnBuilder
 from bothways.data.readers.table.date_formats import zone_in
 from bothways.data.readers.table.dates import with_dates
-from bothways.data.readers.table.ditto import with_dittos_filled
 from bothways.data.readers.table.footer import without_footer
 from bothways.data.readers.table.header import TOP_ROWS, Header, find_header
 from bothways.data.readers.table.missing import declared_in, with_codes_missing
@@ -216,14 +216,10 @@ class Table:
             or column.is_numeric
             or (origin in named and origins[place - 1 : place] != [origin])
         ]
-        extra = [
-            column for origin, column in kept if origin >= max(self.header.width, len(self._sorter.titles))
-        ]
-        remarks = (
-            [_overflow(data, extra[0])]
-            if extra and self.header.row and self._separator not in (None, "space")
-            else []
-        )
+        width = max(self.header.width, len(self._sorter.titles))
+        is_delimited = self.header.row and self._separator not in (None, "space")
+        extra = [column for origin, column in kept if origin >= width and is_delimited]
+        remarks = [_overflow(data, column) for column in extra[:1]]
         return replace(data, columns=tuple(column for _, column in kept), remarks=(*data.remarks, *remarks))
 
     def _row_numbers(self) -> Indices | range:
@@ -237,9 +233,7 @@ class Table:
 
 
 def _overflow(data: Dataset, extra: Column) -> str:
-    filled = ~np.isnan(extra.values)
-    if extra.text is not None:
-        filled |= extra.text.is_not_null().to_numpy()
+    filled = ~np.isnan(extra.values) if extra.text is None else extra.texts().is_not_null().to_numpy()
     line = data.row_numbers(np.flatnonzero(filled)[:1])[0]
     return (
         f"Line {line} has more cells than the header, and they begin “{extra.name}”. "

@@ -34,12 +34,14 @@ _FIT_LABEL = (
     r"|r[- ]?sq(?:uared?)?|correl(?:ation)?|pearson(?:'s)?|rmse?|steyx|bias|p[- ]value|lo[dq]|steigung|pente"
     r"|achsenabschnitt)(?: (?:r|coefficient|error|se))?(?: ?\(.*\))?\W*$"
 )
+_KEPT = "is labelled as a summary, but does not match the rows above and was kept."
 _MAX_SUBTOTALS = 5000
 _FEW = 100
 _CHANCE = 1e-4
 _FEWEST_FOR_UNLABELLED = 5
 
-_STATISTICS: tuple[Callable[[Floats], float | np.floating], ...] = (
+_Statistics = tuple[Callable[[Floats], float | np.floating], ...]
+_STATISTICS: _Statistics = (
     np.sum,
     np.mean,
     len,
@@ -146,15 +148,11 @@ def summaries_between(data: Dataset, end: int, progress: Progress) -> Iterator[t
         run = [row for _, row in group]
         plain = [row for row in run if _is_labelled(data, row, _PLAIN_LABEL)]
         # The sample just above may be called Max.
-        stops = {run[0], *plain[:1]}
-        spans: list[slice | Indices] = [slice(start, stop) for stop in stops]
-        spans.append(
-            slice(run[-1] + 1, end)
-            if run[0] == 0
-            else np.delete(np.arange(run[0]), dropped)
-            if len(rows) < _FEW
-            else slice(0)
-        )
+        spans: list[slice | Indices] = [slice(start, stop) for stop in {run[0], *plain[:1]}]
+        if run[0] == 0:
+            spans.append(slice(run[-1] + 1, end))
+        elif len(rows) < _FEW:
+            spans.append(np.delete(np.arange(run[0]), dropped))
         found: list[int] = []
         for row in run:
             is_total = _is_labelled(data, row, _TOTAL_LABEL)
@@ -163,20 +161,12 @@ def summaries_between(data: Dataset, end: int, progress: Progress) -> Iterator[t
                 _agreeing(data, span, row, (np.sum,) if is_total else _STATISTICS) >= needed for span in spans
             )
             # Mean and SD together are summaries even if a value was changed or left out afterwards.
-            is_paired = (
-                len(run) > 1
-                and row >= min(plain, default=end)
-                and 2 * len(rows) <= end
-                and is_summary(data, row)
-            )
-            if agrees or is_paired:
+            follows_plain = len(run) > 1 and row >= min(plain, default=end) and 2 * len(rows) <= end
+            if agrees or (follows_plain and is_summary(data, row)):
                 found.append(row)
                 yield row, Verdict("totals" if is_total else "summary")
             elif row in plain and (len(rows) == 1 or not is_total):
-                yield (
-                    row,
-                    Verdict("", "is labelled as a summary, but does not match the rows above and was kept."),
-                )
+                yield row, Verdict("", _KEPT)
         dropped += found
         start = run[-1] + 1 if found or plain else start
 
@@ -207,12 +197,7 @@ def _rows_labelled(data: Dataset, pattern: str, end: int) -> list[int]:
     )
 
 
-def _agreeing(
-    data: Dataset,
-    span: slice | Indices,
-    row: int,
-    statistics: tuple[Callable[[Floats], float | np.floating], ...],
-) -> int:
+def _agreeing(data: Dataset, span: slice | Indices, row: int, statistics: _Statistics) -> int:
     """How many numbers `row` has, if each is a statistic of its column to the digits shown; otherwise 0."""
     count = 0
     for column in data.columns:
@@ -224,9 +209,7 @@ def _agreeing(
         values = values[~blank] if blank.any() else values
         tolerance = _last_digit(shown) / 2 + 1e-9 * abs(shown)
         with np.errstate(all="ignore"):
-            if len(values) < 2 or not any(
-                abs(statistic(values) - shown) <= tolerance for statistic in statistics
-            ):
+            if len(values) < 2 or not any(abs(each(values) - shown) <= tolerance for each in statistics):
                 return 0
         count += bool(shown)
     return count

@@ -63,19 +63,12 @@ def _check_thousands(rows: Sequence[Row], width: int) -> None:
         return
     at = _joints(long[0].cells)[0]
     # A short row that could be joined too, or that starts as low as the long ones, only lacks its last value.
-    shortest = min(len(row.cells) for row in rows)
-    short = [row.cells for row in rows if reach(row.cells) == usual]
-    if (
-        usual < width
-        and all(len(row.cells) <= max(width, shortest) for row in long)
-        and all(
-            at in _joints(cells) or len(str(cells[at - 1])) <= min(len(str(long[0].cells[at - 1])), 2)
-            for cells in short
-            if at <= len(cells)
-        )
-    ):
-        return
-    raise _question(long[0], at)
+    lowest = min(len(str(long[0].cells[at - 1])), 2)
+    short = [row.cells for row in rows if reach(row.cells) == usual and at <= len(row.cells)]
+    lack_last = all(at in _joints(cells) or len(str(cells[at - 1])) <= lowest for cells in short)
+    most = max(width, min(len(row.cells) for row in rows))
+    if usual >= width or not lack_last or any(len(row.cells) > most for row in long):
+        raise _question(long[0], at)
 
 
 def _question(row: Row, at: int) -> AmbiguousFileError:
@@ -98,9 +91,7 @@ def _checked(rows: Iterable[Row], header: Header, width: int, decimals: bool) ->
             elif (last >= width or last not in header.numeric) and _is_data(row, header, last):
                 for at in _joints(row.cells):
                     raise _question(row, at)
-                if decimals and any(
-                    _DECIMAL.fullmatch(f"{left},{right}") for left, right in pairwise(row.cells)
-                ):
+                if decimals and any(_DECIMAL.fullmatch(f"{a},{b}") for a, b in pairwise(row.cells)):
                     raise _decimal_question(row, width)
         yield row
 
