@@ -173,3 +173,14 @@ def test_two_sigma_is_halved(heading):
 def test_three_sigma_is_not_taken_as_one():
     with pytest.raises(BothwaysError, match="3σ"):
         york("3σ")
+
+
+def test_months_with_short_years_are_dates_and_days_are_not(load):
+    data = load("month,day,y\nOct-23,Jan-30,1\nNov-23,Jan-31,2\nDec-23,Feb-01,4\n")
+    assert data.column("month").texts().to_list() == ["2023-10-01", "2023-11-01", "2023-12-01"]
+    assert not data.column("day").is_time
+
+
+def test_a_gap_between_spaces_is_remarked_on_unless_columns_line_up(load):
+    assert "Line 3 has fewer cells" in load("a b c\n1.5 2 3\n14 9\n2 5.25 7\n3 6 8\n").remarks[0]
+    assert not load("  a   b   c\n1.5   2   3\n     14   9\n  2   5   7\n  3   6   8\n").remarks

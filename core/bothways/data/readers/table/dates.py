@@ -75,7 +75,11 @@ def with_dates(
     found, remarks = list(columns), []
     questions: dict[int, AmbiguousFileError] = {}
     for index, column in enumerate(columns):
-        if holds_dates(column):
+        if _holds_months(column):
+            found[index] = as_times(
+                replace(column, text=column.texts().str.replace(r"^(\w{3}-\d)", "01-$1")), None
+            )
+        elif holds_dates(column):
             try:
                 found[index] = as_times(column, settings[DATE_ORDER], clocks=_clocks_after(columns, index))
             except AmbiguousFileError as question:
@@ -124,6 +128,14 @@ def as_times(column: Column, order: str | None, ask: bool = True, clocks: Column
         rest = column.texts().to_frame().select(pl.when(pl.Series(unread)).then(pl.first())).to_series()
         rest = rest + "" if rest.count() else None
     return replace(column, values=values, text=rest, is_time=True, zone=zone)
+
+
+def _holds_months(column: Column) -> bool:
+    """`Jan-24, Feb-24, Mar-24`, as spreadsheets show months. Days would seldom recur in three months."""
+    cells = set() if column.text is None else set(_sample(column.text))
+    if not all(re.fullmatch(r"[^\W\d]{3}-\d\d", cell) and spelling_of(f"01-{cell}") for cell in cells):
+        return False
+    return len({cell[:3] for cell in cells}) > 2 and len(cells) >= 3 * len({cell[4:] for cell in cells})
 
 
 def _from_digits(column: Column) -> Column:

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers.options import ENCODING, HEADER_ROW, SEPARATOR, THOUSANDS, TRANSPOSE
@@ -62,6 +63,12 @@ def read_delimited(text: Lines, name: str, settings: Settings, progress: Progres
             count = len(lines)
         line += count
     data = table.finish(name, settings.setting(SEPARATOR, separator).setting(ENCODING, text.encoding), report)
+    if short := sorted(splitter.short_lines - {number for number, _ in data.skipped} - {table.header.row}):
+        remark = (
+            f"Line {short[0]} has fewer cells than the others, and spaces cannot show which is missing. "
+            "Its last was taken to be: check that, or write NA in the gap."
+        )
+        data = replace(data, remarks=(*data.remarks, remark))
     return stated.applied_to(data, settings) if isinstance(stated, AmesHeader) else data
 
 

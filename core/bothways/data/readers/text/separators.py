@@ -86,6 +86,8 @@ class Splitter:
         counts = Counter(line.count(self._character) for line in sample)
         self._usual_count = max(counts, key=lambda count: counts[count], default=0)
         self._spaced = SpacedColumns(sample) if separator == "space" else None
+        self.short_lines: set[int] = set()
+        """Those of numbers, between spaces, whose missing cell has no known place."""
 
     def rows(self, lines: Sequence[str], first_line: int) -> Iterator[Row]:
         """Each row is numbered by the line on which it starts."""
@@ -95,6 +97,8 @@ class Splitter:
             cells: Sequence[str]
             if self._spaced:
                 cells = self._spaced.split(line)
+                if len(cells) < self._spaced.width and is_number(cells[-1]) and len(self.short_lines) < 1000:
+                    self.short_lines.add(first_line + index)
             elif '"' in line:
                 cells, used = self._split_quoted(lines, index)
             else:

@@ -29,8 +29,8 @@ class SpacedColumns:
             self._cell = _FLAGGED_WORD
         found = [[cell.span() for cell in self._cell.finditer(line)] for line in sample]
         counts = Counter(len(spans) for spans in found)
-        self._width = max(counts, key=lambda count: (counts[count], count), default=0)
-        columns = list(zip(*(spans for spans in found if len(spans) == self._width), strict=True))
+        self.width = max(counts, key=lambda count: (counts[count], count), default=0)
+        columns = list(zip(*(spans for spans in found if len(spans) == self.width), strict=True))
         edges = [(min(start for start, _ in spans), max(end for _, end in spans)) for spans in columns]
         gaps = [(left[1], right[0]) for left, right in pairwise(edges)]
         padded = any("  " in line for line in sample)
@@ -47,23 +47,21 @@ class SpacedColumns:
 
     def _split(self, line: str) -> list[str]:
         found = list(self._cell.finditer(line))
-        if len(found) == self._width:
+        if len(found) == self.width:
             return [_unquoted(cell[0]) for cell in found]
         # A header may be spaced unlike the rows, and wide numbers may crowd each other.
         words, phrases = WORD.findall(line), _PHRASE.findall(line)
         numbers = sum(map(is_number, words))
-        if len(words) == self._width and (not numbers or any(map(_joins_numbers, phrases))):
+        if len(words) == self.width and (not numbers or any(map(_joins_numbers, phrases))):
             return [_unquoted(word) for word in words]
-        if len(phrases) == self._width and not any(map(_joins_numbers, phrases)):
+        if len(phrases) == self.width and not any(map(_joins_numbers, phrases)):
             return phrases
-        if not self._borders or len(found) > self._width:
+        if not self._borders or len(found) > self.width:
             is_sentence = len(phrases) == 1 and '"' not in line and 2 * numbers < len(words)
             return (
-                phrases
-                if is_sentence and len(words) > self._width
-                else [_unquoted(cell[0]) for cell in found]
+                phrases if is_sentence and len(words) > self.width else [_unquoted(cell[0]) for cell in found]
             )
-        placed = [""] * self._width
+        placed = [""] * self.width
         for cell in found:
             # A long title starts in the first column, wherever its middle is.
             position = min(sum(cell.span()) / 2, cell.start() + 4)
