@@ -101,7 +101,11 @@ def _build_toolbar(
 
     def add(*keys: str) -> None:
         for key in keys:
-            bar.addSeparator() if key == GAP else bar.addAction(actions[key])
+            if key == GAP:
+                bar.addSeparator()
+            else:
+                bar.addAction(actions[key])
+                bar.widgetForAction(actions[key]).setAccessibleDescription(actions[key].whatsThis())
 
     def add_menu(text: str, help: str, icon: str, menu: QMenu) -> None:
         made = ToolButton(text, help, icon=icon)

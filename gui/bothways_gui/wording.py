@@ -1,5 +1,6 @@
 """The library's messages and the user's typing, each in the other's terms."""
 
+import math
 import re
 
 from PySide6.QtCore import QLocale
@@ -8,6 +9,7 @@ from bothways.data.dataset import Column
 from bothways.data.pairing.options import PAIRING_OPTIONS
 from bothways.data.readers import READING_OPTIONS
 from bothways.errors import BothwaysError
+from bothways.output.tables.table import brief_cell
 
 
 def decimal_mark() -> str:
@@ -15,11 +17,8 @@ def decimal_mark() -> str:
 
 
 def cell_text(column: Column, row: int, in_full: bool = False) -> str:
-    text, value = column.cell(row), column.values[row]
-    if value != value or column.is_time:
-        return text
-    long = len(text) > 14 and "." in text
-    return (f"{value:.10g}" if long and not in_full else text).replace(".", decimal_mark())
+    text = column.cell(row) if in_full else brief_cell(column, row)
+    return text if math.isnan(column.values[row]) or column.is_time else text.replace(".", decimal_mark())
 
 
 def plain_numbers(typed: str) -> str:

@@ -6,22 +6,29 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QPalette
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu, QToolBar
+from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QWidget
 
 from bothways.project.examples import example_titles
 from bothways_gui import theme
 from tests.window.test_finish import controls
 
 Role, Text = QAccessible.Role, QAccessible.Text
-NAMED = {Role.Button, Role.ButtonMenu, Role.CheckBox, Role.ComboBox, Role.EditableText, Role.Slider, Role.Tree}
+NAMED = {
+    Role.Button,
+    Role.ButtonMenu,
+    Role.CheckBox,
+    Role.ComboBox,
+    Role.EditableText,
+    Role.Slider,
+    Role.Tree,
+}
 
 
-def announced(part):
-    if not part.state().invisible:
-        yield part
-        if part.role() not in (Role.Table, Role.Tree, Role.ComboBox, Role.PageTabList):
-            for index in range(part.childCount()):
-                yield from announced(part.child(index))
+def announced(window):
+    """As plain values: PySide crashes if one of these interfaces outlives its widget."""
+    for widget in window.findChildren(QWidget):
+        if widget.isVisible() and (part := QAccessible.queryAccessibleInterface(widget)):
+            yield part.role(), part.text(Text.Name), part.text(Text.Description), type(widget)
 
 
 def press_tab(user):
@@ -36,12 +43,11 @@ def test_every_control_has_a_plain_name_and_is_reached_by_tab(user, title):
         for fold in user.workspace.settings.folds.values():
             fold.set_open(True)
         user.wait()
-    parts = list(announced(QAccessible.queryAccessibleInterface(user.window)))
-    assert len(parts) > 30
-    for part in parts:
-        name, description = part.text(Text.Name), part.text(Text.Description)
+    parts = list(announced(user.window))
+    assert len(parts) > 20
+    for role, name, description, kind in parts:
         assert not re.search(r"</?(qt|br|b|i)>|&\w+;", name + description), (name, description)
-        assert name or part.role() not in NAMED, part.object()
+        assert name or role not in NAMED, kind
     user.qtbot.waitUntil(user.window.isActiveWindow)
     reached = {press_tab(user) for _ in range(150)}
     # What the toolbar does is in the menus.
@@ -54,16 +60,22 @@ def test_tab_goes_down_the_settings(worked):
     worked.qtbot.waitUntil(worked.window.isActiveWindow)
     stops = [press_tab(worked) for _ in range(30)]
     places = [each.mapTo(worked.window, each.rect().center()).y() for each in stops]
-    first, last = (stops.index(each) for each in (worked.control("group"), worked.workspace.settings.dial.slider))
+    first, last = (
+        stops.index(each) for each in (worked.control("group"), worked.workspace.settings.dial.slider)
+    )
     assert places[first:last] == sorted(places[first:last]) and last - first > 8
 
 
 def test_a_section_says_whether_it_is_open(worked):
     fold = next(each for each in worked.workspace.settings.folds.values() if each.isVisible())
-    heard = QAccessible.queryAccessibleInterface(fold.heading)
-    assert heard.state().checkable and not heard.state().checked
+
+    def heard():
+        state = QAccessible.queryAccessibleInterface(fold.heading).state()
+        return bool(state.checkable), bool(state.checked)
+
+    assert heard() == (True, False)
     QTest.keyClick(fold.heading, Qt.Key.Key_Space)
-    assert heard.state().checked and fold.body.isVisible()
+    assert heard() == (True, True) and fold.body.isVisible()
 
 
 def test_the_data_are_sorted_from_a_menu(worked):

@@ -49,7 +49,7 @@ def test_an_age_s_settings_are_in_view(user):
 def test_groups_with_the_same_fault_share_a_note():
     x = list(range(1, 21)) * 3
     data = {"x": x, "y": [each**2 + each % 2 for each in x], "site": sorted("ABC" * 20)}
-    notes = bothways.fit(data, x="x", y="y", group="site", method="y-on-x").notes
+    notes = bothways.fit(data=data, x="x", y="y", group="site", method="y-on-x").notes
     assert [note.partition(":")[0] for note in notes if "curve" in note] == ["Groups A, B and C"]
 
 
@@ -63,7 +63,7 @@ def test_a_comparison_speaks_of_neither_mswd_nor_sma(user):
         tables = user.results.content.summary
         said = [user.notes, *(field.name for table in tables for field in table.fields)]
         said += user.results.content.figure.panels[0].equation
-        assert "Deming" in str(tables[-1].shown(9))
+        assert tables[-1].keys[0] == ("york" if logs else "deming")
         assert not [each for each in said if "MSWD" in each or "χ²" in each or "SMA" in each]
 
 

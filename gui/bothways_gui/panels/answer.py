@@ -90,6 +90,11 @@ class AnswerPanel(QWidget):
             shown = max(_how_many_fit(notes[:first], share * room), min(first, 1))
             rows = self._rows_that_fit(width, room - sum(notes[:shown]))
             shown = max(shown, _how_many_fit(notes, room - self._tables_height(width, rows)))
+        bars = Qt.ScrollBarPolicy
+        # A scroll bar that came by itself would narrow the notes, and so keep itself needed.
+        self._area.setVerticalScrollBarPolicy(
+            bars.ScrollBarAsNeeded if self.unfolded else bars.ScrollBarAlwaysOff
+        )
         for box, most in zip(self._boxes, rows, strict=True):
             box.setVisible(most > 0)
             box.show_rows(most)

@@ -30,7 +30,7 @@ from bothways.output.figures.figure import (
 from bothways_gui import theme
 from bothways_gui.plots.dots import symbol
 from bothways_gui.plots.text import draw_line, font_for, line_size
-from bothways_gui.widgets.basics import tip
+from bothways_gui.widgets.basics import described
 
 MAX_LINES = 4
 MARGIN, GAP, KEY, BAR = 10, 14, 30, 120
@@ -55,7 +55,7 @@ class Legend(QWidget):
             low, high = map(time_text if scale.time else numbers.rounded, (scale.low, scale.high))
             steps = " in geometric steps" if scale.log else ""
             self.entries.append((scale, f"{scale.label} from {low} to {high}{steps}"))
-        self.setToolTip(tip("\n".join(maths.as_plain(text) for _, text in self.entries[:60])))
+        described(self, "Legend", "\n".join(maths.as_plain(text) for _, text in self.entries[:60]))
         self._lay_out()
         self.update()
 

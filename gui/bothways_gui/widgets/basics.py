@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterator
+from functools import cmp_to_key
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -19,7 +20,6 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSlider,
-    QSplitter,
     QStyle,
     QStyleOptionComboBox,
     QStyleOptionToolButton,
@@ -216,20 +216,21 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-def tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
-    """The controls in view that take the focus, in the order of their layouts."""
-    if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from tab_stops(item.widget() or item.layout())
-    elif part is None or not part.isVisible():
+def tab_stops(widget: QWidget) -> Iterator[QWidget]:
+    """The controls in view that take the focus, in reading order within each container."""
+
+    def order(a: QWidget, b: QWidget) -> int:
+        side_by_side = a.y() < b.geometry().bottom() and b.y() < a.geometry().bottom()
+        return a.x() - b.x() if side_by_side else a.y() - b.y()
+
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield widget
         return
-    elif part.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        yield part
-    elif isinstance(part, QSplitter):
-        for index in range(part.count()):
-            yield from tab_stops(part.widget(index))
-    else:
-        yield from tab_stops(part.widget() if isinstance(part, QScrollArea) else part.layout())
+    children = (each for each in widget.children() if isinstance(each, QWidget))
+    for child in sorted(
+        (each for each in children if each.isVisible() and not each.isWindow()), key=cmp_to_key(order)
+    ):
+        yield from tab_stops(child)
 
 
 class _Heading(ToolButton):

@@ -6,7 +6,16 @@ from typing import Any
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPushButton, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QToolTip,
+    QWidget,
+)
 
 from bothways.data.dataset import number_text
 from bothways.errors import BothwaysError
@@ -153,7 +162,11 @@ class Typed(Control):
         self.field.left.connect(self._drop_if_refused)
         if option.choices:
             ready_made = self.field.addAction(theme.icon("add"), QLineEdit.ActionPosition.TrailingPosition)
-            ready_made.setToolTip("Add a ready-made one.")
+            ready_made.setShortcut("Alt+Down")
+            ready_made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            ready_made.setToolTip("Add a ready-made one. (Alt+Down)")
+            for inner in self.field.findChildren(QToolButton):
+                inner.setAccessibleName("Add a ready-made one")
             self.menu = QMenu(self.field)
             for value, text in option.choices.items():
                 self.menu.addAction(text, partial(self._add, value))

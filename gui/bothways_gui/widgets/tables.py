@@ -17,7 +17,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QFont, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
 from bothways.arrays import Indices
 from bothways.output.numbers import MISSING
@@ -51,6 +51,8 @@ class Grid(QTableView):
         super().__init__(wordWrap=False)
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
+        for corner in self.findChildren(QAbstractButton):
+            corner.setAccessibleName("Select all")
         self.setModel(model)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -92,7 +94,7 @@ class _Model(QAbstractTableModel):
         if not same_shape:
             self.beginResetModel()
         self.table = table
-        self.headings = [self._indent(index) + field.name for index, field in enumerate(table.fields)]
+        self.headings = [self.indent(index) + field.name for index, field in enumerate(table.fields)]
         if not same_shape:
             self.endResetModel()
 
@@ -107,7 +109,7 @@ class _Model(QAbstractTableModel):
         outcome = field.outcomes[index.row()] if field.outcomes else None
         if role == Role.DisplayRole:
             sign = f"{outcome.value} " if outcome else ""
-            return self._indent(index.column()) + sign + field.shown(index.row())
+            return self.indent(index.column()) + sign + field.shown(index.row())
         if role == Role.AccessibleTextRole:
             return field.shown(index.row())
         if role == Role.ForegroundRole and outcome and not theme.has_high_contrast():
@@ -122,7 +124,7 @@ class _Model(QAbstractTableModel):
             return theme.pen_icon(self.table.pens[index.row()])
         return tip(field.shown(index.row())) if role == Role.ToolTipRole and not field.numeric else None
 
-    def _indent(self, position: int) -> str:
+    def indent(self, position: int) -> str:
         """Words keep their distance from the numbers before them."""
         fields = self.table.fields
         return "   " if position and fields[position - 1].numeric and not fields[position].numeric else ""
@@ -299,7 +301,9 @@ class TableBox(QWidget):
                 least.append(whole[-1])
             else:
                 word = max((word for text in texts for word in text.split()), key=len, default="")
-                least.append(min(width, max(self._width_of(f"   {word}"), letters(self, 14)) + key))
+                least.append(
+                    min(width, max(self._width_of(model.indent(index) + word), letters(self, 10)) + key)
+                )
         return whole, least
 
     def _fit_rows(self) -> None:

@@ -17,6 +17,7 @@ from bothways.inference.derived import DECAY_CONSTANT, DERIVED, lacks_decay_cons
 from bothways.inference.diagnostics import FEWEST
 from bothways.inference.fit import Fit
 from bothways.inference.intervals import INTERVAL
+from bothways.inference.isochron import ISOCHRON
 from bothways.methods import registry
 from bothways.points.observations import Observations
 from bothways.points.points import Known
@@ -100,10 +101,10 @@ def _about_the_choice(observations: Observations, fits: list[Fit]) -> Iterator[N
         elif "default" in observations.settings[registry.METHOD]:
             absent = listed([method.name for method in registry.USUAL if method.standardised is not None])
             yield Note(f"{absent} are left out: {units}. The geometric mean is their form for any units.")
-    if DECAY_CONSTANT in observations.settings and not observations.settings[DERIVED]:
+    if DECAY_CONSTANT in observations.settings and observations.settings[ISOCHRON]:
+        yield Note("An isochron uses its system's own decay constant, and not the one given.")
+    elif DECAY_CONSTANT in observations.settings and not observations.settings[DERIVED]:
         yield Note("The decay constant is not used yet.", Action("Add the age", {DERIVED.key: ("age",)}))
-    if is_weighted(observations.settings) and not any(fit.inputs_used.weights for fit in fits):
-        yield Note("None of these lines uses the weights.", add_method(registry.Y_ON_X, fits))
     if fits and Known.BOTH in observations.points.known and not any(fit.definition.needs for fit in fits):
         yield Note(
             "None of these lines uses the errors that you declared.",
@@ -115,6 +116,9 @@ def line_notes(fits: list[Fit]) -> Iterator[Note]:
     """Lines that have the same thing to say, say it once."""
     if any(lacks_decay_constant(fit.problem.settings) for fit in fits):
         yield Note("For the age, give the decay constant λ. The age comes in its unit of time.", warning=True)
+    weighted = any(is_weighted(fit.problem.settings) for fit in fits)
+    if weighted and not any(fit.inputs_used.weights for fit in fits):
+        yield Note("None of these lines uses the weights.", add_method(registry.Y_ON_X, fits))
     said: dict[tuple[str, bool], tuple[list[Fit], Action | None]] = {}
     one_of_each = list({fit.method: fit for fit in fits}.values())
     for fit in fits:
@@ -190,15 +194,13 @@ def _about_goodness_of_fit(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
     found = fit.goodness_of_fit
     if found is None:
         return
-    # Without each one's own figure, any number of groups or runs share one note.
-    mswd = f"MSWD {found.mswd:.3g}, " if fit.group is None and not fit.varied else ""
     if found.relative:
         yield Note("The weights are taken as relative, so the scatter about the line gives the errors' size.")
     elif found.p_value < 0.05:
-        widened = "The standard errors were multiplied by √MSWD, which does not correct the slope. "
+        widened = "The standard errors were widened to match, which does not correct the slope. "
         can_model = not registry.FOR_REAL_SCATTER.obstacle(fit.points.known, fit.points.through_origin)
         yield Note(
-            f"The points scatter more than their errors explain ({mswd}p < 0.05). "
+            f"The points scatter more than their errors explain (p < 0.05). "
             f"{widened if found.scaled else ''}"
             "If the scatter is real, the intrinsic-scatter line allows for it.",
             add_method(registry.FOR_REAL_SCATTER if can_model else registry.Y_ON_X, fits),
@@ -206,7 +208,7 @@ def _about_goodness_of_fit(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
         )
     elif found.p_value > 0.995 and found.mswd < 0.5 and not found.scaled:
         yield Note(
-            f"The points scatter far less than their errors allow ({mswd}p < 0.005). If the errors are "
+            f"The points scatter far less than their errors allow (p < 0.005). If the errors are "
             "overstated, or are 2σ, the intervals are too wide.",
             Action("Scale the errors to the scatter", {SCALE_ERRORS.key: "always"}),
         )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -117,8 +118,15 @@ def coded(name: str, codes: Indices, texts: Sequence[str]) -> Field:
     )
 
 
+def brief_cell(column: Column, row: int) -> str:
+    """A computed number's last digits are noise to the eye."""
+    text, value = column.cell(row), column.values[row]
+    is_long = len(text) > 14 and "." in text and value == value and not column.is_time
+    return f"{value:.10g}" if is_long else text
+
+
 def cells(column: Column, rows: Indices | None = None) -> Field:
-    """A column of a data set, exactly as it is."""
+    """A column of a data set, exported exactly as it is."""
     if rows is not None:
         text = None if column.text is None else column.text.gather(rows)
         column = replace(column, values=column.values[rows], text=text)
@@ -126,7 +134,7 @@ def cells(column: Column, rows: Indices | None = None) -> Field:
     def exported() -> list[Column]:
         return [replace(column, text=column.texts()) if column.is_time else column]
 
-    return Field(column.title, len(column.values), column.cell, exported, column.is_numeric)
+    return Field(column.title, len(column.values), partial(brief_cell, column), exported, column.is_numeric)
 
 
 def formatted(name: str, values: Any, show: Callable[[float], str]) -> Field:

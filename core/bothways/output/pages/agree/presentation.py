@@ -28,7 +28,7 @@ from bothways.output.pages.agree.samples import (
 from bothways.output.pages.agree.verdicts import checks_table, level_verdict, levels_table
 from bothways.output.pages.fit.figures import FitFigures
 from bothways.output.pages.fit.presentation import FitPresentation
-from bothways.output.pages.fit.tables import naming
+from bothways.output.pages.fit.tables import coefficients, naming
 from bothways.output.pages.page import Page
 from bothways.output.tables.table import Table, estimates, figures, words
 from bothways.points.declared_errors import X
@@ -83,8 +83,11 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 "Constant bias", [fit.intercept for fit in fits], [fit.intercept_ci for fit in fits], ci_level
             ),
         ]
-        # On log axes the slope is an exponent, and neither coefficient is a bias.
-        first = lines if self.result.settings[X.log] else replace(lines, title="Bias", fields=fields)
+        first = replace(lines, title="Bias", fields=fields)
+        if self.result.settings[X.log]:
+            # The slope is then an exponent, and neither coefficient is a bias.
+            equations = [each for each in lines.fields if each.name == "Equation"]
+            first = replace(lines, fields=[*naming(fits), *coefficients(fits), *equations])
         return [*self._verdict_tables(), first, *derived]
 
     def results(self) -> Table:
