@@ -84,7 +84,7 @@ class Session(QObject):
         self.runner.cancel("edit")
         self._edits.clear()
         self.store, self.path, self._selected_in = store, path, (None, None)
-        self.current, page = store.project.left_at or (None, "")
+        self.current, page = store.project.left_at or (next(iter(store.project.analyses), None), "plot")
         left_in = self.analysis
         self._settle()
         if left_in is not None:

@@ -137,7 +137,7 @@ class MainWindow(QMainWindow):
 
     def focusNextPrevChild(self, next: bool) -> bool:
         """Tab follows the layout. Qt's own order is that in which the controls happened to be made."""
-        for first, second in pairwise(tab_stops(self._centre.currentWidget())):
+        for first, second in pairwise(tab_stops(self._centre)):
             self.setTabOrder(first, second)
         return super().focusNextPrevChild(next)
 

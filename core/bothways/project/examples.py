@@ -24,6 +24,13 @@ def example_titles() -> list[str]:
     return list(_catalogue())
 
 
+def examples_by_topic() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for title, entry in _catalogue().items():
+        found.setdefault(entry["topic"], []).append(title)
+    return found
+
+
 def example(title: str) -> Project:
     entry = _catalogue()[title]
     if "pairings" in entry:

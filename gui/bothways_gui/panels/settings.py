@@ -95,6 +95,7 @@ class SettingsPanel(QWidget):
         self._sections: list[Section] = []
         self._fallbacks = Settings()
         self._shown_for: object = None
+        self._opened_for_page: Section | None = None
         self._set_in: dict[Section, int] = {}
         """How many of each section's options are set."""
         body = column(
@@ -119,13 +120,20 @@ class SettingsPanel(QWidget):
         self._refresh()
 
     def reveal(self, key: str) -> None:
-        """Bring forward the controls that go with a page, or with a note's action."""
+        """Bring forward the controls that go with a page, or with a note's action.
+
+        A section that opened for the last page closes again, unless it was used.
+        """
+        opened_for_page, self._opened_for_page = self._opened_for_page, None
         if key == "errors":
             self._scroll.ensureWidgetVisible(self.errors)
             self.errors.way.setFocus()
             self.errors.way.showPopup()
         for section, fold in self.folds.items():
+            if section == opened_for_page and not self._set_in.get(section):
+                fold.set_open(False)
             if key in section.title.lower().split() and not fold.isHidden():
+                self._opened_for_page = section if fold.body.isHidden() else None
                 fold.set_open(True)
                 self._scroll.widget().adjustSize()  # type: ignore[union-attr]
                 self._scroll.ensureWidgetVisible(fold)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPalette
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
 
-from bothways.project.examples import example_titles
+from bothways.project.examples import examples_by_topic
 from bothways_gui import theme
 from bothways_gui.widgets.basics import ToolButton, clear, column, holding, label, row
 
@@ -52,13 +52,11 @@ class Welcome(QWidget):
         start.setAutoFillBackground(True)
         start.setBackgroundRole(QPalette.ColorRole.Base)
         start.setLayout(column(invitation, formats, row(None, *starts, None, margin=12), margin=28))
-        examples = QGridLayout()
-        examples.setVerticalSpacing(2)
-        for index, title in enumerate(example_titles()):
-            example = ToolButton(
-                title, "Open this example. Its data are generated.", partial(open_example, title), "fit"
-            )
-            examples.addWidget(example, *divmod(index, 2), Qt.AlignmentFlag.AlignLeft)
+        examples = row(spacing=20)
+        for topic, titles in examples_by_topic().items():
+            about = "Open this example. Its data are generated."
+            buttons = (ToolButton(title, about, partial(open_example, title), "fit") for title in titles)
+            examples.addLayout(column(label(topic, faint=True, wrap=False), *buttons, None, spacing=2))
         self._recent = QVBoxLayout()
         self._recent.setSpacing(2)
         tour = column(label("Or open an example", bold=True), examples, spacing=4)

@@ -208,7 +208,7 @@ def _about_goodness_of_fit(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
         )
     elif found.p_value > 0.995 and found.mswd < 0.5 and not found.scaled:
         yield Note(
-            f"The points scatter far less than their errors allow (p < 0.005). If the errors are "
+            "The points scatter far less than their errors allow (p < 0.005). If the errors are "
             "overstated, or are 2σ, the intervals are too wide.",
             Action("Scale the errors to the scatter", {SCALE_ERRORS.key: "always"}),
         )
