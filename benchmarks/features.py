@@ -3,10 +3,12 @@
     python benchmarks/features.py [WORD]
 
 Each case runs once, at a usual size and at ten times that. "Python" is the call, and "command" the same work
-by `bothways`, from start to exit. WORD picks the cases whose names hold it.
+by `bothways`, from start to exit. "Window" is from opening the file, or its project, to the result on screen,
+and needs a display. WORD picks the cases whose names hold it.
 """
 
 import contextlib
+import re
 import subprocess
 import sys
 import tempfile
@@ -17,7 +19,8 @@ from pathlib import Path
 
 import numpy as np
 
-MAIN = Path(__file__).resolve().parents[1] / "main.py"
+HERE = Path(__file__).resolve().parent
+MAIN = HERE.parent / "main.py"
 
 
 def noisy(rows: int, seed: int = 7) -> dict[str, np.ndarray]:
@@ -67,6 +70,40 @@ def long_sheet(rows: int) -> str:
     return write_workbook([noisy(rows)])
 
 
+def dated(rows: int) -> str:
+    minutes = np.datetime64("2024-01-01T00:00") + np.arange(rows)
+    return write_csv({"Time": [f"{each:%d/%m/%Y %H:%M}" for each in minutes.tolist()]} | noisy(rows))
+
+
+def with_limits(rows: int) -> str:
+    x, y = noisy(rows).values()
+    return write_csv({"a": x, "b": ["<14" if value < 14 else str(value) for value in y]})
+
+
+def analytes(count: int) -> str:
+    names = [f"Analyte {row // 60}" for row in range(60 * count)]
+    rows = "".join(f"{name},15; 30,15,25\n" for name in dict.fromkeys(names))
+    Path("criteria.csv").write_text(f"Analyte,levels,allowable_percent,total_error_percent\n{rows}")
+    return write_csv({"Analyte": names} | noisy(len(names)))
+
+
+def standards(unknowns: int) -> str:
+    rng, amounts = np.random.default_rng(7), np.repeat([1.0, 2, 5, 10, 20, 50], 3)
+    readings = rng.normal(1, 0.02, len(amounts) + unknowns) * np.append(amounts, rng.uniform(1, 50, unknowns))
+    return write_csv({"Amount": [*amounts.tolist(), *[None] * unknowns], "Signal": readings.round(3)})
+
+
+def long_table(samples: int) -> str:
+    order = np.random.default_rng(7).permutation(2 * samples)
+    return write_csv(
+        {
+            "Sample": [f"P{row % samples}" for row in order],
+            "Instrument": ["Current" if row < samples else "New" for row in order],
+            "Result": np.concatenate(list(noisy(samples).values()))[order],
+        }
+    )
+
+
 @dataclass
 class Case:
     name: str
@@ -80,6 +117,10 @@ class Case:
 
 def by_site(size: int) -> dict:
     return {"group": "site", "method": "geometric-mean"}
+
+
+def by_criteria(size: int) -> dict:
+    return {"group": "Analyte", "criteria": "criteria.csv"}
 
 
 def every_sheet(size: int) -> dict:
@@ -105,6 +146,14 @@ CASES = [
     Case("points, method comparison report", 100, points, output={"report": "out.pdf"}, kind="agree"),
     Case("points, report", 100_000, points, output={"report": "out.pdf"}),
     Case("points, TIFF at 600 dpi", 100_000, points, output={"plot": "out.tiff"}),
+    Case("rows with dates", 100_000, dated),
+    Case("samples of a long table, paired", 10_000, long_table, kind="pair"),
+    Case("points with limits", 1000, with_limits),
+    Case("points, robust", 1000, points, lambda size: {"robust": True}),
+    Case("analytes with criteria", 200, analytes, by_criteria, kind="agree"),
+    Case("analytes with criteria, report", 20, analytes, by_criteria, {"report": "out.pdf"}, "agree"),
+    Case("unknowns, calibration report", 100, standards, output={"report": "out.pdf"}, kind="calibrate"),
+    Case("points, coloured by a column", 10_000, points, output={"plot": "out.pdf", "color_column": "b"}),
     Case("points, each as CSV", 1_000_000, points, output={"table": "out.csv", "page": "points"}),
     Case("points, each as xlsx", 10_000, points, output={"table": "out.xlsx", "page": "points"}),
 ]
@@ -142,18 +191,26 @@ def command_seconds(case: Case, size: int, file: str) -> float:
     return time.perf_counter() - start
 
 
+def window_seconds(case: Case, size: int, file: str) -> str:
+    import bothways
+
+    if case.kind == "pair" or case.output:
+        return "–"
+    if case.kind != "fit" or case.options(size):
+        getattr(bothways, case.kind)(file, **case.options(size)).save(file := "data.bothways")
+    words = [sys.executable, str(HERE / "window.py"), "--open", file]
+    return subprocess.check_output(words, text=True).split("|")[2].strip()
+
+
 def main(word: str = "") -> None:
-    print("| case | size | Python, s | command, s | both, ten times the size |")
-    print("| --- | ---: | ---: | ---: | ---: |")
-    for case in (case for case in CASES if word in case.name):
-        times = []
+    print("| case | size | Python, s | command, s | window |\n| --- | ---: | ---: | ---: | --- |")
+    for case in (case for case in CASES if re.search(word, case.name)):
         for size in (case.size, 10 * case.size):
             with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
                 file = case.make(size)
-                times += [f"{way(case, size, file):.2f}" for way in (python_seconds, command_seconds)]
-        print(
-            f"| {case.name} | {case.size:,} | {times[0]} | {times[1]} | {times[2]}; {times[3]} |", flush=True
-        )
+                times = [f"{way(case, size, file):.2f}" for way in (python_seconds, command_seconds)]
+                times.append(window_seconds(case, size, file))
+            print(f"| {case.name} | {size:,} | {' | '.join(times)} |", flush=True)
 
 
 if __name__ == "__main__":

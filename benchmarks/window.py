@@ -172,6 +172,12 @@ def measure_many(folder):
     window.runner.close()
 
 
+def measure_opening(path):
+    bench = Bench(path.parent)
+    bench.job("open", lambda: bench.window.importing.open_all([path]))
+    bench.window.runner.close()
+
+
 def main(sizes):
     print("| job | time |\n| --- | --- |")
     report("start to first painted window", time_command([sys.executable, "-c", FIRST_PAINT]))
@@ -199,5 +205,7 @@ if __name__ == "__main__":
             measure_many(Path(folder))
         case ["--measure", folder, rows]:
             measure(Path(folder), int(rows))
+        case ["--open", path]:
+            measure_opening(Path(path))
         case sizes:
             main([int(float(size)) for size in sizes] or [1_000_000, 10_000_000])
