@@ -18,6 +18,11 @@ def dot(a: Floats, b: Floats) -> Value:
     return a @ b if a.ndim == 1 else np.einsum("ij,ij->j", a, b)
 
 
+def products(a: Floats, b: Floats) -> Floats:
+    """`dot` of each array in a with each in b."""
+    return np.asarray(a @ b.T if a.ndim == 2 else np.einsum("ins,jns->ijs", a, b))
+
+
 def plain(value: Value) -> Value:
     """A Python number for one sample. An array for many stays as it is."""
     return value if value.ndim else value.item()

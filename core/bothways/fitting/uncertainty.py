@@ -183,10 +183,10 @@ class Skewed(Normal):
 
 def critical_values(level: float, df: Value) -> Value:
     """`critical_value` for one number of degrees of freedom, or for each of many."""
+    if not getattr(df, "ndim", 0):
+        return critical_value(level, float(df))
     from scipy.special import stdtrit
 
-    if np.ndim(df) == 0:
-        return critical_value(level, float(df))
     distinct, places = np.unique(df, return_inverse=True)
     return -stdtrit(distinct, (1 - level) / 2)[places]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bothways.arrays import Floats, Value
+from bothways.arrays import Floats, Value, dot, products
 from bothways.fitting.line import Line
 from bothways.points.points import Points
 
@@ -58,7 +58,7 @@ def _evidence_needed(raised: Value, n: int) -> Value:
     The more an even scatter would mislead, the less is asked; but more among few points, where allowing for
     it costs most. The figures were set by simulation, for 92% coverage from n = 20.
     """
-    return np.clip(600 / n, 8, 16) / np.maximum(raised / 1.2, 1) ** 4 - min(n / 5 - 2.2, 2)
+    return min(max(600 / n, 8), 16) / np.maximum(raised / 1.2, 1) ** 4 - min(n / 5 - 2.2, 2)
 
 
 def along_and_across(points: Points, line: Line, rows: slice = slice(None)) -> tuple[Floats, Floats]:
@@ -69,7 +69,8 @@ def along_and_across(points: Points, line: Line, rows: slice = slice(None)) -> t
     m, (ux, uy) = points.moments, points.units
     residuals = line.residuals(points.x[rows], points.y[rows]) / uy
     spread = m.residual_root(line.slope)
-    share = np.nan_to_num((m.r * m.sy - line.slope * m.sx) / spread * (m.sx / ux) / (spread / uy))
+    share = (m.r * m.sy - line.slope * m.sx) / spread * (m.sx / ux) / (spread / uy)
+    share = np.where(np.isfinite(share), share, 0.0)
     return (points.x[rows] - m.x) / ux - share * residuals, residuals
 
 
@@ -87,7 +88,7 @@ def may_be_uneven(points: Points, line: Line) -> Value:
     n, uu, ee = len(u), u * u, e * e
 
     def mean(a: Floats, b: Floats) -> Value:
-        return np.einsum("n...,n...", a, b) / n
+        return dot(a, b) / n
 
     m2, m3, m4, variance = mean(u, u), mean(uu, u), mean(uu, uu), mean(e, e)
     trend = mean(ee, u) / variance * np.sqrt(n / (2 * m2))
@@ -101,24 +102,27 @@ def may_be_uneven(points: Points, line: Line) -> Value:
 @np.errstate(all="ignore")
 def scatter_pattern(points: Points, line: Line) -> ScatterPattern:
     u, e = along_and_across(points, line, _spaced(points))
-    n, start, length = len(u), u.min(axis=0), np.ptp(u, axis=0)
+    n, start = len(u), u.min(axis=0)
+    length = u.max(axis=0) - start
     df = n - (len(points) - points.df)
     by_pattern = (slice(None), *(None,) * u.ndim)
     variances = np.square(_FLOORS[by_pattern] + np.abs((u - start) / length - _NARROWEST[by_pattern]))
     terms = np.array([np.ones_like(u), u, e, u * u, u * e, e * e])
-    one, su, se, uu, ue, ee = np.einsum("kn...,jn...->jk...", 1 / variances, terms)
-    determinant, plain_uu = uu, terms[3].sum(axis=0)
+    one, su, se, uu, ue, ee = products(terms, 1 / variances)
+    determinant = uu
     if not points.through_origin:
         uu, ue, ee = uu - su * su / one, ue - su * se / one, ee - se * se / one
         determinant = one * uu
     squares = ee - ue * ue / uu
     deviances = df * np.log(squares) + np.log(variances).sum(axis=1) + np.log(determinant)
-    raised = np.einsum("kn...,n...->k...", variances, terms[3]) / (plain_uu * variances.mean(axis=1))
-    gains = np.nan_to_num(deviances[0] - deviances, posinf=0.0)
+    total, by_uu = products(terms[:4:3], variances)
+    raised = n * by_uu / (dot(u, u) * total)
+    gains = deviances[0] - deviances
+    gains[~np.isfinite(gains)] = 0.0
     needed = _evidence_needed(raised, n) + _HANDICAPS[by_pattern[:-1]]
     testable = (n >= MIN_POINTS) & (points.moments.unexplained > 1e-20)
     index = gains.argmax(axis=0)
-    scale = np.sqrt(np.take_along_axis(squares, index[None], 0)[0] / terms[5].sum(axis=0))
+    scale = np.sqrt(index.choose(squares) / dot(e, e))
     ux = points.units[0]
     is_uneven = testable & (gains > needed).any(axis=0)
     return ScatterPattern(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bothways.arrays import Floats
+from bothways.arrays import Floats, dot
 from bothways.fitting.line import Line
 from bothways.fitting.method import Method
 from bothways.fitting.problem import Problem
@@ -18,11 +18,7 @@ def jackknife(method: Method, problem: Problem, line: Line, level: float) -> Nor
     for without in method.estimator.leave_one_out(problem, line):
         b = (without.slope - line.slope) * (ux / uy)
         h = without.residuals(centre.x, centre.y) / -uy
-        sums += [
-            b.sum(axis=0),
-            h.sum(axis=0),
-            *(np.einsum("i...,i...", *pair) for pair in ((b, b), (h, h), (b, h))),
-        ]
+        sums += b.sum(axis=0), h.sum(axis=0), dot(b, b), dot(h, h), dot(b, h)
     b, h, bb, hh, bh = sums
     sb, sh = np.sqrt(np.maximum(bb - b * b / n, 0)), np.sqrt(np.maximum(hh - h * h / n, 0))
     correlation = np.where(sb * sh > 0, (bh - b * h / n) / (sb * sh), 0.0)[()]

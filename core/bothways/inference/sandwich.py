@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bothways.arrays import Floats, Value
+from bothways.arrays import Floats, Value, dot, products
 from bothways.fitting.estimators import FromMoments
 from bothways.fitting.line import Line
 from bothways.fitting.method import Method
@@ -121,13 +121,14 @@ def _spread_of_variance(constant: Value, along: Floats) -> Floats:
     c is constant and u the place along the line, each of unit length, so the leverage is h = c² + u².
     With dᵢ = (αcᵢ + βuᵢ)²/(1 − hᵢ), 1/df = Σd²(1 − 2h) + (Σdc²)² + 2(Σdcu)² + (Σdu²)².
     """
-    length = np.sqrt(np.einsum("n...,n...", along, along))
+    length = np.sqrt(dot(along, along))
     own, mixed = np.zeros((2, 3, 3, *np.shape(length)))
     for rows in blocks(len(along)):
         c, u = of_rows(constant, rows), along[rows] / length
-        products = np.array(np.broadcast_arrays(c * c, c * u, u * u))
-        slack = np.maximum(1 - c * c - products[2], 1e-6)
-        d = products / slack
-        own += np.einsum("in...,jn...->ij...", d * (2 * slack - 1), d)
-        mixed += np.einsum("in...,jn...->ij...", d, products)
+        terms = np.empty((3, *u.shape))
+        terms[0], terms[1], terms[2] = c * c, c * u, u * u
+        slack = np.maximum(1 - c * c - terms[2], 1e-6)
+        d = terms / slack
+        own += products(d * (2 * slack - 1), d)
+        mixed += products(d, terms)
     return np.asarray(own + np.einsum("ik...,k,jk...->ij...", mixed, [1.0, 2.0, 1.0], mixed))
