@@ -59,7 +59,7 @@ def test_each_sample_gets_the_line_and_limits_that_it_would_alone(design, n, int
 
 
 @pytest.mark.parametrize("design", ["cvs", "correlated", "weak"])
-@pytest.mark.parametrize("name", ["york", "weighted-y-on-x"])
+@pytest.mark.parametrize("name", ["york", "weighted-y-on-x", "intrinsic-scatter"])
 def test_resamples_get_the_lines_that_they_would_alone(name, design):
     rng = np.random.default_rng(2)
     problem = Problem(populations(6)[design].draw(rng, 1).sample(0), Settings())

@@ -92,31 +92,37 @@ class SmallSample(Skewed):
         ]
 
 
+def linearised(problem: Problem, line: EstimatedLine) -> tuple[Value, Value, Value, Floats]:
+    """The standard errors of the slope and the height, their correlation, and θ's move for one of the first."""
+    theta, covariance, (ux, uy) = line.estimate.theta, line.estimate.covariance, problem.points.units
+    sds = np.sqrt(np.einsum("ii...->i...", covariance))
+    if theta.ndim == 1 and not np.isfinite(sds).all():
+        raise NoAnswerError("These points are too few or too alike for this kind of interval.")
+    steps = np.maximum(1e-3 * sds, 1e-9)
+    moves = np.einsum("ij,j...->ij...", np.eye(len(theta)), steps)
+    up, down = (line.at(theta[:, None] + side * moves, problem) for side in (1, -1))
+    gradients = np.array([(up.slope - down.slope) * (ux / uy), (up.y_at(line.x) - down.y_at(line.x)) / uy])
+    gradients /= 2 * steps
+    leans = np.einsum("ij...,kj...->ki...", covariance, gradients)
+    found = np.einsum("ki...,li...->kl...", gradients, leans)
+    slope_se, height_se = np.sqrt(np.maximum([found[0, 0], found[1, 1]], 0))
+    correlation = np.nan_to_num(found[0, 1] / (slope_se * height_se))
+    height_se = height_se * uy * (not problem.points.through_origin)
+    return slope_se * (uy / ux), height_se, correlation, np.nan_to_num(leans[0] / slope_se)
+
+
 def delta_method(problem: Problem, line: Line, level: float) -> SmallSample:
     """The slope's limits are those of the parameters that move it most, so they are skewed where it is."""
     assert isinstance(line, EstimatedLine)
     estimate, points = line.estimate, problem.points
-    theta, covariance, (ux, uy) = estimate.theta[:, None], estimate.covariance, points.units
-    sds = np.sqrt(np.diag(covariance))
-    if not np.isfinite(sds).all():
-        raise NoAnswerError("These points are too few or too alike for this kind of interval.")
-    steps = np.maximum(1e-3 * sds, 1e-9)
-    up, down = (line.at(theta + side * np.diag(steps), problem) for side in (1, -1))
-    gradients = np.array([(up.slope - down.slope) * (ux / uy), (up.y_at(line.x) - down.y_at(line.x)) / uy])
-    gradients /= 2 * steps
-    found = gradients @ covariance @ gradients.T
-    slope_se, height_se = np.sqrt(np.maximum(np.diag(found), 0))
+    slope_se, height_se, correlation, move = linearised(problem, line)
     counted = int(np.count_nonzero(points.measured & ~estimate.outliers))
     df = max(counted - len(points) + points.df, 1)
     factor = 1.0 if estimate.is_corrected else math.sqrt(max(counted / df, 1))
-    reach = np.nan_to_num(factor * critical_value(level, df) * covariance @ gradients[0] / slope_se)
-    slopes = line.at(theta + np.outer(reach, np.linspace(-1, 1, 41)), problem).slope
+    reach = factor * critical_value(level, df) * move
+    slopes = line.at(estimate.theta[:, None] + np.outer(reach, np.linspace(-1, 1, 41)), problem).slope
     # Where the slope passes through the vertical, or flips its sign, it takes a great step back.
     steady = np.isfinite(slopes).all() and -np.diff(slopes).min() <= np.ptp(slopes) / 10
     limits = ordered(slopes.min(), slopes.max(), steady)
-    correlation = float(np.nan_to_num(found[0, 1] / (slope_se * height_se)))
-    height_se *= uy * (not points.through_origin)
     centre = Line(line.x, line.y, line.slope)
-    return SmallSample(
-        centre, level, estimate.basis, slope_se * (uy / ux), height_se, df, correlation, limits, factor
-    )
+    return SmallSample(centre, level, estimate.basis, slope_se, height_se, df, correlation, limits, factor)

@@ -11,7 +11,7 @@ import numpy as np
 
 from bothways.arrays import Floats, Value
 from bothways.fitting.distributions import critical_value
-from bothways.fitting.estimated import EstimatedLine, FromEstimate, delta_method
+from bothways.fitting.estimated import EstimatedLine, FromEstimate, linearised
 from bothways.fitting.findings import POINT_ERRORS, Statistic
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Direction, Invariance, Method, RealScatter
@@ -20,10 +20,11 @@ from bothways.fitting.proportional import at_fitted_values
 from bothways.fitting.uncertainty import Normal
 from bothways.methods import geometric_mean, orthogonal, x_on_y, y_on_x
 from bothways.options import Kind, Option, Settings
-from bothways.points.estimated.estimate import SIGMA
+from bothways.points.estimated.estimate import SIGMA, Estimate
 from bothways.points.estimated.likelihood import MostLikely, most_likely
+from bothways.points.estimated.many import most_likely_of_many
 from bothways.points.estimated.profile import Shape, scatter_limits, scatter_size
-from bothways.points.points import Known
+from bothways.points.points import Known, Points
 
 SCATTER_IN = Option(
     "scatter_in",
@@ -55,12 +56,16 @@ def place(settings: Settings) -> str:
 
 def fit(problem: Problem) -> Line:
     """A CV is applied to the values on a first line. Further rounds would change nothing that matters."""
-    points = problem.points
-    found = most_likely(points, True, problem.progress)
+
+    def estimate(points: Points) -> Estimate:
+        if points.x.ndim > 1:
+            return most_likely_of_many(points, problem.progress)
+        return most_likely(points, True, problem.progress)
+
+    points, found = problem.points, estimate(problem.points)
     if points.has_proportional_errors:
         first = EstimatedLine.of(found, y_on_x.slope, problem)
-        fitted = at_fitted_values(points, first, found.theta[SIGMA] * found.frame.uy)
-        found = most_likely(fitted, True, problem.progress)
+        found = estimate(at_fitted_values(points, first, found.theta[SIGMA] * found.frame.uy))
     return EstimatedLine.of(found, _SLOPES[place(problem.settings)], problem)
 
 
@@ -100,9 +105,12 @@ def vertical_scatter(problem: Problem, line: Line) -> float:
 
 def analytic(problem: Problem, line: Line, level: float) -> Normal:
     """Variances are multiplied by n/(n − 2), which gives those of Y on X when the errors vanish."""
-    found = delta_method(problem, line, level)
-    slope_se, height_se = found.factor * found.slope_se, found.factor * found.height_se
-    return Normal(line, level, found.basis, slope_se, height_se, found.df, found.correlation)
+    assert isinstance(line, EstimatedLine)
+    points, (slope_se, height_se, correlation, _) = problem.points, linearised(problem, line)
+    factor = math.sqrt(len(points) / points.df)
+    return Normal(
+        line, level, line.estimate.basis, factor * slope_se, factor * height_se, points.df, correlation
+    )
 
 
 def statistics(problem: Problem, line: Line) -> list[Statistic]:
@@ -149,7 +157,7 @@ METHOD = Method(
     use_when="The points scatter more than their error bars explain, and you want the size of that scatter.",
     reference="Kelly BC (2007). Some aspects of measurement error in linear regression of astronomical "
     "data. Astrophysical Journal 665, 1489–1506.",
-    estimator=FromEstimate(fit),
+    estimator=FromEstimate(fit, at_once=("analytic", "none")),
     direction=direction,
     analytic=analytic,
     intervals=("analytic", "jackknife", *RESAMPLED),
