@@ -93,7 +93,7 @@ class SmallSample(Skewed):
 
 
 def linearised(problem: Problem, line: EstimatedLine) -> tuple[Value, Value, Value, Floats]:
-    """The standard errors of the slope and the height, their correlation, and θ's move for one of the first."""
+    """The SEs of the slope and the height, their correlation, and the move in θ that adds one SE of slope."""
     theta, covariance, (ux, uy) = line.estimate.theta, line.estimate.covariance, problem.points.units
     sds = np.sqrt(np.einsum("ii...->i...", covariance))
     if theta.ndim == 1 and not np.isfinite(sds).all():

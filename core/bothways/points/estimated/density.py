@@ -30,7 +30,7 @@ class Block:
     y_sides: Floats | None
 
 
-def covariance(block: Block, theta: Value, floor: float) -> tuple[Value, Value, Value]:
+def covariance(block: Block, theta: Value, floor: Value) -> tuple[Value, Value, Value]:
     """Of each point's u and e. `floor` is added to σ², so that it is never 0."""
     _, _, tau, b, sigma = theta
     ue = block.cxy - b * block.vx

@@ -51,8 +51,9 @@ class _Likelihoods:
         values, sums = np.empty(len(samples)), np.empty((len(samples), 4, 9))
         for some in blocks(len(samples), max(BLOCK // n, 1)):
             self.progress(0.0)
-            block, chosen = Block(samples, *self.fields[:, samples[some]], None, None), theta[:, some, None]
-            u, e = block.x - chosen[MU], block.y - (chosen[A] + chosen[B] * block.x)
+            (x, y, vx, vy, cxy), chosen = self.fields[:, samples[some]], theta[:, some, None]
+            block = Block(samples, x, y, vx, vy, cxy, None, None)
+            u, e = x - chosen[MU], y - (chosen[A] + chosen[B] * x)
             uu, ue, ee = covariance(block, chosen, self.floor[samples[some], None])
             terms, determinant = np.empty((9, *u.shape)), uu * ee - ue * ue
             terms[0], inverse = 1.0, 1 / determinant
