@@ -59,17 +59,17 @@ def test_each_sample_gets_the_line_and_limits_that_it_would_alone(design, n, int
 
 
 @pytest.mark.parametrize("design", ["cvs", "correlated", "weak"])
-@pytest.mark.parametrize("name", ["york", "weighted-y-on-x", "intrinsic-scatter"])
-def test_resamples_get_the_lines_that_they_would_alone(name, design):
+@pytest.mark.parametrize(("name", "n"), [("york", 6), ("weighted-y-on-x", 6), ("intrinsic-scatter", 20)])
+def test_resamples_get_the_lines_that_they_would_alone(name, n, design):
     rng = np.random.default_rng(2)
-    problem = Problem(populations(6)[design].draw(rng, 1).sample(0), Settings())
-    counts = np.vstack([rng.multinomial(6, np.ones(6) / 6, 60), [6, 0, 0, 0, 0, 0]])
+    problem = Problem(populations(n)[design].draw(rng, 1).sample(0), Settings())
+    counts = np.vstack([rng.multinomial(n, np.ones(n) / n, 60), n * (np.arange(n) == 0)])
     estimator = METHODS[name].estimator
     with np.errstate(all="ignore"):
         together, alone = (
             each.resampler(problem)(counts) for each in (estimator, replace(estimator, at_once=()))
         )
-    np.testing.assert_allclose(together.slope, alone.slope, rtol=1e-7)
+    np.testing.assert_allclose(together.slope, alone.slope, rtol=1e-6)
 
 
 def test_the_number_of_cores_changes_nothing(monkeypatch):

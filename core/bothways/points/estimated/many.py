@@ -19,7 +19,8 @@ from bothways.progress import Progress
 if TYPE_CHECKING:
     from bothways.points.points import Points
 
-MAX_POINTS = 10_000
+MIN_POINTS, MAX_POINTS = 12, 10_000
+"""Fewer points can give the likelihood several peaks, and the two searches might end on different ones."""
 MAX_STEPS = 40
 _ALONE = "These samples must be fitted one at a time."
 
@@ -196,7 +197,7 @@ class _ManyEstimates(Estimate):
 
 @np.errstate(all="ignore")
 def most_likely_of_many(points: "Points", progress: Progress) -> Estimate:
-    if not points.is_plain or points.through_origin or len(points) > MAX_POINTS:
+    if not points.is_plain or points.through_origin or not MIN_POINTS <= len(points) <= MAX_POINTS:
         raise NoAnswerError(_ALONE)
     likelihoods = _Likelihoods(points, progress)
     theta = likelihoods.peaks()
