@@ -118,3 +118,25 @@ def test_the_methods_paragraph():
 def test_only_people_and_letters_keep_their_capitals(method):
     proper = method.name.startswith(("Y ", "X ", "YFE", "BCES", "Deming", "York", "Theil", "Passing"))
     assert line_name(method)[len("the ")].isupper() == proper
+
+
+def test_a_report_in_parts_has_the_same_pages_in_the_same_order(tmp_path, monkeypatch):
+    batch = answer("batch")
+    batch.report(tmp_path / "whole.pdf")
+    monkeypatch.setattr("bothways.output.report.document.MAX_FIGURES_AT_ONCE", 1)
+    monkeypatch.setattr("bothways.output.report.document.FIGURES_IN_A_PART", 1)
+    batch.report(tmp_path / "parts.pdf")
+    whole, parts = (PdfReader(tmp_path / name) for name in ("whole.pdf", "parts.pdf"))
+    total = f" of {len(whole.pages)}"
+    assert [squeezed(page.extract_text()) for page in parts.pages] == [
+        squeezed(page.extract_text().removesuffix(total)) for page in whole.pages
+    ]
+    bookmarks = [
+        [
+            (mark.title, each.get_destination_page_number(mark))
+            for mark in each.outline
+            if isinstance(mark, dict)
+        ]
+        for each in (whole, parts)
+    ]
+    assert len(bookmarks[0]) > 2 and bookmarks[0] == bookmarks[1]

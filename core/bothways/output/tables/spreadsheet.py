@@ -23,10 +23,15 @@ def write_delimited(
     import polars as pl
 
     def guarded(text: pl.Series) -> pl.Series:
-        return text.str.replace(_FORMULA_START, "'$0")
+        # Text that starts with a plain letter sorts between these two, which is quick to check.
+        if not "A" <= str(text.min()) <= str(text.max()) < "~":
+            return text.str.replace(_FORMULA_START, "'$0")
+        return text
 
     def series(column: Column, rows: slice) -> pl.Series:
         values = column.values[rows]
+        if column.text is not None and np.isnan(values).all():
+            return guarded(column.text[rows])
         if column.text is None and decimal == ".":
             # The writer is quicker with numbers than with text, but would end a whole one in ".0".
             whole = values == np.rint(values)

@@ -1,6 +1,5 @@
 """One sheet of a workbook, read as it looks."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -60,12 +59,11 @@ def _stored_rows(sheet: CalamineSheet) -> Iterator[Row]:
     with damage_reported():
         rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
         for number, cells in enumerate(rows, 1):
-            yield Row(number, [*map(_cell, cells)])
+            # A finite number is the usual cell, and is not worth a call.
+            yield Row(number, [c if type(c) is float and c - c == 0 else _cell(c) for c in cells])
 
 
 def _cell(value: object) -> Cell:
-    if type(value) is float and math.isfinite(value):
-        return value
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int):

@@ -234,7 +234,8 @@ def points_table(observations: Observations, fits: list[Fit], way: str) -> Table
             10**values if settings[variable.log] else values
             for variable, values in ((X, projection.x), (Y, projection.y))
         )
-        found[:, observations.rows[fit.members]] = x, y, projection.residuals
+        places = observations.rows[fit.members]
+        found[0, places], found[1, places], found[2, places] = x, y, projection.residuals
     status = np.zeros(size, np.uint8)
     for code, omission in enumerate(observations.omissions, 1):
         status[omission.rows] = code
