@@ -38,7 +38,12 @@ class RowSorter:
         for row in rows:
             if row.number == self.header.row:
                 continue
-            if reason := self._reason_to_skip(row):
+            # The usual row of a sheet starts with a number, and needs no closer look.
+            is_usual = row.cells and type(row.cells[0]) is float and not held and self.places is None
+            if is_usual and row.number not in self.header.skipped and row.cells != self.header.cells:
+                self._last_data = row
+                yield row
+            elif reason := self._reason_to_skip(row):
                 self._skip(row, reason)
                 self._last_gap = row.number
             elif (row.cells == self.header.cells and isinstance(row.cells[-1], str)) or (
