@@ -6,18 +6,13 @@ import numpy as np
 
 from bothways.analyses.fit.analysis import LIKELIHOOD_OPTIONS, FitResult
 from bothways.analyses.registry import FIRST, KINDS
-from bothways.analyses.result import Action, AnalysisKind
+from bothways.analyses.result import Action
 from bothways.data import editing
 from bothways.methods.registry import DIAL, METHOD
-from bothways.options import Settings
 from bothways.points.observations import DATA_OPTIONS, GROUP
 from bothways.project.project import Analysis
+from bothways.project.unasked import new_analysis
 from bothways_gui.commands.base import Command, Commands
-
-
-def new_analysis(dataset: int, kind: AnalysisKind = FIRST) -> Analysis:
-    methods = ("default", DIAL.id) if kind.has_dial else None
-    return Analysis(kind.title, kind.id, dataset, Settings().setting(METHOD, methods))
 
 
 def _shows_lines(analysis: Analysis) -> bool:

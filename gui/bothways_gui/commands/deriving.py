@@ -11,7 +11,7 @@ from bothways.project.appearance import SELECTED
 from bothways.project.applying import ANALYSIS
 from bothways.project.deriving import adding_derived, derive, with_remade
 from bothways.project.project import Project
-from bothways_gui.commands.analysing import new_analysis
+from bothways.project.unasked import new_analysis
 from bothways_gui.commands.base import Command, Commands
 from bothways_gui.dialogs.pick_datasets import TickList
 from bothways_gui.dialogs.prompts import answered

@@ -29,8 +29,8 @@ from bothways.project.replacing import (
     with_other_data,
 )
 from bothways.project.store import Store
+from bothways.project.unasked import new_analysis
 from bothways.wording import listed
-from bothways_gui.commands.analysing import new_analysis
 from bothways_gui.commands.base import Command, Commands, Key
 from bothways_gui.commands.deriving import DerivingCommands
 from bothways_gui.commands.project_files import PROJECT_KIND, ProjectFiles

@@ -56,6 +56,7 @@ class FigureView(QWidget):
         self._drawing.timeout.connect(self._go_on)
         self._fitting.timeout.connect(self._fit_axes)
         self.legend, self.canvas = Legend(), pg.GraphicsLayoutWidget()
+        self.canvas.setBackground(theme.background())
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.ci.setContentsMargins(4, 2, 0, 2)
         self.canvas.ci.setSpacing(0)

@@ -167,6 +167,7 @@ class Typed(Control):
             ready_made.setToolTip("Add a ready-made one. (Alt+Down)")
             for inner in self.field.findChildren(QToolButton):
                 inner.setAccessibleName("Add a ready-made one")
+                inner.setAccessibleDescription("Alt+Down in the field does the same.")
             self.menu = QMenu(self.field)
             for value, text in option.choices.items():
                 self.menu.addAction(text, partial(self._add, value))

@@ -224,7 +224,7 @@ class TableBox(QWidget):
         current = self.grid.currentIndex().row()
         if selected in self._model.table.keys and (current < 0 or table.keys[current] != selected):
             self.grid.selectRow(list(table.keys).index(selected or ""))
-        self.grid.setAccessibleName(table.title)
+        self.grid.setAccessibleName(table.title or "Table")
         self.grid.setAccessibleDescription("Its context menu copies or exports this table.")
         for text, widget in ((table.title if titled else "", self._title), (table.footnote, self._footnote)):
             widget.setText(text)

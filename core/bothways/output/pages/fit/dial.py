@@ -9,11 +9,14 @@ from bothways.output.figures.figure import FAINT, Axis, Curve, Dots, Figure, Mar
 from bothways.output.pages.fit.figures import FitFigures
 from bothways.progress import Progress
 
+RING_ROOM = 0.12
+
 
 def dial(figures: FitFigures, progress: Progress) -> Figure:
     """Every line between X on Y and Y on X, with each named one in its place."""
     points, places = figures.result.observations.points, np.linspace(0, 1, 101)
-    marks: list[Mark] = [Curve(places, slope_at(points.moments, places), Pen(FAINT))]
+    slopes = slope_at(points.moments, places)
+    marks: list[Mark] = [Curve(places, slopes, Pen(FAINT))]
     if (declared := declared_yfe(points)) is not None:
         marks.append(upright(declared, palette.REFERENCE, "Declared errors"))
     for index, fit in enumerate(figures.result.fits):
@@ -32,4 +35,8 @@ def dial(figures: FitFigures, progress: Progress) -> Figure:
                     2.0 if ring else 1.3,
                 )
             )
-    return Figure([Panel(Axis(YFE.label), Axis("Slope"), marks)])
+    # The chart is small, and the ring needs room at either end of the curve.
+    low, high = float(np.min(slopes)), float(np.max(slopes))
+    room = RING_ROOM * (high - low)
+    limits = (low - room, high + room) if 0 < room < np.inf else (None, None)
+    return Figure([Panel(Axis(YFE.label), Axis("Slope", limits=limits), marks)])
