@@ -1,5 +1,6 @@
 """The pieces that the report's template lays out."""
 
+from functools import partial
 from typing import Any
 
 from bothways.analyses.result import Note
@@ -33,7 +34,8 @@ def notes(entries: list[Note]) -> list[Block]:
 
 
 def picture(figure: Figure, style: Settings, height: float | None = None) -> Block:
+    """It is drawn when the report is typeset."""
     from bothways.output.figures.files import render
 
     style = style.setting(look.WIDTH, TEXT_WIDTH).setting(look.HEIGHT, height)
-    return {"figure": render(figure, style, "svg", outline_text=True).decode()}
+    return {"figure": partial(render, figure, style, "svg", outline_text=True)}

@@ -3,7 +3,8 @@
 import io
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from datetime import date
 from importlib.resources import files
@@ -22,6 +23,7 @@ from bothways.output.report.facts import data_facts, settings_facts
 from bothways.output.report.tables import table_blocks
 from bothways.output.report.verification import verification
 from bothways.output.text import printable
+from bothways.processes import in_processes
 from bothways.progress import Progress, part, unwatched
 from bothways.project.project import Analysis, Project
 from bothways.version import __version__
@@ -44,14 +46,14 @@ def save_report(
     `project` holds any other analyses that their figures draw on.
     """
     ending(path, "report", [".pdf"])
-    blocks: list[Block] = []
+    blocks, gathering = list[Block](), part(progress, 0, 2)
     for index, (analysis, result) in enumerate(entries):
         if isinstance(result, str):
             blocks += [heading(analysis.name, 1), paragraph(f"No result. {result}")]
         else:
             composer = Composer(present(result, analysis.display), analysis.styles, project or Project())
-            blocks += _analysis(analysis, composer, part(progress, index, len(entries)))
-    typeset(title, blocks, path, len(entries) != 1, lambda share: progress(1.0))
+            blocks += _analysis(analysis, composer, part(gathering, index, len(entries)))
+    typeset(title, blocks, path, len(entries) != 1, part(progress, 1, 2))
 
 
 def typeset(
@@ -62,18 +64,18 @@ def typeset(
     progress: Progress = unwatched,
 ) -> None:
     """A very long report is typeset in parts. It has bookmarks, but no list of contents or count of pages."""
-    parts = _parts(blocks)
-    if len(parts) == 1:
-        document = _compile(title, blocks, contents)
-        with replacing(path) as stream:
-            stream.write(document)
-        return
-    from pypdf import PdfWriter
+    parts, jobs = _parts(blocks), [block["figure"] for block in blocks if "figure" in block]
+    with closing(in_processes(jobs, progress)) as drawn:
+        if len(parts) == 1:
+            document = _compile(title, blocks, drawn, contents)
+            with replacing(path) as stream:
+                stream.write(document)
+            return
+        from pypdf import PdfWriter
 
-    whole = PdfWriter()
-    for index, some in enumerate(parts):
-        progress(index / len(parts))
-        whole.append(io.BytesIO(_compile(title, some, pages_before=len(whole.pages))))
+        whole = PdfWriter()
+        for some in parts:
+            whole.append(io.BytesIO(_compile(title, some, drawn, pages_before=len(whole.pages))))
     whole.add_metadata({"/Title": printable(title)})
     with replacing(path) as stream:
         whole.write(stream)
@@ -92,12 +94,18 @@ def _parts(blocks: Sequence[Block]) -> list[Sequence[Block]]:
 
 
 def _compile(
-    title: str, blocks: Sequence[Block], contents: bool = False, pages_before: int | None = None
+    title: str,
+    blocks: Sequence[Block],
+    drawn: Iterator[bytes],
+    contents: bool = False,
+    pages_before: int | None = None,
 ) -> bytes:
     import typst
 
     # Figures go beside the JSON: escaping them all in one call would hold up every other thread.
-    figures = {f"figure {index}": block["figure"] for index, block in enumerate(blocks) if "figure" in block}
+    figures = {
+        f"figure {index}": next(drawn).decode() for index, block in enumerate(blocks) if "figure" in block
+    }
     content = {
         "title": printable(title),
         "contents": contents,
