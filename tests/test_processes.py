@@ -44,7 +44,7 @@ def test_cancelling_ends_the_workers(workers):
 def test_a_report_is_the_same_whoever_draws_its_figures(workers, tmp_path, monkeypatch):
     from pypdf import PdfReader
 
-    answer = bothways.agree(bothways.generate(), x="xn", y="yn")
+    answer = bothways.agree(data=bothways.generate(), x="xn", y="yn")
     with monkeypatch.context() as patch:
         # A worker has its own, so this is reached only if one fails.
         patch.setattr("bothways.output.figures.files.draw", None)
