@@ -154,9 +154,19 @@ def test_a_method_that_cannot_use_them_says_so(options):
     assert found.as_json()["fits"][0]["limits"] == {"used": 0, "left_out": 7}
 
 
+@pytest.mark.parametrize("log", [False, True])
+def test_limits_in_a_skewed_x_get_a_warning(log):
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(1, 0.7, 100)
+    found = bothways.fit(
+        [str(v) if v > 2 else "<2" for v in x], x * rng.lognormal(0, 0.1, 100), log_x=log, log_y=log
+    )
+    assert any("it is skewed" in note for note in found.notes) != log
+
+
 def test_they_can_be_left_out():
     found = bothways.fit(X, Y, method="y-on-x", limits="leave-out")
-    assert found.n == 11 and any("Leaving out 7 limits biases" in note for note in found.notes)
+    assert found.n == 11 and any("Leaving out 7 limits can bias" in note for note in found.notes)
 
 
 def test_a_comparison_leaves_them_out_and_counts_those_that_agree():
@@ -211,3 +221,23 @@ def test_limits_that_differ_are_simulated_as_often_as_they_occur():
     assert np.mean(found.populations["y"].draw(np.random.default_rng(1), 200).y_limits < 0) == approx(
         0.2, abs=0.02
     )
+
+
+def test_a_few_huge_errors_do_not_set_the_slope_that_is_simulated():
+    data = direct.sample(15, 100)
+    data["sx"][:4] = 6
+    found = bothways.simulate("x", "y", data=data, method="y-on-x", scatter_in="y", replicates=10, **ERRORS)
+    assert found.true_slope == approx(2, abs=0.25)
+
+
+def test_a_loop_says_when_it_left_limits_out():
+    found = bothways.loop(X, Y, method="york", x_sd=1, over={"y_sd": [1, 2]})
+    assert any("cannot use limits" in note for note in found.notes)
+
+
+def test_the_slopes_interval_holds_when_errors_grow_with_x():
+    x = np.linspace(10, 100, 100)
+    errors = {"x_sd": 0.03 * x, "y_sd": 0.04 * x, "method": "intrinsic-scatter"}
+    samples = np.random.default_rng(0).normal(x, [0.03 * x, 0.04 * x], (150, 2, 100))
+    limits = np.array([bothways.fit(*sample, **errors).slope_ci for sample in samples])
+    assert np.mean((limits[:, 0] < 1) & (limits[:, 1] > 1)) > 0.92

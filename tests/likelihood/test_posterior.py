@@ -7,7 +7,6 @@ from pytest import approx
 from scipy import stats
 
 import bothways
-from bothways.points.estimated import posterior
 from tests.likelihood import direct
 
 OPTIONS = {"x_sd_column": "sx", "y_sd_column": "sy", "y_limit_column": "y flag", "interval": "posterior"}
@@ -41,9 +40,9 @@ def test_without_errors_the_slope_is_students_t():
     assert fit.slope_ci == approx(expected, abs=0.12 * usual.stderr)
 
 
-def test_its_check_speaks_when_the_draws_are_worth_too_little(monkeypatch):
-    monkeypatch.setattr(posterior, "MAX_DRAWS", posterior.FIRST_BATCH)
-    fit = bothways.fit("x", "y", data=direct.sample(12, 12), method="intrinsic-scatter", **OPTIONS)
+def test_its_check_speaks_when_the_errors_hide_the_spread_of_x():
+    x, y = [1.1, 0.4, -0.5, -1.7, 1.6, -1.8, 0.3, -0.3, 0], [0.2, 0.3, -0.2, -1.6, 0, -1.2, -0.1, 0.4, 1.2]
+    fit = bothways.fit(x, y, x_sd=0.9, y_sd=0.2, method="intrinsic-scatter", interval="posterior")
     assert not fit.posterior["passed_check"] and any("failed its check" in note for note in fit.notes)
 
 

@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 import bothways
+from bothways.points.column_roles import suggested_errors
 from tests.likelihood import direct
 
 X = np.array([0.3, 0.9, 1.4, 1.8, 2.2, 2.9, 3.1, 3.8, 4.4, 4.9, 5.3, 6.1, 6.6, 7.2, 7.9, 8.5, 9.0, 9.8])
@@ -105,7 +106,24 @@ def test_a_pivot_is_a_change_of_origin(method, log_x):
     assert "Intercept at 4" in str(found) and ("(x/4)" if log_x else "(x − 4)") in str(found)
 
 
+def test_the_elevations_of_groups_are_taken_at_the_pivot():
+    found, moved = (
+        bothways.fit(x, Y, group=[1, 2] * 9, method="y-on-x", pivot=pivot).comparisons[0].common_elevation
+        for x, pivot in ((X, 4), (X - 4, None))
+    )
+    assert found.intercepts == approx(moved.intercepts) and found.intercept_cis["1"] == approx(
+        moved.intercept_cis["1"]
+    )
+
+
 @pytest.mark.parametrize("options", [{"pivot": -1, "log_x": True}, {"pivot": 1, "through_origin": True}])
 def test_a_pivot_that_means_nothing(options):
     with pytest.raises(bothways.BothwaysError, match="pivot"):
         bothways.fit(X, Y, **options)
+
+
+@pytest.mark.parametrize(("lower", "upper"), [("b_err_lo", "b_err_hi"), ("e_b", "E_b"), ("b err-", "b err+")])
+def test_unequal_errors_are_offered_by_their_names(lower, upper):
+    data = bothways.fit("a", "b", data={"a": X, "b": Y, upper: Y / 8, lower: Y / 10}).observations
+    offered = suggested_errors(data.dataset, data.x, data.y, data.settings)
+    assert (offered["y_sd_column"], offered["y_upper_sd_column"]) == (lower, upper)

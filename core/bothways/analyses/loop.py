@@ -15,6 +15,7 @@ from bothways.analyses.fit.analysis import (
     fit_groups,
     require_a_line,
 )
+from bothways.analyses.fit.limit_notes import about_limits
 from bothways.analyses.fit.notes import line_notes
 from bothways.analyses.result import AnalysisKind, Headline, Note, Result, headline_of_lines
 from bothways.data.dataset import Dataset
@@ -126,15 +127,15 @@ class LoopResult(Result):
         return headline_of_lines(self.fits[-1:])
 
     def find_notes(self) -> list[Note]:
+        lines = [fit for fit in self.fits if not fit.error]
         notes = data_notes(self.observations)
+        notes += [Note(each.text, warning=each.warning) for each in about_limits(self.observations, lines)]
         for reason in dict.fromkeys(fit.error for fit in self.fits if fit.error):
             failed = [fit.title for fit in self.fits if fit.error == reason]
             notes.append(
                 Note(f"{len(failed):,} runs of {listed(failed)} gave no line. {reason}", warning=True)
             )
-        notes += [
-            replace(note, action=None) for note in line_notes([fit for fit in self.fits if not fit.error])
-        ]
+        notes += [replace(note, action=None) for note in line_notes(lines)]
         if len(self.fits) > 1 and any(_regenerates(loop, self.observations.dataset) for loop in self.loops):
             notes.append(
                 Note("Each run generates its own points, and excludes none. The plot shows the stored ones.")

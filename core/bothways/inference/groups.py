@@ -50,8 +50,10 @@ class CommonElevation(Test):
     n: int
     slope: float
     intercepts: dict[str, float]
-    """Each group's elevation: its intercept at the common slope."""
+    """Each group's elevation: its intercept at the common slope, taken at `x`."""
     intercept_cis: dict[str, tuple[float, float]]
+    x: float
+    """0, or the pivot on the scale that is fitted."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,9 @@ class Comparison:
 
     def parallel_line(self, group: str) -> Line:
         """The group's line at the common slope."""
-        intercept = self.common_elevation.intercepts[group] if self.common_elevation else 0.0
-        return Line(0.0, intercept, self.common_slope.slope)
+        elevation = self.common_elevation
+        x, y = (elevation.x, elevation.intercepts[group]) if elevation else (0.0, 0.0)
+        return Line(x, y, self.common_slope.slope)
 
 
 def _axes(fits: list[Fit]) -> Axes | None:
@@ -279,11 +282,12 @@ class _Groups:
     def elevation_limits(self, level: float) -> tuple[Floats, Floats]:
         """With Satterthwaite's degrees of freedom for the group's own error and that of the slope."""
         m, own = self.weighted, self.elevation_errors
-        se = np.hypot(own, m.x * self.slope_se)
+        x = m.x - self.members[0].fit.intercept_x
+        se = np.hypot(own, x * self.slope_se)
         share = np.nan_to_num((own / se) ** 2, nan=1.0)
         df = 1 / (share**2 / (m.n - 1) + (1 - share) ** 2 / self.df.sum())
         half = se * np.array([critical_value(level, max(round(each), 1)) for each in df.tolist()])
-        intercepts = m.y - self.evidence.slope * m.x
+        intercepts = m.y - self.evidence.slope * x
         return intercepts - half, intercepts + half
 
     def shift(self) -> Test:
@@ -313,7 +317,8 @@ def compare(fits: list[Fit]) -> Comparison:
         **vars(groups.elevation()),
         n=n,
         slope=b,
-        intercepts=dict(zip(names, (m.y - b * m.x).tolist(), strict=True)),
+        intercepts=dict(zip(names, (m.y - b * (m.x - fits[0].intercept_x)).tolist(), strict=True)),
+        x=fits[0].intercept_x,
         intercept_cis=dict(zip(names, zip(low.tolist(), high.tolist(), strict=True), strict=True)),
     )
     return Comparison(fits[0].method, names, groups.basis, slope, elevation, groups.shift())

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bothways.arrays import Value
 from bothways.errors import NoAnswerError
 from bothways.fitting.estimated import EstimatedLine, FromEstimate
 from bothways.fitting.estimators import FromMoments
@@ -23,6 +24,9 @@ class Posterior(Resampled):
 
     estimate: MostLikely
     draws: Draws
+
+    def unwrapped_slopes(self, lines: Line) -> Value:
+        return lines.slope
 
     def as_json(self) -> dict[str, object]:
         return {

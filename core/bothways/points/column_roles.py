@@ -57,12 +57,16 @@ def error_column_settings(dataset: Dataset, x: Column, y: Column) -> dict[str, A
     if not (x.is_numeric and y.is_numeric):
         return {}
     errors = ErrorColumns(dataset.columns)
-    sx, sy = (errors.error_of(column, (x, y)) for column in (x, y))
+    (sx, x_upper), (sy, y_upper) = (
+        errors.unequal_errors_of(column, (x, y)) or (errors.error_of(column, (x, y)), None)
+        for column in (x, y)
+    )
+    uppers = {v.upper_sd_column.key: upper.name for v, upper in ((X, x_upper), (Y, y_upper)) if upper}
     if sy is None:
         return {}
     y_form = stated_form(sy, y) or "sd"
     if sx is None:
-        return {Y.sd_column.key: sy.name, ERROR_FORM.key: y_form}
+        return {Y.sd_column.key: sy.name, ERROR_FORM.key: y_form} | uppers
     x_form = stated_form(sx, x) or "sd"
     forms = {ERROR_FORM.key: x_form} if x_form == y_form else {"x_error_form": x_form, "y_error_form": y_form}
     correlation = errors.correlation_of((x, y))
@@ -70,5 +74,6 @@ def error_column_settings(dataset: Dataset, x: Column, y: Column) -> dict[str, A
         X.sd_column.key: sx.name,
         Y.sd_column.key: sy.name,
         **forms,
+        **uppers,
         CORRELATION_COLUMN.key: correlation and correlation.name,
     }

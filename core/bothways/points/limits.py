@@ -28,7 +28,7 @@ _FLAGS = (
     _SIGNS
     | dict.fromkeys(("1", "true", "t", "yes", "y", "<=", "u", "nd", "upper"), BELOW)
     | dict.fromkeys((">=", "lower"), ABOVE)
-    | dict.fromkeys(("", "0", "false", "f", "no", "n", "=", "-", "--", "na", "n/a", "nan"), 0)
+    | dict.fromkeys(("", "0", "false", "f", "no", "n", "=", "-", "--", "na", "n/a", "nan", "none", "null"), 0)
 )
 _LIMIT = re.compile(r"[<>≤≥]=?\s*(?P<number>[-+−]?[0-9.,][0-9.,' ]*(?:[eE][-+−]?[0-9]+)?)\s*(?P<unit>.*)")
 _FLAG_NAME = re.compile(r"lim|cens|non.?detect|flag|qual|remark|^(l|ul|nd)_|^(ul|nd|bdl)$", re.IGNORECASE)
@@ -87,7 +87,8 @@ def flagged_sides(dataset: Dataset, column: Column) -> Indices:
         row = np.flatnonzero(np.array([side is None for side in sides])[codes])[:1]
         raise BothwaysError(
             f"{column.name} is {column.cell(row[0])} in row {dataset.row_numbers(row)[0]}. A flag is 1, true "
-            "or < for an upper limit; > for a lower one; and 0, false or blank for a measured value."
+            "or < for an upper limit; > for a lower one; and 0, false or blank for a measured value. For "
+            f"other flags, add a column with a formula such as {column.name} = '{column.cell(row[0])}'."
         )
     return np.array(sides, np.int8)[codes]
 

@@ -1,19 +1,20 @@
 """Notes on limits, outliers and unequal errors."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from bothways.analyses.choice import method_for_errors
 from bothways.analyses.result import Action, Note
+from bothways.arrays import Floats
 from bothways.fitting.findings import ErrorForm
+from bothways.fitting.method import Method
 from bothways.inference.adapting import uses_limits
 from bothways.inference.fit import Fit
 from bothways.methods import registry
 from bothways.points.declared_errors import X, Y
 from bothways.points.limits import LIMITS, likely_flags
 from bothways.points.observations import ONLY_A_LIMIT, ROBUST, Observations
-from bothways.points.points import Known
 from bothways.wording import listed
 
 MAX_LISTED = 12
@@ -22,7 +23,7 @@ MAX_LISTED = 12
 def limit_notes(observations: Observations, fits: list[Fit]) -> list[Note]:
     lines = [fit for fit in fits if not fit.error]
     return [
-        *_about_limits(observations, lines),
+        *about_limits(observations, lines),
         *_about_outliers(observations, lines),
         *_about_errors(observations, lines),
     ]
@@ -32,20 +33,36 @@ def _titles(fits: list[Fit]) -> str:
     return listed([fit.title for fit in fits])
 
 
-def _about_limits(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
+def _stand_in(observations: Observations) -> Method:
+    points, method = observations.points, registry.FOR_REAL_SCATTER
+    return registry.Y_ON_X if method.obstacle(points.known, points.through_origin) else method
+
+
+def _for_limits(observations: Observations, fits: list[Fit]) -> dict[str, Any]:
+    """The change that replaces the methods which cannot use limits."""
+    other = _stand_in(observations)
+    if all(uses_limits(fit.definition) for fit in fits) or not uses_limits(
+        other.under(observations.settings)
+    ):
+        return {}
+    ids = dict.fromkeys(fit.method if uses_limits(fit.definition) else other.id for fit in fits)
+    return {registry.METHOD.key: tuple(ids)}
+
+
+def about_limits(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
     points, settings = observations.points, observations.settings
     if flags := likely_flags(observations.dataset, settings):
         variable, column = flags
         yield Note(
             f"{column.name} seems to flag limits in {settings[variable.column]}. Until it is used, they "
             "count as measured values.",
-            Action("Use it", {variable.limit_column.key: column.name}),
+            Action("Use it", {variable.limit_column.key: column.name} | _for_limits(observations, fits)),
             warning=True,
         )
     if dropped := sum(
         len(each.rows) for each in observations.omissions if each.reason.endswith(ONLY_A_LIMIT)
     ):
-        text = f"Leaving out {dropped:,} {'limit' if dropped == 1 else 'limits'} biases the line."
+        text = f"Leaving out {dropped:,} {'limit' if dropped == 1 else 'limits'} can bias the line."
         if observations.uses_limits:
             yield Note(
                 f"{text} A limit needs its number, as in <0.5, and cannot be averaged with repeats.",
@@ -56,18 +73,31 @@ def _about_limits(observations: Observations, fits: list[Fit]) -> Iterator[Note]
     if not (count := points.limit_count):
         return
     if unable := [fit for fit in fits if len(fit.omitted.limits)]:
-        better = method_for_errors(points) if Known.BOTH in points.known else registry.Y_ON_X
-        ids = dict.fromkeys(better.id if fit in unable else fit.method for fit in fits)
-        offer = Action(f"Use {better.name} instead", {registry.METHOD.key: tuple(ids)})
+        changes = _for_limits(observations, fits)
+        offer = Action(f"Use {_stand_in(observations).name} instead", changes) if changes else None
         those = "that point" if count == 1 else f"those {count:,} points"
         text = f"{_titles(unable)} cannot use limits, so left out {those}, and may be badly biased."
-        yield Note(text, offer if uses_limits(better.under(settings)) else None, warning=True)
+        yield Note(text, offer, warning=True)
+    if len(unable) < len(fits) and np.any(points.sides[0]) and _is_skewed(points.completed.x):
+        positive = min(points.x.min(), points.y.min()) > 0 and not (settings[X.log] or settings[Y.log])
+        yield Note(
+            "Limits in X are used as if X were normal, but it is skewed, which biases the line.",
+            Action("Use log axes", {X.log.key: True, Y.log.key: True}) if positive else None,
+            warning=True,
+            other_action=Action("Leave the limits out", {LIMITS.key: "leave-out"}),
+        )
     if len(unable) < len(fits):
         said = f"{count:,} of the {len(points):,} points {'is a limit' if count == 1 else 'are limits'}"
         normal = "the scatter is normal" if not np.any(points.sides[0]) else "X and the scatter are normal"
         most = 2 * count > len(points)
         text = f"{said}, used through the likelihood, which assumes that {normal}."
         yield Note(f"{text} With so many, the line rests heavily on that." if most else text, warning=most)
+
+
+def _is_skewed(values: Floats) -> bool:
+    """Values filled in from a normal hide some of the skew, so two standard errors are strong evidence."""
+    scaled = (values - values.mean()) / np.ptp(values)
+    return bool(abs(np.mean(scaled**3)) / scaled.std() ** 3 > max(2.1 * (6 / len(values)) ** 0.5, 0.3))
 
 
 def outlier_rows(observations: Observations, fit: Fit) -> list[int]:

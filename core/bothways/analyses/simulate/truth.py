@@ -17,7 +17,9 @@ from bothways.inference.intervals import INTERVAL
 from bothways.methods.intrinsic_scatter import SCATTER_IN
 from bothways.methods.registry import FOR_POINT_ERRORS
 from bothways.options import Kind, Option, Settings
+from bothways.points.estimated.likelihood import most_likely
 from bothways.points.generator import Population
+from bothways.points.moments import Moments
 from bothways.points.points import Error, Known, Points
 
 MAX_POINTS = 10_000
@@ -122,12 +124,16 @@ def populations_like(data: Imperfections, settings: Settings) -> dict[str, Popul
     total = len(points) / df
     xx, yy = total - np.mean(ex**2), total - np.mean(ey**2)
     xy = m.r * total - np.mean(points.correlation * ex * ey)
+    likeliest = _by_likelihood(data.points) if max(np.mean(ex**2), np.mean(ey**2)) > 0.25 else None
+    if likeliest is not None:
+        sx, sy = np.divide((likeliest.sx, likeliest.sy), points.units) / math.sqrt(likeliest.n)
+        xx, yy, xy, m = sx * sx, sy * sy, likeliest.r * sx * sy, replace(m, x=likeliest.x, y=likeliest.y)
     if min(xx, yy) <= 0 or xy == 0:
         raise BothwaysError(
             "The declared errors are as large as the whole spread of the points, so no line is left to "
             "assume." + (" A CV of 7% is written 7% or 0.07." if Known.CVS in points.known else "")
         )
-    if (weighed := _scatter_by_weights(points)) is not None:
+    if likeliest is None and (weighed := _scatter_by_weights(points)) is not None:
         yy = xy * xy / xx + (weighed / points.units[1]) ** 2
     slopes = {"y": xy / xx, "x": yy / xy, "shared": math.copysign(math.sqrt(yy / xx), xy)}
     corrected = replace(m, sx=m.sx * xx**0.5, sy=m.sy * yy**0.5, r=xy / (xx * yy) ** 0.5)
@@ -144,6 +150,17 @@ def populations_like(data: Imperfections, settings: Settings) -> dict[str, Popul
         found[place] = data.added_to(_population(pattern, settings, place, line, x_sd, scatter))
     first = next(iter(found.values()))
     return found if first.x_scatter or first.y_scatter else {"none": first}
+
+
+def _by_likelihood(points: Points) -> Moments | None:
+    """The true points' moments, if a few errors are so large that subtracting their mean says nothing."""
+    errors = points.x_error, points.y_error
+    if Known.BOTH not in points.known or all(each.rms <= 2 * np.median(each.sd) for each in errors):
+        return None
+    try:
+        return most_likely(points, errors=True).moments()
+    except NoAnswerError:
+        return None
 
 
 def errors_too_small(points: Points) -> bool:

@@ -71,8 +71,8 @@ def add_marks(axes: Axes, panel: Panel, lettering: Lettering, max_dots: int) -> 
 def legend_key(mark: Mark) -> Artist:
     match mark:
         case Dots(shape=shape) if shape in markers.ARROWS:
-            key, outline = _markers(replace(mark, x=np.zeros(1), y=np.zeros(1)), 7), markers.OUTLINES[shape]
-            centred = outline - (outline.min(axis=0) + outline.max(axis=0)) / 2
+            key, corners = _markers(replace(mark, x=np.zeros(1), y=np.zeros(1)), 7), markers.OUTLINES[shape]
+            centred = corners - (corners.min(axis=0) + corners.max(axis=0)) / 2
             key.set_marker(Path(np.vstack([centred, centred[:1]]), closed=True))
             return key
         case Dots():

@@ -14,7 +14,7 @@ import numpy as np
 
 from bothways.arrays import Floats, Mask, Value
 from bothways.errors import NoAnswerError
-from bothways.points.estimated.density import Block, covariance, log_density
+from bothways.points.estimated.density import Block, log_density
 from bothways.points.estimated.estimate import MU, ODDS, SIGMA, TAU, A, Estimate, Frame, resistant_line
 from bothways.points.estimated.newton import Peak, Surface, inverse_among
 from bothways.points.estimated.posterior import Draws, draw_posterior
@@ -113,35 +113,6 @@ class Likelihood:
             found[:, block.rows] = np.broadcast_arrays(*by, belongs)
         return found[:-1], found[-1]
 
-    def expected_covariance(self, theta: Floats) -> Floats:
-        """For measured points, the information is ΣP about the mean and ½Σ tr(P ∂Σ P ∂Σ) about the rest.
-
-        σ² is a parameter even at 0, so that a slope is not better known for the lack of scatter.
-        """
-        mu, _, tau, _, sigma = theta
-        sums, products = np.zeros(3), np.zeros((3, 3))
-        for block in self.blocks:
-            uu, ue, ee = covariance(block, theta, self.floor)
-            precision = np.array(np.broadcast_arrays(ee, -ue, uu, block.x)[:3]) / (uu * ee - ue * ue)
-            sums, products = sums + precision.sum(axis=1), products + precision @ precision.T
-        (uu, ue, ee), p = sums, products
-        information = np.zeros((5, 5))
-        information[:2, :2] = [[uu, ue], [ue, ee]]
-        information[2:, 2:] = (
-            np.array(
-                [
-                    [p[0, 0], 2 * p[0, 1], p[1, 1]],
-                    [2 * p[0, 1], 2 * (p[0, 2] + p[1, 1]), 2 * p[1, 2]],
-                    [p[1, 1], 2 * p[1, 2], p[2, 2]],
-                ]
-            )
-            / 2
-        )
-        # From the means and the covariance of u and e, to θ.
-        to_theta = np.diag([1, 1, 1 / (2 * tau), 1 / tau**2, 1 / (2 * sigma) if sigma else 0.0])
-        to_theta[A, 3] = -mu / tau**2
-        return np.asarray(to_theta @ inverse_among(information, self.free) @ to_theta.T)
-
     def sizes(self, theta: Floats) -> Floats:
         residual, tau = math.sqrt(theta[SIGMA] ** 2 + self.floor + self.error_range[0]), abs(theta[TAU])
         sizes = [max(tau, 0.1), residual, max(tau, 0.01) / 3, residual / max(tau, 0.01), residual / 3, 1.0]
@@ -220,10 +191,10 @@ class MostLikely(Estimate):
     """Those of the points that are in the likelihood."""
     draws: Draws | None = None
     """From the posterior, once it has been asked for."""
+    basis = "observed information"
 
     def __post_init__(self) -> None:
         self.frame, self.n = self.likelihood.frame, len(self.points)
-        self.basis = "Fisher information" if self.points.is_plain else "likelihood's curvature"
         self.theta = self.peak.theta.copy()
         self.theta[[TAU, SIGMA]] = abs(self.theta[[TAU, SIGMA]])
         signs = np.where(self.theta == self.peak.theta, 1.0, -1.0)
@@ -239,9 +210,7 @@ class MostLikely(Estimate):
     @cached_property
     @np.errstate(all="ignore")
     def covariance(self) -> Floats:
-        """The inverse of the observed information; or, for plain points, of the expected."""
-        if self.points.is_plain:
-            return self.likelihood.expected_covariance(self.theta)
+        """The inverse of the observed information. The expected one is too sure where errors vary with x."""
         return inverse_among(self.likelihood.surface.curvature(self.theta), self.likelihood.free)
 
     @cached_property

@@ -85,20 +85,6 @@ class _Likelihoods:
             curvature[row, column] -= bend
         return values, gradient, curvature
 
-    def expected_covariance(self, theta: Floats) -> Floats:
-        """As `Likelihood` has it."""
-        sums = self._sums(theta, np.arange(theta.shape[1]))[1]
-        information = _information(sums[0, 1:4], 0 * sums[1:, 4:6], sums[1:, 1:4] / 2)
-        mu, _, tau, _, sigma = theta
-        found = _solve(information, np.eye(5)[:, :, None] * np.ones_like(mu))[0]
-        scales = np.array(
-            [np.ones_like(mu), np.ones_like(mu), 0.5 / tau, tau**-2, np.where(sigma, 0.5 / sigma, 0)]
-        )
-        found *= scales[:, None] * scales
-        found[A] -= mu * found[B]
-        found[:, A] -= mu * found[:, B]
-        return found
-
     def climb(self, theta: Floats, samples: Indices, tolerance: float) -> tuple[Floats, Floats]:
         """θ and the value at the nearest peak, from each start."""
         peaks, heights = np.full(theta.shape, np.nan), np.full(len(samples), np.nan)
@@ -172,7 +158,7 @@ def _solve(matrices: Floats, sides: Floats) -> tuple[Floats, Mask]:
 
 
 class _ManyEstimates(Estimate):
-    basis = "Fisher information"
+    basis = "observed information"
 
     def __init__(self, likelihoods: _Likelihoods, theta: Floats, points: "Points") -> None:
         self.likelihoods, self.theta, self.points = likelihoods, theta, points
@@ -180,7 +166,9 @@ class _ManyEstimates(Estimate):
 
     @cached_property
     def covariance(self) -> Floats:
-        return self.likelihoods.expected_covariance(self.theta)
+        curvature = self.likelihoods.survey(self.theta, np.arange(self.theta.shape[1]))[2]
+        found, is_peak = _solve(curvature, np.eye(5)[:, :, None] * np.ones(self.theta.shape[1]))
+        return np.where(is_peak, found, np.nan)
 
     @property
     def influence(self) -> Floats:

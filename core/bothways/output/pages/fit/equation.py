@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Floats
-from bothways.data.dataset import number_text
 from bothways.inference.fit import Fit
 from bothways.inference.pivot import PIVOT
 from bothways.output import numbers
@@ -134,7 +133,7 @@ def formula(fit: Fit, typeset: bool = False) -> str:
     found = coefficients(fit)
     b, a = written(found.slope), written(found.constant)
     if pivot := fit.intercept_x and fit.problem.settings[PIVOT]:
-        size = number_text(abs(pivot))
+        size = f"{abs(pivot):.10g}"
         x = f"({x}/{size})" if log_x else f"({x} {numbers.MINUS if pivot > 0 else '+'} {size})"
         term = f"{log}{x}" if log_x else x
     if _is_factor(fit) and not typeset:
@@ -151,6 +150,7 @@ def formula(fit: Fit, typeset: bool = False) -> str:
 def for_figure(fit: Fit, observations: Observations, r_squared: bool) -> list[str]:
     """The equation, and beneath it what is quoted with such a line."""
     ci_name, quoted = numbers.ci_name(fit.level), [each for each in fit.statistics() if each.in_legend]
+    quoted = [each for each in quoted if r_squared or each.key != "mswd"]
     lines = [formula(fit, typeset=True), *(f"${text[0]}${text[1:]}" for text in time_clauses(observations))]
     for each in fit.derived:
         name, _, unit = each.name.partition(", ")

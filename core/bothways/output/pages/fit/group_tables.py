@@ -81,8 +81,8 @@ def _elevations_table(elevation: CommonElevation, title: str, level: float) -> T
     return Table(
         f"Elevations by {title}",
         [words("Group", list(elevation.intercepts)), *estimates("Elevation", values, limits, level)],
-        "Each group's intercept at the common slope. The limits share that slope's error, so they may "
-        "overlap although the groups differ.",
+        f"Each group's {'height at the pivot' if elevation.x else 'intercept'} at the common slope. The "
+        "limits share that slope's error, so they may overlap although the groups differ.",
     )
 
 

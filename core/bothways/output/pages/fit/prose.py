@@ -13,9 +13,11 @@ from bothways.inference.pivot import PIVOT
 from bothways.inference.posterior import Posterior
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN, PREDICT_Y, PREDICT_Y_COLUMN, READING_SD
 from bothways.methods.geometric_mean import METHOD as GEOMETRIC_MEAN
+from bothways.methods.intrinsic_scatter import PLACES, place
 from bothways.options import Settings
 from bothways.output.numbers import percent
 from bothways.points.declared_errors import CORRELATION_COLUMN, FORMS, REPLICATE_ERROR, Variable, X, Y
+from bothways.points.limits import ABOVE, BELOW
 from bothways.points.observations import GROUP, THROUGH_ORIGIN, Observations
 from bothways.points.subjects import SUBJECT
 from bothways.points.weights import FORMULAS, weight_column, weight_formula
@@ -96,6 +98,7 @@ def data_sentences(observations: Observations, fits: list[Fit]) -> list[str]:
         said.append(f"We left out {listed(omissions, 20)}.")
     for statement in (partial(_error_used, X), partial(_error_used, Y), _correlations_used, _weights_used):
         said += _for_whichever_lines(lines, statement)
+    said += _for_whichever_lines(lines, _real_scatter)
     for about_rows in (_limits_used, _outliers_discounted):
         said += _for_whichever_lines(lines, partial(about_rows, observations))
     if any(fit.points.clusters is not None and fit.interval not in (None, "analytic") for fit in lines):
@@ -167,10 +170,27 @@ def _correlations_used(fit: Fit) -> str:
 def _limits_used(observations: Observations, fit: Fit) -> str:
     if not (count := observations.points.limit_count):
         return ""
-    these = "the point that is a limit was" if count == 1 else f"the {count:,} points that are limits were"
+    kinds = [
+        f"{found:,} {end} {'limit' if found == 1 else 'limits'} in {letter}"
+        for letter, sides in zip("XY", observations.points.sides, strict=True)
+        for side, end in ((BELOW, "upper"), (ABOVE, "lower"))
+        if (found := int((sides == side).sum()))
+    ]
+    these = f"the {listed(kinds)} {'was' if count == len(kinds) == 1 else 'were'}"
     if not uses_limits(fit.definition):
         return f"{these} left out"
     return f"{these} used by maximum likelihood, with the points taken as bivariate normal"
+
+
+def _real_scatter(fit: Fit) -> str:
+    if fit.definition.real_scatter is None:
+        return ""
+    where = place(fit.problem.settings)
+    lies = {"perpendicular": "perpendicular to the line", "shared": "in both variables"}.get(
+        where, PLACES[where]
+    )
+    in_dex = fit.problem.settings[X.log if where == "x" else Y.log]
+    return f"the real scatter was taken to lie {lies}, and is given as an SD{' in dex' if in_dex else ''}"
 
 
 def _outliers_discounted(observations: Observations, fit: Fit) -> str:
