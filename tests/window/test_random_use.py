@@ -3,6 +3,7 @@
 import gc
 import random
 import threading
+from functools import partial
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from bothways.methods.registry import METHODS
 from bothways.points.observations import observe
 from bothways.progress import unwatched
 from bothways.project.examples import example_titles
+from bothways_gui.dialogs.deriving import DerivingDialog
 from bothways_gui.results import State
 
 COMMANDS = (
@@ -53,9 +55,9 @@ def act_at_random(user, rng):
         model.setData(index, rng.choice(["1", "0", "-3.5", "", "n/a", "1e9", "<b>"]))
     elif analysis is None:
         window.commands["new_fit"].trigger()
-    elif roll < 0.78:
+    elif roll < 0.78 and settings.methods.isVisible():
         settings.methods.boxes[rng.choice(list(METHODS))].click()
-    elif roll < 0.84:
+    elif roll < 0.84 and settings.dial.isVisible():
         settings.dial.slider.setValue(rng.randrange(101))
     elif roll < 0.9:
         rng.choice(list(window.workspace.bar.switches.values())).trigger()
@@ -104,7 +106,13 @@ def footprint(user):
     return threading.active_count(), len(user.window.findChildren(QObject)), len(gc.get_objects())
 
 
-def dismiss(dialog: QDialog):
+def answer(user, dialog: QDialog):
+    """A dialog that makes a data set is confirmed if it can be; any other is dismissed."""
+    if isinstance(dialog, DerivingDialog) and len(user.session.project.datasets) < 6:
+        user.wait()
+        if dialog.accept_button.isEnabled():
+            dialog.accept_button.click()
+            return
     buttons = {each.text(): each for each in dialog.buttons()} if isinstance(dialog, QMessageBox) else {}
     buttons["Discard"].click() if "Discard" in buttons else dialog.reject()
 
@@ -112,7 +120,7 @@ def dismiss(dialog: QDialog):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_random_use(user, seed):
     rng, sizes = random.Random(seed), []
-    user.otherwise = dismiss
+    user.otherwise = partial(answer, user)
     for _ in range(3):
         fresh = {}
         for _ in range(350):
