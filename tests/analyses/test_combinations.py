@@ -98,6 +98,7 @@ def test_the_paragraph_claims_only_what_was_done():
         (lambda: bothways.optimise(X, Y, through_origin=True, intercept_min=5), "no intercept"),
         (lambda: bothways.fit("x", "y", data=repeated(0), x_replicates="x2", x_sd=1), "declared twice"),
         (lambda: bothways.calibrate(X, Y, standard_addition=True, weights="1/x"), "X is not the level"),
+        (lambda: bothways.agree(X, Y, log_x=True, log_y=True, intercept_within=5), "needs linear axes"),
     ],
 )
 def test_an_option_that_would_be_ignored_is_refused(analyse, message):
@@ -274,3 +275,30 @@ def test_a_projects_report_leaves_out_the_fit_that_came_with_the_import(tmp_path
         assert main(["run", str(tmp_path / "p.bothways"), "--report", str(tmp_path / "p.pdf")]) == 0
         text = "".join(page.extract_text() for page in PdfReader(tmp_path / "p.pdf").pages)
         assert ("Bisector" in text) == has_fit
+
+
+def test_a_reference_that_was_paired_second_is_questioned(tmp_path):
+    for name, values in (("sensor", Y), ("reference", X)):
+        rows = (f"S{number},{value}" for number, value in enumerate(values))
+        (tmp_path / f"{name}.csv").write_text("\n".join(["Sample,PM", *rows]))
+    for names, questioned in ((("sensor", "reference"), True), (("reference", "sensor"), False)):
+        paired = bothways.pair(*(tmp_path / f"{name}.csv" for name in names), by="Sample")
+        assert any("it is on Y" in note for note in bothways.agree(paired).notes) == questioned
+
+
+@pytest.mark.parametrize("method", ["y-on-x", "geometric-mean", "intrinsic-scatter", "york", "theil-sen"])
+@pytest.mark.parametrize(
+    "options", [{"y_limit_column": "flag"}, {"robust": True}, {"subject": "who"}, {"interval": "time-series"}]
+)
+def test_the_slopes_test_turns_at_its_limits(method, options):
+    data = {"x": X[:14], "y": Y[:14], "flag": Y[:14] == Y[:14].min(), "who": np.arange(14) // 2}
+    options = options | {"data": data, "method": method, "x_sd": 0.3, "y_sd": 0.3}
+    for limit in bothways.fit("x", "y", **options).slope_ci:
+        assert bothways.fit("x", "y", test_slope=limit, **options).slope_test.p_value == approx(0.05)
+
+
+def test_nothing_derived_from_an_unbounded_slope_is_bounded():
+    found = bothways.fit(
+        X, np.tile([1, -1, -1, 1, 0], 6), method="x-on-y", interval="bootstrap", derived="slope"
+    )
+    assert found.slope_ci == found.derived[0].ci == (-np.inf, np.inf)

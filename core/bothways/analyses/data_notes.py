@@ -1,11 +1,14 @@
 """What a user should know about the data, whatever the analysis."""
 
+from collections.abc import Iterator
+
 from bothways.analyses.result import Action, Note
 from bothways.data.dataset import Dataset
 from bothways.data.pairing.derived import derivation, lineage
 from bothways.data.readers import TABLE_COLUMN
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import GROUP, Observations
+from bothways.points.pairing_guess import x_then_y
 from bothways.wording import listed
 
 _SHOW = Action("Show", page="pairing")
@@ -15,7 +18,7 @@ def data_notes(observations: Observations) -> list[Note]:
     dataset = observations.dataset
     change = Action("Change…", command="reading_options") if dataset.source else None
     notes = [Note(remark, change) for remark in dataset.remarks]
-    notes += derivation_notes(dataset)
+    notes += [*derivation_notes(dataset), *_about_the_sides(observations)]
     if TABLE_COLUMN in dataset.names and dataset.remarks and observations.settings[GROUP] is None:
         offer = Action("Fit each table", {GROUP.key: TABLE_COLUMN})
         notes.append(Note("The file's tables are fitted together, as one.", offer, warning=True))
@@ -38,6 +41,17 @@ def data_notes(observations: Observations) -> list[Note]:
                 )
             )
     return notes
+
+
+def _about_the_sides(observations: Observations) -> Iterator[Note]:
+    """The first of two paired files gives X, even if their names say that the second is the reference."""
+    origin, x, y = derivation(observations.dataset), observations.x.name, observations.y.name
+    if origin is None or len(origin.sources) != 2 or (x, y) != tuple(map(origin.suggested.given.get, "xy")):
+        return
+    first, second = (each.name for each in origin.sources)
+    if first != second and x_then_y([first, second])[0] == second:
+        text = f"“{second}” seems to be the reference, but it is on Y. A reference usually goes on X."
+        yield Note(text, Action("Change…", command="change_pairing"), warning=True)
 
 
 def derivation_notes(dataset: Dataset) -> list[Note]:

@@ -122,11 +122,11 @@ def _limits(formula: str, basis: Uncertainty, uses_intercept: bool) -> Limits:
     For standard errors those fill an ellipse, which gives the exact limits of any linear formula, and
     Fieller's for a ratio.
     """
+    if not np.isfinite(basis.slope_ci).all():
+        return -math.inf, math.inf
     if isinstance(basis, Resampled):
         return basis.limits_of(lambda lines: _value(formula, lines))
     assert isinstance(basis, Normal)
-    if not np.isfinite(basis.slope_ci).all():
-        return -math.inf, math.inf
     line = basis.line
 
     def along_the_edge(shares: Floats) -> Floats:

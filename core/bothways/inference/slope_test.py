@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.fitting.distributions import correlation_tail, t_tail
+from bothways.fitting.distributions import correlation_tail, critical_value, t_tail
 from bothways.fitting.method import Axes
 from bothways.fitting.uncertainty import Normal, Uncertainty
 from bothways.inference.bootstrap import Resampled
@@ -68,9 +68,6 @@ def slope_test(axes: Axes | None, points: Points, uncertainty: Uncertainty, valu
     assert isinstance(uncertainty, Normal)
     b, (low, high) = uncertainty.line.slope, uncertainty.slope_ci
     with np.errstate(all="ignore"):
-        t = (
-            0.0
-            if value == b
-            else float(uncertainty.critical * np.divide(value - b, (high if value > b else low) - b))
-        )
+        share = 0.0 if value == b else float(np.divide(value - b, (high if value > b else low) - b))
+    t = share * critical_value(uncertainty.level, float(uncertainty.df))
     return SlopeTest(value, t_tail(t, uncertainty.df), t * t, uncertainty.df)

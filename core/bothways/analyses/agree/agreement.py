@@ -12,7 +12,7 @@ from bothways.analyses.agree.criteria import overridden
 from bothways.analyses.agree.differences import BlandAltman
 from bothways.analyses.agree.linearity import Cusum, Linearity
 from bothways.analyses.agree.lines import choose_line, with_equal_errors
-from bothways.analyses.agree.options import DIFFERENCES, MORE_Y, UNITS
+from bothways.analyses.agree.options import DIFFERENCES, INTERCEPT_WITHIN, MORE_Y, UNITS
 from bothways.analyses.agree.outliers import find_outliers
 from bothways.analyses.agree.repeatability import Repeatability, repeatability
 from bothways.analyses.agree.scatter import Scatter
@@ -179,6 +179,10 @@ def compare_methods(
     settings = overridden(shared, criteria.setting(METHOD, None))
     if settings[X.log] and settings[DIFFERENCES] == "percent":
         raise BothwaysError("Differences in percent need linear axes. On log axes they are given as ratios.")
+    if settings[X.log] and INTERCEPT_WITHIN in settings:
+        raise BothwaysError(
+            "A target for the intercept is in the results' own units, so it needs linear axes."
+        )
     members, points = observations.points_by_group[category]
     rows = observations.rows[members]
     points, settings = _with_own_errors(observations, points, rows, settings)
