@@ -6,6 +6,7 @@ from pytest import approx
 from scipy.optimize import minimize_scalar
 
 import bothways
+from bothways.errors import BothwaysError
 
 PEARSON = {
     "x": [0, 0.9, 1.8, 2.6, 3.3, 4.4, 5.2, 6.1, 6.5, 7.4],
@@ -114,3 +115,16 @@ def test_through_the_origin():
     best = minimize_scalar(lambda b: np.sum((y - b * x) ** 2 / (sy**2 + b**2 * sx**2)), (0.1, 1), tol=1e-12)
     fit = bothways.fit(method="york", through_origin=True, **PEARSON)
     assert (fit.slope, fit.chi_square, fit.mswd) == approx((best.x, best.fun, best.fun / 9), rel=1e-7)
+
+
+@pytest.mark.parametrize("method", ["york", "weighted-y-on-x"])
+def test_exact_points_must_lie_on_one_line(method):
+    sds = [0, 1, 0, 1, 0, 1]
+    options = {"method": method, "x_sd": sds, "y_sd": sds}
+    assert bothways.fit([1, 2, 3, 4, 5, 6], [2, 5, 6, 7, 10, 11], **options).slope == approx(2)
+    with pytest.raises(BothwaysError, match="3 points have errors of 0"):
+        _ = bothways.fit([1, 2, 3, 4, 5, 6], [2, 5, 7, 7, 10, 11], **options).slope
+    with pytest.raises(BothwaysError, match="2 points have errors of 0"):
+        _ = bothways.fit(
+            [1, 2, 3, 4], [2, 5, 7, 7], method=method, x_sd=sds[:4], y_sd=sds[:4], through_origin=True
+        ).slope

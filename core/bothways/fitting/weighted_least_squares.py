@@ -6,6 +6,7 @@ import numpy as np
 
 from bothways.arrays import Value, plain
 from bothways.fitting import chi_square
+from bothways.fitting.exact_points import check_exact_points
 from bothways.fitting.findings import Inputs, Statistic
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Direction, Invariance, Method
@@ -43,6 +44,7 @@ def _solve(points: Points) -> Line:
 
 def _fit(problem: Problem) -> Line:
     points = _with_error_in_y(problem.points)
+    check_exact_points(points)
     line = _solve(points)
     if points.has_proportional_errors:
         line = settle(problem, line, lambda last: _solve(at_fitted_values(points, last)))

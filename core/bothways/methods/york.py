@@ -6,6 +6,7 @@ import numpy as np
 
 from bothways.arrays import Value
 from bothways.fitting import chi_square
+from bothways.fitting.exact_points import check_exact_points
 from bothways.fitting.findings import POINT_ERRORS, IntervalChoice
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Method
@@ -23,6 +24,7 @@ MANY = 20_000
 def fit(problem: Problem) -> Line:
     """The least χ² = Σ (y − a − bx)² / (vy − 2bc + b²vx)."""
     points, step = problem.points, problem.as_step()
+    check_exact_points(points)
     if not points.has_proportional_errors:
         line = best_line(problem)
     elif len(points) > MANY:
