@@ -9,10 +9,11 @@ from matplotlib.text import Text
 
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.output.figures.figure import Axis, Dots, Figure, Panel
+from bothways.output.figures.figure import Axis, Dots, Figure, Panel, Pen, Texts, level
 from bothways.output.figures.files import own_settings
 from bothways.output.figures.layout import draw
 from bothways.output.figures.lettering import Lettering
+from bothways.output.figures.placement import text_corners
 from bothways.output.figures.ticks import ticks
 from tests.output.gallery import CASES, figures
 
@@ -157,3 +158,11 @@ def test_blank_panels_keep_a_triangle_in_its_shape():
         len(shown) == 6
         and len({round(box.x0) for box in shown}) == len({round(box.y0) for box in shown}) == 3
     )
+
+
+@pytest.mark.parametrize("other", [0.53, 0.47])
+def test_a_line_s_label_goes_to_the_side_that_no_other_line_crosses(other):
+    label = Texts(np.array([1.0]), np.array([0.5]), ["Bias"], "right")
+    panel = Panel(Axis(), Axis(), [level(0.5, Pen()), level(other, Pen()), label])
+    _, bottom = text_corners(label, panel, ((0, 1), (0, 1)), (400, 200), [(40, 10)], 4)[0]
+    assert not bottom <= 200 * other <= bottom + 10

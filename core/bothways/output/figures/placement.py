@@ -135,8 +135,10 @@ def text_corners(
 
     stride = panel.dot_count // MAX_POINTS_AVOIDED + 1
     avoided = [in_frame(mark.x[::stride], mark.y[::stride]) for mark in panel.dots]
-    rules = [mark for mark in panel.marks if isinstance(mark, Rule) and texts.align == "beside"]
-    avoided += [in_frame(*_along(*np.array(rule.across(*box)))) for rule in rules if rule.pen.width > 1]
+    # A point's label may cross a thin line, as the alternative is to leave it out.
+    rules = [mark for mark in panel.marks if isinstance(mark, Rule)]
+    rules = [rule for rule in rules if rule.pen.width > 1 or texts.align != "beside"]
+    avoided += [in_frame(*_along(*np.array(rule.across(*box)))) for rule in rules]
     dots = np.vstack([np.empty((0, 2)), *avoided])
     dots = np.hstack([dots - gap / 3, dots + gap / 3])
     points, taken, found = in_frame(texts.x, texts.y), np.empty((0, 4)), {}
