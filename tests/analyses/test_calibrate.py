@@ -155,3 +155,26 @@ def test_a_forced_origin_is_not_called_a_curve():
 def test_standard_addition_says_that_it_reads_no_unknowns():
     found = bothways.calibrate(X, Y, standard_addition=True, predict_x=9)
     assert any("does not use predict_x" in note for note in found.notes)
+
+
+@pytest.mark.parametrize(("weights", "power"), [("none", 0), ("1/x2", 2)])
+@pytest.mark.parametrize("origin", [False, True])
+def test_without_replicates_curvature_is_mandel_s_f(weights, power, origin):
+    x = np.array([1.0, 2, 4, 6, 8, 10])
+    y = 5 * x - 0.15 * x**2 + np.array([0.02, -0.03, 0.1, -0.1, 0.05, -0.04])
+    root, first = x ** (-power / 2), int(origin)
+    line, parabola = (
+        np.linalg.lstsq(root[:, None] * x[:, None] ** np.arange(first, terms), root * y)[1][0]
+        for terms in (2, 3)
+    )
+    f = (line - parabola) / (parabola / (3 + first))
+    found = bothways.calibrate(x, y, weights=weights, through_origin=origin)
+    assert (found.curvature.statistic, found.curvature.p_value) == pytest.approx(
+        (f, stats.f.sf(f, 1, 3 + first))
+    )
+    assert origin or "do not follow a straight line" in " ".join(note.text for note in found.result.notes)
+
+
+def test_curvature_is_not_tested_with_replicates_or_on_an_exact_line():
+    assert bothways.calibrate(X, Y).curvature is None
+    assert bothways.calibrate([1, 2, 3, 4, 5], [0.1, 0.2, 0.3, 0.4, 0.5]).curvature is None

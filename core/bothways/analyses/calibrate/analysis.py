@@ -12,6 +12,7 @@ from bothways.analyses.calibrate.standards import (
     LackOfFit,
     Standard,
     back_calculated,
+    curvature,
     lack_of_fit,
 )
 from bothways.analyses.calibrate.unknowns import (
@@ -30,7 +31,6 @@ from bothways.analyses.fit.assumptions import about_a_forced_origin
 from bothways.analyses.result import Action, AnalysisKind, Headline, Note
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
-from bothways.inference.diagnostics import Checks
 from bothways.inference.fit import Fit
 from bothways.inference.intervals import INTERVAL, LEVEL
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN
@@ -98,6 +98,8 @@ class CalibrationResult(FitResult):
     """That of a reading, where it is not what the weights imply."""
     standards: list[Standard]
     lack_of_fit: LackOfFit | None
+    curvature: LackOfFit | None
+    """Only where there are no replicates to test the lack of fit by."""
     detection: Detection | None
     unknowns: list[Unknown]
     concentration: Concentration | None
@@ -108,7 +110,7 @@ class CalibrationResult(FitResult):
         return self.settings[WEIGHTS]
 
     def values(self) -> dict[str, Any]:
-        names = ("weights", "standards", "lack_of_fit", "detection", "unknowns", "concentration")
+        names = ("weights", "standards", "lack_of_fit", "curvature", "detection", "unknowns", "concentration")
         return super().values() | {name: getattr(self, name) for name in names}
 
     def headline(self) -> Headline:
@@ -135,7 +137,7 @@ class CalibrationResult(FitResult):
         look = Action("Show the standards", page="standards")
         if forced := about_a_forced_origin(self.fits):
             notes.append(forced)
-        elif self._is_curved(fit):
+        elif self._is_curved:
             notes.append(Note("The standards do not follow a straight line. Narrow the range.", look, True))
         if apart := [each.name for each in self.unknowns if each.discordant]:
             said = f"Rows with one name disagree, so they are not averaged: {'; '.join(apart[:6])}"
@@ -163,11 +165,11 @@ class CalibrationResult(FitResult):
             notes.append(Note(f"No interval. {fit.why_no_interval}", warning=True))
         return sorted(notes + data_notes(self.observations), key=lambda note: not note.warning)
 
-    def _is_curved(self, fit: Fit) -> bool:
+    @property
+    def _is_curved(self) -> bool:
         if self.lack_of_fit:
             return self.lack_of_fit.p_value < 0.05
-        checks = Checks(fit)
-        return bool(checks.possible and checks.curved)
+        return self.curvature is not None and self.curvature.p_value < 0.01
 
 
 def calibrate(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -> CalibrationResult:
@@ -194,6 +196,7 @@ def calibrate(dataset: Dataset, settings: Settings, progress: Progress = unwatch
     own_scatter = automatic and not settings[THROUGH_ORIGIN]
     reader = Reader(fits[0], y[x == 0], likelier_scatter(x, y, suggested) if own_scatter else None)
     detection = None if addition else reader.detection(settings[ALPHA], settings[READINGS])
+    against_replicates = lack_of_fit(fits[0])
     return CalibrationResult(
         observations,
         settings,
@@ -202,7 +205,8 @@ def calibrate(dataset: Dataset, settings: Settings, progress: Progress = unwatch
         suggested,
         reader.scatter,
         [] if addition else back_calculated(fits[0], standards, settings),
-        lack_of_fit(fits[0]),
+        against_replicates,
+        None if against_replicates else curvature(fits[0]),
         detection,
         [] if addition else unknowns(reader, standards, settings, detection),
         _by_standard_addition(fits[0], settings[DILUTION]) if addition else None,

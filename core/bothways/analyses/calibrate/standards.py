@@ -75,3 +75,21 @@ def lack_of_fit(fit: Fit) -> LackOfFit | None:
         return None
     statistic = float(totals @ means**2) / df / (within / df_within)
     return LackOfFit(statistic, (df, df_within), f_tail(statistic, df, df_within))
+
+
+def curvature(fit: Fit) -> LackOfFit | None:
+    """Mandel's F: what a quadratic term explains, against what is left, with the line's weights."""
+    points = fit.points
+    if points.df < 2 or len(np.unique(points.x)) < 3:
+        return None
+    root = np.ones(fit.n) if points.weights is None else np.sqrt(points.weights)
+    x = (points.x if points.through_origin else points.x - points.x.mean()) / np.ptp(points.x)
+    powers = np.vander(x, 3, increasing=True)[:, int(points.through_origin) :]
+    bend = np.linalg.qr(root[:, None] * powers)[0][:, -1]
+    residuals = root * fit.line.residuals(points.x, points.y)
+    if not np.linalg.norm(residuals) > ROUNDING * np.linalg.norm(root * points.y):
+        return None
+    effect, df = float(residuals @ bend), points.df - 1
+    left = max(float(np.sum((residuals - effect * bend) ** 2)), (ROUNDING * effect) ** 2)
+    statistic = effect**2 / (left / df)
+    return LackOfFit(statistic, (1, df), f_tail(statistic, 1, df))

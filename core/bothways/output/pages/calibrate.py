@@ -59,6 +59,8 @@ class CalibrationPresentation(FitPresentation[CalibrationResult]):
             checks.append(_verdicts("Standards within tolerance", [within], [all(judged)]))
         if result.lack_of_fit:
             checks.append(p_values("Lack of fit, p", [result.lack_of_fit.p_value]))
+        if result.curvature:
+            checks.append(p_values("Curvature, p", [result.curvature.p_value]))
         if limits := result.detection:
             checks += [
                 figures(f"Detection limit{self._in_x_units}", [limits.detection_limit], digits=3),
@@ -67,7 +69,7 @@ class CalibrationPresentation(FitPresentation[CalibrationResult]):
         return [Table("Calibration line", line), *([Table("Findings", checks)] if checks else [])]
 
     def own_pages(self) -> list[Page]:
-        pages = [Page("plot", "Plot", self.figures.main, controls=(look.BAND, look.EQUATION))]
+        pages = [Page("plot", "Plot", self._plot, controls=(look.BAND, look.EQUATION))]
         if self.result.concentration is None:
             pages += [
                 Page(
@@ -95,6 +97,18 @@ class CalibrationPresentation(FitPresentation[CalibrationResult]):
         details = Page("details", "Details", tables=lambda progress: [self.results()], in_report=False)
         return [*pages, details, *self.left_out_pages()]
 
+    def _plot(self, progress: Progress) -> Figure:
+        """The unknowns stand on the line, as they were before dilution."""
+        figure = self.figures.main(progress)
+        top, *below = figure.panels
+        x, y = np.array([(each.x / each.dilution, each.y) for each in self.result.unknowns]).reshape(-1, 2).T
+        (x0, x1), (y0, y1) = top.spans
+        if not (shown := (x0 < x) & (x < x1) & (y0 < y) & (y < y1)).any():
+            return figure
+        label = "Unknowns" if shown.all() else f"Unknowns ({shown.sum():,} of {len(x):,} in view)"
+        dots = Dots(x[shown], y[shown], palette.COLOURS[1], label=label, shape="diamond", key="unknowns")
+        return replace(figure, panels=[replace(top, marks=[*top.marks, dots]), *below])
+
     def _unknowns(self) -> list[Table]:
         found, observations = self.result.unknowns, self.result.observations
         diluted = any(each.dilution != 1 for each in found)
@@ -111,7 +125,8 @@ class CalibrationPresentation(FitPresentation[CalibrationResult]):
             ),
             words("Remark", [each.remark for each in found]),
         ]
-        return [Table("Unknowns", fields)] if found else []
+        footnote = "Results include the dilution. The remarks, and the limits of detection, do not."
+        return [Table("Unknowns", fields, footnote if diluted else "")] if found else []
 
     def _standards(self) -> Table:
         found, observations, settings = self.result.standards, self.result.observations, self.result.settings
@@ -134,9 +149,10 @@ class CalibrationPresentation(FitPresentation[CalibrationResult]):
         ]
         lowest = max(settings[LOWEST_TOLERANCE], settings[TOLERANCE])
         footnote = f"Tolerance: ±{settings[TOLERANCE]:g}%, and ±{lowest:g}% at the lowest standard."
-        if test := self.result.lack_of_fit:
+        if test := self.result.lack_of_fit or self.result.curvature:
+            name = "Lack of fit" if self.result.lack_of_fit else "Curvature"
             footnote += (
-                f" Lack of fit: F = {test.statistic:.3g} on {test.df[0]:,} and {test.df[1]:,} degrees "
+                f" {name}: F = {test.statistic:.3g} on {test.df[0]:,} and {test.df[1]:,} degrees "
                 f"of freedom, p {'' if test.p_value < 1e-4 else '= '}{numbers.p_value(test.p_value)}."
             )
         return Table("Standards", fields, footnote)
@@ -212,6 +228,8 @@ class CalibrationPresentation(FitPresentation[CalibrationResult]):
         said += prose.interval_sentences(result.fits)
         if result.lack_of_fit:
             said.append("Lack of fit was tested by F against the scatter of the replicates.")
+        if result.curvature:
+            said.append("Curvature was tested by the F of a quadratic term (Mandel's test).")
         if result.detection:
             said.append(f"The decision and detection limits are for α = β = {result.settings[ALPHA]:g}.")
         if result.unknowns:
