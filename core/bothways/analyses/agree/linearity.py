@@ -44,6 +44,9 @@ def quadratic_test(
     That place is x + y/b for equal errors, and leans to the more precise method where errors are known.
     With subjects, each is left out in turn, which is the same as HC3 where each has one row. A time series
     widens the standard error as it does the line's.
+
+    Errors that are skewed, or grow with the level, make a parabola of their own along an axis that holds
+    the wrong share of them. So the test is also run against x and against y, and the weakest result counts.
     """
     if not slope or not math.isfinite(slope) or len(points) < MIN_SAMPLES:
         return None
@@ -52,8 +55,16 @@ def quadratic_test(
     share = 0.5
     if Known.BOTH in points.known and (x_sd := abs(slope) * points.x_error.rms) + points.y_error.rms > 0:
         share = (x_sd / np.hypot(x_sd, points.y_error.rms)) ** 2
-    along = (points.x - m.x + share * across * m.sy / slope) / m.sx
     root = 1 / relative_sds
+    axes = ((points.x - m.x + each * across * m.sy / slope) / m.sx for each in {share, 0.0, 1.0})
+    tests = filter(None, (_test_along(along, across, root, points, settings) for along in axes))
+    return max(tests, key=lambda test: test.p_value, default=None)
+
+
+def _test_along(
+    along: Floats, across: Floats, root: Floats, points: Points, settings: Settings
+) -> Linearity | None:
+    """`root` is the square root of each point's weight."""
     basis, triangle = np.linalg.qr(root[:, None] * np.vander(along, 3, increasing=True))
     if not abs(triangle[2, 2]) > 1e-9 * np.linalg.norm(triangle[:, 2]):
         return None
