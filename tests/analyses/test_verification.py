@@ -202,3 +202,44 @@ def test_the_report_opens_with_what_is_signed(tmp_path):
     assert len(rest) <= 9 and "P130" not in " ".join(rest)
     assert sum("Rows left out" in page for page in rest) == 1
     assert " ".join(pages_of(verify(list_samples=True), tmp_path)).count("P130") == 4
+
+
+def test_the_first_page_gives_the_period_and_names_ready_made_criteria(tmp_path):
+    days = [str(day) for day in np.datetime64("2024-03-01") + np.arange(60)]
+    data = {"Day": days, "x": X, "y": [None, *Y[1:]]}
+    first = pages_of(bothways.agree(data=data, x="x", y="y", criteria="epa-pm2.5"), tmp_path)[0]
+    assert "Day: 2024-03-02 to 2024-04-29" in first and "US EPA targets" in first
+    limits = {"slope_within": 0.35, "intercept_within": 5, "min_r_squared": 0.7, "max_rmse": 7}
+    for other in ({"method": "y-on-x"}, {"method": "deming", "max_rmse_percent": 30}):
+        assert "EPA" not in pages_of(bothways.agree(X, Y, **limits, **other), tmp_path)[0]
+
+
+def test_notes_do_not_call_further_columns_groups():
+    answer = bothways.agree(
+        data={"x": X, "a": Y, "b": Y[::-1]}, x="x", y="a", more_y="b", method="y-on-x", interval="score"
+    )
+    said = " ".join(note.text for note in answer.result.notes)
+    assert "Y on X for a" in said and "in group" not in said
+
+
+def test_a_calibration_draws_its_unknowns_as_they_were_before_dilution():
+    answer = bothways.calibrate([1, 2, 3, 4], [2.1, 3.9, 5.9, 8.1], predict_x=[5, 99], dilution=10)
+    drawn = next(each for each in figure_of(answer, "plot").panels[0].dots if each.key == "unknowns")
+    assert (*drawn.x, *drawn.y) == approx((2.5, 5)) and "1 of 2" in drawn.label
+
+
+@pytest.mark.parametrize("swap", [1, -1])
+@pytest.mark.parametrize("design", ["some read high", "unequal cvs", "curve"])
+def test_the_errors_of_one_method_are_not_taken_for_a_curve(design, swap):
+    rng, alarms = np.random.default_rng(0), 0
+    for _ in range(60):
+        truth = rng.uniform(1, 5, 60)
+        x, y = truth + rng.normal(0, 0.1, (2, 60))
+        if design == "some read high":
+            y += (rng.random(60) < 0.15) * rng.uniform(1, 5, 60)
+        elif design == "unequal cvs":
+            x, y = truth * rng.normal(1, [[0.05], [0.2]], (2, 60))
+        else:
+            y -= 0.08 * (truth - 3) ** 2
+        alarms += not bothways.agree(*(x, y)[::swap], interval="none").linearity.linear
+    assert alarms >= 54 if design == "curve" else alarms <= 6

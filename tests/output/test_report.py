@@ -34,7 +34,7 @@ def test_a_report_says_where_everything_came_from(tmp_path):
     source, report = tmp_path / "assay.csv", tmp_path / "a.pdf"
     source.write_text("x;y\n1;20\n2;10\n3;40\n4;30\n5;50\n6;<0,5\n7;0\n99;1\n")
     options = {"decimal": "comma", "exclude": [8], "filter": "x < 50", "formula": "z = 2 * x"}
-    bothways.fit(source, method="y-on-x", seed=77, **options).report(report)
+    bothways.fit(source, method="y-on-x", seed=77, limits="leave-out", **options).report(report)
     assert not missing(
         report,
         "Fit: assay",
@@ -80,7 +80,7 @@ def test_long_names_in_40_groups_stay_within_the_margins(tmp_path):
         starts.extend([matrix[4] + text_matrix[4]] * bool(text.strip()))
 
     # The first pages hold the table of lines.
-    text = squeezed("".join(page.extract_text(visitor_text=note_start) for page in pages[:2]))
+    text = squeezed("".join(page.extract_text(visitor_text=note_start) for page in pages[:3]))
     assert len(pages) < 12 and min(filter(None, starts)) > 56 and max(starts) < 595 - 56
     assert all(f"floodplain{n}" in text for n in range(0, 40, 4))
 
@@ -140,3 +140,15 @@ def test_a_report_in_parts_has_the_same_pages_in_the_same_order(tmp_path, monkey
         for each in (whole, parts)
     ]
     assert len(bookmarks[0]) > 2 and bookmarks[0] == bookmarks[1]
+
+
+def test_a_heading_is_not_broken_inside_a_word():
+    fields = [words("standard_concentration_mg_ml", ["1"]), words("Standards within tolerance", ["2"])]
+    headers = table_blocks(Table("", fields))[0]["header"]
+    assert headers == ["standard_concentration_mg_ml", "Standards\nwithin\ntolerance"]
+
+
+def test_a_report_of_generated_data_gives_the_truth(tmp_path):
+    noisy = bothways.generate(x_slope=4, y_slope=6, x_noise=15)
+    bothways.fit(noisy, method="y-on-x").report(tmp_path / "a.pdf")
+    assert not missing(tmp_path / "a.pdf", "slope 1.5, intercept 0", "SD 15 in X and 5 in Y")

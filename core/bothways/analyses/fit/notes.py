@@ -19,7 +19,7 @@ from bothways.inference.fit import Fit
 from bothways.inference.intervals import INTERVAL
 from bothways.inference.isochron import ISOCHRON
 from bothways.methods import registry
-from bothways.points.observations import Observations
+from bothways.points.observations import GROUP, Observations
 from bothways.points.points import Known
 from bothways.points.weights import is_weighted
 from bothways.wording import listed
@@ -126,7 +126,9 @@ def line_notes(fits: list[Fit]) -> Iterator[Note]:
             said.setdefault((note.text, note.warning), ([], note.action))[0].append(fit)
     for (text, warning), (about, action) in said.items():
         groups = [fit.group for fit in about if fit.group is not None]
-        who = listed([fit.title for fit in about]) + (f" in group {listed(groups)}" if groups else "")
+        # Without a column of groups, they are the several columns of Y.
+        among = "in group" if about[0].problem.settings[GROUP] else "for"
+        who = listed([fit.title for fit in about]) + (f" {among} {listed(groups)}" if groups else "")
         if len(about) == len(fits) and len(one_of_each) > 2:
             who = "All lines"
         yield Note(

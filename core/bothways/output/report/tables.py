@@ -29,10 +29,7 @@ def table_blocks(table: Table, titled: bool = True) -> list[dict[str, Any]]:
     ]
     wraps = [width > LONG for width in widths]
     widths = [WRAPPED if wrap else width for width, wrap in zip(widths, wraps, strict=True)]
-    headers = [
-        textwrap.wrap(_cell(field.name), max(round(width), 14 if len(field.name) < LONG else WRAPPED))
-        for field, width in zip(table.fields, widths, strict=True)
-    ]
+    headers = [_header(_cell(field.name), width) for field, width in zip(table.fields, widths, strict=True)]
     needs = [
         GAP + max([width, *(BOLD * _width(line) for line in header)])
         for width, header in zip(widths, headers, strict=True)
@@ -53,6 +50,12 @@ def table_blocks(table: Table, titled: bool = True) -> list[dict[str, Any]]:
         }
         for columns in parts
     ]
+
+
+def _header(name: str, width: float) -> list[str]:
+    """Its lines. A word stays whole, unless it is longer than any column."""
+    longest_word = min(max(map(len, name.split()), default=0), LONG)
+    return textwrap.wrap(name, max(round(width), longest_word, 14 if len(name) < LONG else WRAPPED))
 
 
 def _width(text: str) -> float:

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from bothways.analyses.agree.agreement import Agreement
-from bothways.analyses.agree.criteria import HEADINGS, cell_text
+from bothways.analyses.agree.criteria import HEADINGS, READY_MADE, cell_text
 from bothways.analyses.agree.options import (
     AGAINST,
     LIST_SAMPLES,
@@ -14,6 +16,8 @@ from bothways.analyses.agree.options import (
 )
 from bothways.analyses.data_notes import data_notes
 from bothways.analyses.result import Note, Result
+from bothways.data.times import time_text
+from bothways.methods.registry import METHOD
 from bothways.options import Settings
 from bothways.output.figures.figure import Figure
 from bothways.output.pages.agree.differences import Differences
@@ -27,6 +31,7 @@ from bothways.output.report.blocks import Block, heading, notes, paragraph, pict
 from bothways.output.report.tables import table_blocks
 from bothways.output.tables.table import Table, words
 from bothways.output.text import printable
+from bothways.points.subjects import time_column
 from bothways.progress import Progress, part, unwatched
 from bothways.project.style import OF_AXES, OF_BANDS, OF_LINES, OF_POINTS
 
@@ -73,7 +78,7 @@ def _document(
     cautions = [note for note in whole.result.notes if _is_caution(note) and note not in general]
     blocks = [
         heading(title, 1),
-        paragraph(whole.headline),
+        paragraph(" · ".join([whole.headline, *_period(parts), *_named_criteria(parts)])),
         {"fields": [(option.label, printable(settings[option] or "")) for option in REPORT_FIELDS]},
         heading("Conclusion"),
         {"outcomes": outcomes},
@@ -95,6 +100,34 @@ def _document(
         if page.key in ("groups", "predict", "pairing") and page.tables:
             blocks += [block for table in page.tables(progress) for block in table_blocks(table)]
     return blocks
+
+
+def _period(parts: dict[str, Agreement]) -> list[str]:
+    """The first and last times of the rows that were used, if the data have times."""
+    found = [
+        (column.name, column.values[each.rows])
+        for each in parts.values()
+        if (column := time_column(each.observations.dataset, each.observations.x.name)) is not None
+    ]
+    times = np.concatenate([[], *(values for _, values in found)])
+    if not len(times := times[np.isfinite(times)]):
+        return []
+    ends = dict.fromkeys((time_text(times.min()), time_text(times.max())))
+    return [f"{found[0][0]}: {' to '.join(ends)}"]
+
+
+def _named_criteria(parts: dict[str, Agreement]) -> list[str]:
+    """The ready-made criteria whose limits and line were in force for every part."""
+    return [
+        f"judged by the {title}"
+        for title, values in READY_MADE.values()
+        if all(
+            each.settings[option] == Settings(values)[option]
+            for each in parts.values()
+            for option in (*TARGET_OPTIONS, *VERDICT_OPTIONS)
+        )
+        and all((fit := each.found.main_fit) and fit.method == values[METHOD.key] for each in parts.values())
+    ]
 
 
 def _lists_rows_left_out(note: Note) -> bool:
