@@ -133,7 +133,7 @@ def test_it_prints_as_a_table():
 def test_a_notebook_shows_a_table_and_a_picture():
     result = bothways.fit({"<b>x</b>": X, "$y$": Y})
     page = result._repr_html_()
-    assert "$y$ against &lt;b&gt;x&lt;/b&gt;" in page and "<td>Geometric mean</td>" in page
+    assert "$y$ against &lt;b&gt;x&lt;/b&gt;" in page and "<td>Geometric mean (SMA)</td>" in page
     assert Image.open(io.BytesIO(result.plot(width=127, dpi=100)._repr_png_())).width == 500
 
 
