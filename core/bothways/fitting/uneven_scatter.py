@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bothways.arrays import Floats, Value, dot, products
+from bothways.arrays import Floats, Value, dot, products, stacked
 from bothways.fitting.line import Line
 from bothways.points.points import Points
 
@@ -106,16 +106,20 @@ def scatter_pattern(points: Points, line: Line) -> ScatterPattern:
     length = u.max(axis=0) - start
     df = n - (len(points) - points.df)
     by_pattern = (slice(None), *(None,) * u.ndim)
-    variances = np.square(_FLOORS[by_pattern] + np.abs((u - start) / length - _NARROWEST[by_pattern]))
-    terms = np.array([np.ones_like(u), u, e, u * u, u * e, e * e])
-    one, su, se, uu, ue, ee = products(terms, 1 / variances)
+    # One array serves in turn for the variances, their inverses and the logarithms of those.
+    variances = stacked([(u - start) / length] * len(_PATTERNS))
+    variances -= _NARROWEST[by_pattern]
+    np.square(np.add(np.abs(variances, out=variances), _FLOORS[by_pattern], out=variances), out=variances)
+    terms = stacked([np.ones_like(u), u, e, u * u, u * e, e * e])
+    total, by_uu = products(terms[:4:3], variances)
+    weights = np.reciprocal(variances, out=variances)
+    one, su, se, uu, ue, ee = products(terms, weights)
     determinant = uu
     if not points.through_origin:
         uu, ue, ee = uu - su * su / one, ue - su * se / one, ee - se * se / one
         determinant = one * uu
     squares = ee - ue * ue / uu
-    deviances = df * np.log(squares) + np.log(variances).sum(axis=1) + np.log(determinant)
-    total, by_uu = products(terms[:4:3], variances)
+    deviances = df * np.log(squares) - np.log(weights, out=weights).sum(axis=1) + np.log(determinant)
     raised = n * by_uu / (dot(u, u) * total)
     gains = deviances[0] - deviances
     gains[~np.isfinite(gains)] = 0.0

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bothways.arrays import Floats, Value, dot, products
+from bothways.arrays import Floats, Value, dot, products, stacked
 from bothways.fitting.estimators import FromMoments
 from bothways.fitting.line import Line
 from bothways.fitting.method import Method
@@ -125,8 +125,7 @@ def _spread_of_variance(constant: Value, along: Floats) -> Floats:
     own, mixed = np.zeros((2, 3, 3, *np.shape(length)))
     for rows in blocks(len(along)):
         c, u = of_rows(constant, rows), along[rows] / length
-        terms = np.empty((3, *u.shape))
-        terms[0], terms[1], terms[2] = c * c, c * u, u * u
+        terms = stacked([c * c * np.ones_like(u), c * u, u * u])
         slack = np.maximum(1 - c * c - terms[2], 1e-6)
         d = terms / slack
         own += products(d * (2 * slack - 1), d)

@@ -27,6 +27,8 @@ from bothways.progress import Progress, part
 
 POINTS_AT_ONCE = 25_000
 """Samples are drawn and fitted this many points at a time, so memory does not grow with their number."""
+MAX_POINTS_TOGETHER = 1500
+"""A batch of larger samples holds too few to gain, for a method that works on the points."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +98,7 @@ def run_trials(
             step, own = part(progress, index, len(methods)), values[:, batch]
             if own.size == 0 or method.obstacle(samples.known, samples.through_origin):
                 continue
-            if together[index]:
+            if together[index] and (method.estimator.broadcasts or len(samples) <= MAX_POINTS_TOGETHER):
                 count = own.shape[1]
                 some = samples if count == samples.x.shape[1] else samples.sample(np.arange(count))
                 _fit_at_once(method, some, settings, centre, step, own)
