@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import ClassVar, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -103,8 +103,17 @@ def _moments_without(points: Points, start: int, stop: int) -> tuple[Moments, Ma
     return from_sums(n - 1, (m.x, m.y), (ux, uy), sums), np.maximum(terms[2], terms[3]) > 0.999 * (n - 1)
 
 
-_kept_moments_without = lru_cache(maxsize=4)(_moments_without)
-"""Every method, and every run of a loop, asks for the same ones."""
+_kept = WeakKeyDictionary[Points, dict[int, tuple[Moments, Mask]]]()
+
+
+def _kept_moments_without(points: Points, start: int, stop: int) -> tuple[Moments, Mask]:
+    """Every method, and every run of a loop, asks for the same. Only a few sets of points keep theirs."""
+    if len(_kept) > 8:
+        _kept.clear()
+    by_start = _kept.setdefault(points, {})
+    if start not in by_start:
+        by_start[start] = _moments_without(points, start, stop)
+    return by_start[start]
 
 
 def _terms(points: Points, rows: slice, centre: tuple[Value, Value] | None = None) -> list[Value]:
