@@ -270,3 +270,11 @@ def test_a_narrow_range_has_the_digits_to_tell_its_ends_apart():
 def test_y_on_x_leads_a_tie_in_predicting():
     found = bothways.simulate(x_noise=0.05, y_noise=0.1, purpose="predict")
     assert len(found.advice.best) == 5 and found.advice.best[0].id == "y-on-x"
+
+
+@pytest.mark.parametrize(("scatter", "method"), [(0, "deming"), (12, "intrinsic-scatter")])
+def test_when_no_usual_line_suits_generated_data_the_note_offers_one_that_does(scatter, method):
+    options = {"x_noise": 20, "y_noise": 25, "scatter": scatter, "replicates": 300}
+    note = bothways.simulate(**options).result.notes[0]
+    assert "None of these" in note.text and note.action.changes["method"][-1] == method
+    assert bothways.simulate(**options, **note.action.changes).result.advice.best[0].id == method

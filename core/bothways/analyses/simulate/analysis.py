@@ -168,6 +168,12 @@ class SimulationResult(Result):
             )
         elif self.slope_range:
             action = Action("Declare the errors", page="errors")
+        elif self.from_generator:
+            # Its errors are known, although the user declared none.
+            truth = self.populations["none"]
+            action = self._add(
+                registry.FOR_REAL_SCATTER if truth.y_scatter else method_for_errors(truth.exact)
+            )
         scope = [] if self.group is None else [f"This is for the largest group, {self.group}, alone."]
         notes = [Note(" ".join(scope + self.advice.sentences), action)]
         notes += [
@@ -220,11 +226,15 @@ class SimulationResult(Result):
             "The points scatter more than their errors explain, and this takes the excess for real scatter. "
             "If an outlier causes it, exclude that first."
         )
-        method, action = registry.FOR_REAL_SCATTER, None
-        if method not in self.definitions and not self.settings[THROUGH_ORIGIN]:
-            ids = tuple(each.id for each in (*self.definitions, method))
-            action = Action(f"Add {method.name}", {registry.METHOD.key: ids})
-        return Note(text, action, warning=True)
+        return Note(text, self._add(registry.FOR_REAL_SCATTER), warning=True)
+
+    def _add(self, method: Method) -> Action | None:
+        if method in self.definitions or method.obstacle(
+            Known.BOTH | Known.CVS, self.settings[THROUGH_ORIGIN]
+        ):
+            return None
+        ids = tuple(each.id for each in (*self.definitions, method))
+        return Action(f"Add {method.name}", {registry.METHOD.key: ids})
 
     def _fit_settings(self, method: Method) -> dict[str, Any]:
         """The method, with the columns, errors and options under which it won."""
