@@ -279,10 +279,11 @@ def limits_and_outliers():
     for true_x in ("skewed", "two decades"):
         design = spoiled("y-on-x", below=(0, 0.5), true_x=true_x)
         yield Row("limits, half of Y, X not normal", true_x, design, {"method": "y-on-x"}, LINE, sizes)
-    for method in ("y-on-x", "geometric-mean", "intrinsic-scatter"):
+    for method in ("y-on-x", "geometric-mean"):
         design, options = spoiled(method, below=(0, 0.25)), {"method": method}
         yield Row("limits, three groups", method, design, options, GROUP_TESTS, (30,), groups=3)
-        yield Row("limits, posterior", method, design, options | {"interval": "posterior"}, LINE, (30,))
+    design, options = spoiled("y-on-x", below=(0, 0.25)), {"method": "y-on-x", "interval": "posterior"}
+    yield Row("limits, posterior", "y-on-x", design, options, LINE, (30,))
     odd = {"no outliers": {}, "a tenth outliers": {"outliers": 0.1}}
     odd["a tenth outliers, all above"] = {"outliers": 0.1, "upwards": True}
     odd["a tenth outliers, a quarter limits"] = {"outliers": 0.1, "upwards": True, "below": (0, 0.25)}

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bothways.analyses.result import Action
+from bothways.fitting.exact_points import contradicting_count
 from bothways.fitting.method import STANDARDISE, Method
 from bothways.inference.fit import Fit
 from bothways.methods import registry
@@ -50,7 +51,7 @@ def method_for_errors(points: Points) -> Method:
     errors = (points.x_error, points.y_error)
     if all(error.constant is not None and np.ndim(error.sd) == 0 for error in errors):
         return registry.FOR_ONE_SD
-    if not points.is_plain:
+    if not points.is_plain or contradicting_count(points):
         return registry.FOR_REAL_SCATTER
     by_cv = Known.CVS in points.known and len(points) and min(points.x.min(), points.y.min()) > 0
     return registry.FOR_ONE_CV if by_cv else registry.FOR_POINT_ERRORS

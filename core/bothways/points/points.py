@@ -268,7 +268,7 @@ class Points:
         def one(value: Value) -> Value:
             if np.ndim(value) == 0:
                 return value
-            return np.ascontiguousarray(np.broadcast_to(value, self.x.shape)[:, index])
+            return np.asfortranarray(np.broadcast_to(value, self.x.shape)[:, index])
 
         return replace(
             self,
