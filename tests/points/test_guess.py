@@ -68,6 +68,8 @@ def table(header):
         ("K new,Na old,Na new,K old", "Na old,Na new"),
         ("Absorbance,Concentration", "Concentration,Absorbance"),
         ("age,Method A,Method B", "Method A,Method B"),
+        ("Lx,Lx_ler,Lx_uer,Lr,Lr_ler,Lr_uer", "Lx,Lr"),
+        ("mass,mass_lerr,mass_uerr,radius", "mass,radius"),
     ],
 )
 def test_counters_identifiers_dates_errors_and_repeats_are_passed_over(header, expected):

@@ -32,7 +32,7 @@ def sample(column: Column) -> Floats:
 
 _ERROR_WORDS = (
     r"[12]? ?(?:s\.?d|(?!(?-i:Se))s\.?e\.?m?|rs[de])\.?|(?:[1-3]|one|two)[ -]?(?:σm?|sig(?:ma)?|std)|[12]s"
-    r"|[xy]?err(?:ors?|s)?[12]?"
+    r"|[xy]?err(?:ors?|s)?[12]?|[lu]err?"
     r"|unc(?:ert(?:ainty|ainties)?)?|st(?:andar)?d?\.? ?(?:dev(?:iation)?|err(?:or)?)|ivar|[sw][xy]"
     r"|c?msig(?:com)?|w[1-4]sigm(?:pro)?"
     r"|(?:mess|standard)?(?:fehler|unsicherheit|abweichung)|stabw|erreur|incertitude|[ée]cart.type"
@@ -53,11 +53,12 @@ _DOUBTFUL_PREFIXES = ("e", "d", "s", "u", "δ", "delta", "sig", "std", "var", "c
 _DOUBTFUL_SUFFIXES = ("e", "s", "u", "σ", "sig", "sigma", "std", "var", "cv")
 _CORRELATION = whole_word(r"(?:rho|ρ)(?: ?[xyz]{2})?|(?:r|corr?) ?[xyz]{2}|err(?:or)?\.? ?corr?(?:el\w*)?")
 _UPPER = re.compile(
-    whole_word(r"hi|high|up(?:per)?|plus|pos|max").pattern + r"|^\+(?![-−/])|(?<![+/])\+$|^(?-i:E) |err1$",
+    whole_word(r"hi|high|up(?:per)?|plus|pos|max|uerr?").pattern
+    + r"|^\+(?![-−/])|(?<![+/])\+$|^(?-i:E) |err1$",
     re.IGNORECASE,
 )
 _LOWER = re.compile(
-    whole_word(r"lo|low(?:er)?|minus|neg|min").pattern + r"|^[-−](?![-−/])|(?<![+/])[-−]$|err2$",
+    whole_word(r"lo|low(?:er)?|minus|neg|min|lerr?").pattern + r"|^[-−](?![-−/])|(?<![+/])[-−]$|err2$",
     re.IGNORECASE,
 )
 _LETTER = whole_word(r"(?P<kind>[sw]?)(?P<letter>[xy])(?:err)?")
