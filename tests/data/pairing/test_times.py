@@ -6,7 +6,9 @@ import pytest
 
 import bothways
 from bothways import BothwaysError
+from bothways.data.dataset import Column
 from bothways.data.pairing.durations import duration
+from bothways.output.pages.derivation import series_figure
 from tests.data.pairing.test_keys import cells, listing, table
 
 START = np.datetime64("2026-03-01T00:00:00")
@@ -161,3 +163,9 @@ def test_a_series_with_no_reading_left_says_so():
         bothways.pair(
             series("a", [0, 60], [1.5, 2]), dense, within="5s", y_filter="Time < '2026-03-01 00:00:15'"
         )
+
+
+def test_a_reading_between_two_gaps_is_drawn():
+    time, values = Column("t", 86400.0 * np.array([0, 1, 2, 3, 30, 60, 61])), np.arange(1.0, 8)
+    panel = series_figure(time, Column("a", values), Column("b", values + 1)).panels[0]
+    assert [(*dots.x, *dots.y) for dots in panel.dots] == [(30, 5), (30, 6)]

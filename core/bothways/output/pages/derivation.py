@@ -62,16 +62,24 @@ def series_figure(time: Column, x: Column, y: Column) -> Figure:
     scale = TimeScale(float(np.nanmin(time.values)) // DAY * DAY, "day")
     order = np.argsort(time.values, kind="stable")
     days = scale.elapsed(time.values[order])
-    curves: list[Mark] = [
-        Curve(*_drawn(days, column.values[order]), Pen(colour, width=0.7), column.name)
+    marks = [
+        _series_marks(*_drawn(days, column.values[order]), colour, column.name)
         for column, colour in zip((x, y), palette.COLOURS, strict=False)
     ]
     axis = Axis(time.name, time=scale)
     sizes = [float(np.nanmedian(np.abs(c.values))) if np.isfinite(c.values).any() else 0.0 for c in (x, y)]
     if different_units(x, y) or max(sizes) > 5 * min(sizes):
-        panels = [Panel(axis, Axis(c.title), [curve]) for c, curve in zip((x, y), curves, strict=True)]
+        panels = [Panel(axis, Axis(c.title), own) for c, own in zip((x, y), marks, strict=True)]
         return Figure(panels, share_x=True)
-    return Figure([Panel(axis, Axis(y.unit or x.unit), curves)])
+    return Figure([Panel(axis, Axis(y.unit or x.unit), [*marks[0], *marks[1]])])
+
+
+def _series_marks(days: np.ndarray, values: np.ndarray, colour: str, name: str) -> list[Mark]:
+    """A reading between two gaps has no length to draw, so it gets a dot."""
+    present = np.pad(np.isfinite(values), 1)
+    alone = present[1:-1] & ~present[:-2] & ~present[2:]
+    dots = [Dots(days[alone], values[alone], colour, size=0.5, key=name)] if alone.any() else []
+    return [Curve(days, values, Pen(colour, width=0.7), name), *dots]
 
 
 def _drawn(days: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
