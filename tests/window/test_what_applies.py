@@ -62,6 +62,7 @@ def test_a_comparison_speaks_of_neither_mswd_nor_sma(user):
             user.tick("log_y")
         tables = user.results.content.summary
         said = [user.notes, *(field.name for table in tables for field in table.fields)]
+        said += user.results.content.figure.panels[0].equation
         assert tables[-1].keys[0] == ("york" if logs else "deming")
         assert not [each for each in said if "MSWD" in each or "χ²" in each or "SMA" in each]
 

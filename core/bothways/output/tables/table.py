@@ -114,7 +114,7 @@ def coded(name: str, codes: Indices, texts: Sequence[str]) -> Field:
         lambda row: texts[codes[row]],
         exported,
         False,
-        longest=max(texts, key=len, default=""),
+        longest=max((texts[int(code)] for code in np.flatnonzero(np.bincount(codes))), key=len, default=""),
     )
 
 
