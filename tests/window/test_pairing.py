@@ -53,7 +53,8 @@ def test_the_published_hourly_figures_of_a_sensor(user, shared):
     assert (round(float(shown["Slope"]), 2), shown["Constant bias"]) == (0.82, "−1.68")
     assert "R² = 0.52" in user.results.content.summary[0].footnote
     user.tab("Details")
-    assert round(float(user.table(on_page=True)[0]["RMSE"]), 2) == 3.53
+    details = {row["Method"]: row["Y on X"] for row in user.table(on_page=True)}
+    assert round(float(details["RMSE"]), 2) == 3.53
     assert "3 intervals are less than 75% complete" in user.notes
     user.tab("Over time")
     assert user.legend == ["Value", "PM2.5"]
