@@ -167,6 +167,11 @@ def stated_form(error: Column, of: Column | None = None) -> str | None:
             f"“{error.name}” is headed as 3σ. Divide it by 3 in a formula column, "
             "or give its form (--error-form) if the heading means something else."
         )
+    if "‰" in text and of is not None and not re.search("‰|δ|delta|^d[0-9D]", of.title):
+        raise BothwaysError(
+            f"“{error.name}” is in ‰, and “{of.name}” is not. Give its form (--error-form); for a share of "
+            "each value, first divide it by 10 in a formula column."
+        )
     double = sigmas["count"].casefold() in ("2", "two") if sigmas else bool(_CONFIDENCE.search(text))
     relative = bool(_RELATIVE.search(text))
     if of is not None and "%" in of.title and not relative:

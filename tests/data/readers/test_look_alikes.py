@@ -175,6 +175,11 @@ def test_three_sigma_is_not_taken_as_one():
         york("3σ")
 
 
+def test_per_mil_is_not_taken_as_the_measurement_s_own_unit():
+    with pytest.raises(BothwaysError, match="in ‰"):
+        york("2σ ‰")
+
+
 def test_months_with_short_years_are_dates_and_days_are_not(load):
     data = load("month,day,y\nOct-23,Jan-30,1\nNov-23,Jan-31,2\nDec-23,Feb-01,4\n")
     assert data.column("month").texts().to_list() == ["2023-10-01", "2023-11-01", "2023-12-01"]
