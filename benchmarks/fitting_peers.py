@@ -86,6 +86,7 @@ def time_peer(peer, points):
     """None if the peer is not installed."""
     if peer in IN_PYTHON:
         try:
+            IN_PYTHON[peer](*points[:, :20])  # Its import is not timed.
             return timed(lambda: IN_PYTHON[peer](*points))
         except ImportError:
             return None

@@ -40,9 +40,9 @@ def is_whole_table(given: object) -> bool:
 
 
 def is_many(given: object) -> bool:
-    return (
-        isinstance(given, Iterable) and not isinstance(given, str | bytes) and getattr(given, "ndim", 1) > 0
-    )
+    if given is None or isinstance(given, (str, bytes)):
+        return False
+    return isinstance(given, Iterable) and getattr(given, "ndim", 1) > 0
 
 
 def _names_in(table: Any) -> Iterable[Any] | None:
@@ -74,7 +74,8 @@ def _as_dataset(table: Any) -> Dataset:
 def _as_times(given: Any) -> "pl.Series | None":
     """An array or a data frame's column of dates. Any others are read through their text."""
     kind = getattr(given, "dtype", None)
-    if getattr(kind, "kind", "") != "M" and not str(kind).startswith(("Date", "timestamp")):
+    letter = getattr(kind, "kind", "")
+    if letter == "f" or (letter != "M" and not str(kind).startswith(("Date", "timestamp"))):
         return None
     import polars as pl
 
