@@ -31,6 +31,7 @@ def is_weighted(settings: Settings) -> bool:
     return settings[WEIGHTS] not in (None, "none")
 
 
+@np.errstate(divide="ignore", over="ignore")
 def weights_by(formula: str, x: Floats, y: Floats) -> Floats:
     """Infinite where the value is 0."""
     return 1 / np.abs(x) if formula == "1/x" else np.square(1 / (x if formula == "1/x2" else y))
