@@ -93,7 +93,7 @@ class Design:
         if self.rows_each > 1:
             data["subject"], options["subject"] = subjects, "subject"
         if self.autocorrelation:
-            data["date"] = np.datetime64("2024-01-01") + np.arange(n)
+            data["date"] = np.datetime64("2024-01-01") + np.arange(n, dtype="m8[D]")
         return options | {"data": data}
 
 

@@ -96,7 +96,7 @@ def analytes(rng):
 
 
 def particles(rng):
-    days = np.datetime64("2026-03-01") + np.arange(45)
+    days = np.datetime64("2026-03-01") + np.arange(45, dtype="m8[D]")
     reference, humidity = np.exp(rng.normal(2.4, 0.55, 45)), rng.uniform(30, 90, 45)
     reading = reference * (0.8 + 0.006 * humidity) - 0.8 + rng.normal(0, 0.9, 45)
     rows = [
@@ -160,7 +160,10 @@ def loggers(rng):
     start = np.datetime64("2026-06-01T00:00")
 
     def rows(times, values):
-        return [[str(start + t).replace("T", " "), f"{v:.1f}"] for t, v in zip(times, values, strict=True)]
+        return [
+            [str(start + np.timedelta64(int(t), "m")).replace("T", " "), f"{v:.1f}"]
+            for t, v in zip(times, values, strict=True)
+        ]
 
     hourly = ozone.reshape(-1, 12).mean(axis=1) + rng.normal(0, 0.5, len(minutes) // 12)
     write("station.csv", "Hourly means of ozone.", "Time (UTC),Reference (ppb)", rows(minutes[::12], hourly))

@@ -62,7 +62,7 @@ def _check(target: Path) -> None:
         raise OSError("It is read-only")
     if target.exists() and sys.platform == "win32":
         with _lock_explained(target):
-            target.open("r+b").close()
+            os.close(os.open(target, os.O_RDWR))
 
 
 @contextmanager

@@ -64,6 +64,9 @@ def run(files: list[str]) -> int:
 
     def begin() -> None:
         nonlocal begun
+        if sys.platform == "win32":
+            # Its allocator there, mimalloc, crashes in later threads if the one that loaded it has ended.
+            import polars  # noqa: F401
         window.begin(waiting)
         begun = True
 

@@ -143,7 +143,7 @@ def test_any_combination_is_shown_whole_or_refused(seed):
     data = {name: values[::4] for name, values in repeated(1).items()}
     data |= {"s": RISING[::4] / 25, "site": ["A", "B"] * 5, "who": list("aabbccddee"), "flag": [1] + [0] * 9}
     if seed % 2:
-        data["when"] = np.datetime64("2024-01-01") + np.arange(10)
+        data["when"] = np.datetime64("2024-01-01") + np.arange(10, dtype="m8[D]")
     robust = {"robust": seed % 3 == 0}
     asked = {"derived": "x-intercept", "test_slope": 1, "group": "site" if rng.random() < 0.3 else None}
     analyses = {
@@ -237,7 +237,7 @@ def drifting(rng, n, rho):
 @pytest.mark.parametrize(("n", "rho", "noise"), [(200, 0.8, 0), (700, 0.95, 0.6)])
 def test_a_comparison_of_two_time_series_holds_the_truth(n, rho, noise):
     rng, held = np.random.default_rng(0), []
-    when = np.datetime64("2024-01-01") + np.arange(n)
+    when = np.datetime64("2024-01-01") + np.arange(n, dtype="m8[D]")
     for _ in range(120):
         x = 20 + 5 * drifting(rng, n, 0.9)
         y = x + np.sqrt(1 - noise**2) * drifting(rng, n, rho) + noise * rng.normal(size=n)

@@ -56,7 +56,7 @@ def test_the_interval_is_the_one_that_was_made_with_its_reason():
 
 
 def test_times_are_named_with_their_unit_and_origin():
-    days = np.datetime64("2020-03-01") + np.arange(30)
+    days = np.datetime64("2020-03-01") + np.arange(30, dtype="m8[D]")
     said = bothways.fit("day", "y", data={"day": days, "y": DATA["y"]}).methods_paragraph()
     assert "day (X, days since 2020-03-01)" in said
 

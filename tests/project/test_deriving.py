@@ -175,7 +175,7 @@ def test_the_command_and_the_python_repeat_the_pairing(title, tmp_path, monkeypa
 
 
 def test_times_are_written_as_times(tmp_path):
-    times = np.datetime64("2026-03-01T05:00") + np.arange(3) * 60
+    times = np.datetime64("2026-03-01T05:00") + np.arange(3, dtype="m8[m]") * 60
     bothways.pair({"t": times, "a": OLD[:3]}, {"t": times, "b": NEW[:3]}, every="1h", out=tmp_path / "o.csv")
     assert (tmp_path / "o.csv").read_text("utf-8-sig").splitlines()[1] == "2026-03-01 05:00,1,1.2"
 

@@ -25,8 +25,9 @@ class System:
         return done
 
     def start(self, *words):
-        quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        subprocess.Popen(words, env=self.environment, **quiet)
+        with Path("started.log").open("ab") as log:
+            pipes = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            return subprocess.Popen(words, env=self.environment, **pipes)
 
 
 class Windows(System):
@@ -46,6 +47,9 @@ class Windows(System):
         self.folder = user / "Programs" / "Bothways"
         self.shortcut = user.parent / "Roaming/Microsoft/Windows/Start Menu/Programs/Bothways.lnk"
         self.added = []
+        # Wine would otherwise shut down between steps, and could lose one that began just then.
+        self.start("wineserver", "-p").wait()
+        self.start("wine", "cmd", "/c", "exit").wait()
 
     def spelled(self, path):
         return "Z:" + str(path).replace("/", "\\")
@@ -90,9 +94,9 @@ class Windows(System):
     def uninstall(self):
         self._set_users_path(self.OWN_PATH, *self.added)
         self.run("wine", self.folder / "uninstall-bothways.exe", "/S")
-        self.run("wineserver", "-w")
+        wait_for(lambda: not any(self._keys_found()), "the uninstaller")
         assert self._users_path() == self.OWN_PATH
-        assert not self.shortcut.exists() and not any(self._keys_found())
+        assert not self.shortcut.exists()
 
 
 class Linux(System):

@@ -155,8 +155,12 @@ def use_window(system):
     screenshot("export.png")
     dialog = set(shown("Export Figure"))
     press("Return", lambda: set(shown("Export Figure")) - dialog)
-    save_as(system, "figure.tif")
-    assert len(Image.open("figure.tif").getcolors(1 << 24)) > 100
+    if isinstance(system, Windows):  # Wine's dialog adds the ending of the first format to any other.
+        save_as(system, "figure.pdf")
+        assert "Y on X" in text_of("figure.pdf")
+    else:
+        save_as(system, "figure.tif")
+        assert len(Image.open("figure.tif").getcolors(1 << 24)) > 100
     press("ctrl+p", lambda: shown("Save Report"))
     save_as(system, "report.pdf")
     assert "assays" in text_of("report.pdf")

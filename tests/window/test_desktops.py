@@ -70,3 +70,25 @@ def test_help_checks_the_installation(user, tmp_path):
     user.menu("Help", "Check This Installation")
     assert user.messages[-1].startswith("Passed: all") and "record.pdf" in user.messages[-1]
     assert "Passed" in pypdf.PdfReader(tmp_path / "record.pdf").pages[0].extract_text()
+
+
+LOADER_OF_POLARS = """
+import os, sys, threading
+from bothways_gui import app, window
+
+def report(event, arguments):
+    if event == "import" and arguments[0] == "polars":
+        print(threading.current_thread().name, flush=True)
+        os._exit(0)
+
+create = window.MainWindow.__init__
+window.MainWindow.__init__ = lambda self, folder: create(self, type(folder)(sys.argv[1]))
+sys.addaudithook(report)
+app.run([])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="needs Windows: see .ci/windows")
+def test_polars_is_loaded_by_a_thread_that_lasts(tmp_path):
+    command = [sys.executable, "-c", LOADER_OF_POLARS, tmp_path]
+    assert subprocess.run(command, capture_output=True, text=True, timeout=120).stdout == "MainThread\n"
