@@ -205,7 +205,7 @@ def test_the_report_opens_with_what_is_signed(tmp_path):
 
 
 def test_the_first_page_gives_the_period_and_names_ready_made_criteria(tmp_path):
-    days = [str(day) for day in np.datetime64("2024-03-01") + np.arange(60)]
+    days = [str(day) for day in np.datetime64("2024-03-01") + np.arange(60, dtype="m8[D]")]
     data = {"Day": days, "x": X, "y": [None, *Y[1:]]}
     first = pages_of(bothways.agree(data=data, x="x", y="y", criteria="epa-pm2.5"), tmp_path)[0]
     assert "Day: 2024-03-02 to 2024-04-29" in first and "US EPA targets" in first

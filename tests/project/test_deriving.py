@@ -160,6 +160,7 @@ def test_another_file_for_one_of_two_alike_must_be_named(tmp_path, monkeypatch, 
 )
 def test_the_command_and_the_python_repeat_the_pairing(title, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("bothways.output.shells.WINDOWS", False)  # `run` reads POSIX quoting.
     project = example(title)
     analysis = list(project.analyses.values())[-1]
     project = excluding(excluding(project, 1, 5), analysis.dataset, 9)

@@ -90,10 +90,13 @@ def shown(title):
     return xdotool("search", "--onlyvisible", "--name", title)
 
 
-def press(keys, until):
+def press(keys, until, title="Bothways$"):
     """Again and again, since a command is greyed out while the window works."""
 
     def pressed():
+        for window in shown(title):
+            xdotool("windowactivate", window)
+        time.sleep(1)
         xdotool("key", keys)
         end = time.monotonic() + 10
         while time.monotonic() < end and not until():
@@ -150,11 +153,10 @@ def use_window(system):
     drop("points.parquet", window)
     wait_for(lambda: shown(r"Untitled\*"), "the dropped file")
     drop("assays.csv", window)
-    xdotool("windowactivate", "--sync", window)
     press("ctrl+shift+f", lambda: shown("Export Figure"))
     screenshot("export.png")
     dialog = set(shown("Export Figure"))
-    press("Return", lambda: set(shown("Export Figure")) - dialog)
+    press("Return", lambda: set(shown("Export Figure")) - dialog, "Export Figure")
     if isinstance(system, Windows):  # Wine's dialog adds the ending of the first format to any other.
         save_as(system, "figure.pdf")
         assert "Y on X" in text_of("figure.pdf")

@@ -1,6 +1,7 @@
 import gc
 import threading
 
+import polars  # noqa: F401  On this thread, as `app.run` loads it, and for the same reason.
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QLocale
 from PySide6.QtWidgets import QApplication

@@ -83,7 +83,7 @@ def in_file(canvas):
         "ticks_inside": axes.xaxis.get_tick_params()["direction"] == "in",
         "font_size": round(axes.yaxis.label.get_size() / 8, 2),
         "font": axes.yaxis.label.get_fontname()
-        in ("Times New Roman", "Times", "Liberation Serif", "STIXGeneral"),
+        in ("Times New Roman", "Times", "Liberation Serif", "Nimbus Roman", "STIXGeneral"),
         "x_step": np.diff(axes.get_xticks()).round(6).max(),
         "y_step": np.diff(axes.get_yticks()).round(6).max(),
         "equation_at": place(equation),

@@ -1,6 +1,7 @@
 """Whatever the bytes, a reader gives sound data sets or a BothwaysError."""
 
 import io
+import sys
 import zipfile
 from contextlib import suppress
 
@@ -23,8 +24,14 @@ SPLICES = st.one_of(
     st.binary(max_size=4), st.sampled_from([b"\xff\xff\xff\x7f", b"99999999", b'"', b"\n", b";"])
 )
 EDITS = st.lists(st.tuples(st.integers(0, 9999), st.booleans(), SPLICES), min_size=1, max_size=6)
+# Under Wine, starting the process that decodes Parquet can alone take five seconds.
+DEADLINE = 30_000 if sys.platform == "win32" else 5000
 seeded = settings(
-    max_examples=60, derandomize=True, database=None, deadline=5000, suppress_health_check=list(HealthCheck)
+    max_examples=60,
+    derandomize=True,
+    database=None,
+    deadline=DEADLINE,
+    suppress_health_check=list(HealthCheck),
 )
 
 
