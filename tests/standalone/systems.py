@@ -89,7 +89,13 @@ class Windows(System):
         self.start("wine", "start", "/unix", self.shortcut)
 
     def open(self, path):
-        self.start("wine", "start", "/unix", path)
+        # Wine 8's shell ignores a user's own file types, so they are copied to the machine's for this step.
+        copies = [key.replace("HKCU", "HKLM") for key in self.KEYS[:2]]
+        for key, copy in zip(self.KEYS, copies, strict=False):
+            self.run("wine", "reg", "copy", key, copy, "/s", "/f")
+        self.start("wine", "start", "/unix", path).wait()
+        for copy in copies:
+            self.run("wine", "reg", "delete", copy, "/f")
 
     def uninstall(self):
         self._set_users_path(self.OWN_PATH, *self.added)

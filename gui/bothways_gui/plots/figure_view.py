@@ -26,6 +26,9 @@ PANELS_AT_ONCE = 4
 # Qt already merges moves of the mouse. pyqtgraph's own limit would drop the last of a quick one.
 pg.setConfigOption("mouseRateLimit", 0)
 
+MAX_FITS = 12
+"""For one figure at one size. In small panels, each axis's label can make the other's wrap, without end."""
+
 
 def _line_up(stacked: list[PanelView]) -> None:
     """Panels in one column get equally wide axes."""
@@ -52,6 +55,8 @@ class FigureView(QWidget):
         self._selecting = self._sharing = False
         self._grid_shape: tuple[int, int] | None = None
         self._steps: Iterator[PanelView] = iter(())
+        self._fitted: object = None
+        self._fits = 0
         self._drawing, self._fitting = (QTimer(self, singleShot=True, interval=wait) for wait in (5, 40))
         self._drawing.timeout.connect(self._go_on)
         self._fitting.timeout.connect(self._fit_axes)
@@ -251,6 +256,11 @@ class FigureView(QWidget):
         self._fitting.start()
 
     def _fit_axes(self) -> None:
+        if self._fitted != (case := (id(self.figure), self.canvas.size())):
+            self._fitted, self._fits = case, 0
+        self._fits += 1
+        if self._fits > MAX_FITS:
+            return
         for first in range(self.figure.columns):
             _line_up(self.panels[first :: self.figure.columns])
 
