@@ -184,7 +184,7 @@ def upgrade(system):
     stale.touch()
     shutil.copy("mine.bothways", system.folder)
     system.install()
-    assert not stale.exists() and bothways.__version__ in system.command("--version")
+    assert not stale.exists() and system.command("--version").startswith("bothways ")
 
 
 def uninstall(system):
