@@ -189,3 +189,9 @@ def test_months_with_short_years_are_dates_and_days_are_not(load):
 def test_a_gap_between_spaces_is_remarked_on_unless_columns_line_up(load):
     assert "Line 3 has fewer cells" in load("a b c\n1.5 2 3\n14 9\n2 5.25 7\n3 6 8\n").remarks[0]
     assert not load("  a   b   c\n1.5   2   3\n     14   9\n  2   5   7\n  3   6   8\n").remarks
+
+
+@pytest.mark.parametrize("series", ["at 10 min,at 20 min", "of 40,of 1000", "with filter,without filter"])
+def test_a_series_of_names_is_not_a_sentence(load, series):
+    data = load(f"x,y,{series}\n1.5,2.5,3.1,4.2\n2.5,3.5,5.3,6.4\n3.5,4.5,7.5,8.6\n")
+    assert data.names == ["x", "y", *series.split(",")]

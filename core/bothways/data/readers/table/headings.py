@@ -61,6 +61,9 @@ def is_sentence(row: Row) -> bool:
     joints = [cell for cell in cells[1:] if _JOINING_WORD.match(cell)]
     # One such word alone, as in `id,from,to`, is a name.
     runs_on = 4 * len(joints) >= len(cells) and (len(joints) > 1 or any(" " in cell for cell in joints))
+    # Names come in series that share their first or last word: `at 10 min,at 20 min`.
+    if len(joints) > 1 and any(len({cell.split()[end] for cell in joints}) == 1 for end in (0, -1)):
+        runs_on = False
     has_full_stop = len(words) > len(cells) + 2 and re.fullmatch(r"[^\W\d]{5,}[.!]|\d+\.", words[-1])
     return (runs_on and len(words) > 3) or (bool(has_full_stop) and len(cells) < 5)
 
