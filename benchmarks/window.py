@@ -135,7 +135,7 @@ def write_many(folder):
     rng = np.random.default_rng(5)
     x = rng.gamma(4, 12, 30_000)
     frame = pl.DataFrame({"x": x, "y": 1.2 * x + rng.normal(0, 6, len(x))})
-    sites = {f"of {count}": [f"site {row % count}" for row in range(len(x))] for count in (40, 1000)}
+    sites = {f"site{count}": [f"site {row % count}" for row in range(len(x))] for count in (40, 1000)}
     frame.with_columns(pl.DataFrame(sites)).write_csv(folder / "groups.csv")
     pl.DataFrame(rng.normal(size=(5000, 500))).write_csv(folder / "wide.csv", float_precision=4)
     with xlsxwriter.Workbook(folder / "sheets.xlsx") as book:
@@ -159,8 +159,8 @@ def measure_many(folder):
     bench.job("500 columns: show the data table", lambda: window.workspace.show_page("data"))
     drop("a workbook of 1,000,000 cells: drop to lines on screen", "long.xlsx")
     drop("30,000 rows: drop to lines on screen", "groups.csv")
-    change("1,000 groups, six methods", group="of 1000")
-    change("40 groups, six methods", group="of 40")
+    change("1,000 groups, six methods", group="site1000")
+    change("40 groups, six methods", group="site40")
     bench.job("40 groups as small multiples", lambda: session.change_display({"small_multiples": True}))
     bench.job("a loop over 30,000 rows", window.commands["new_loop"].trigger)
     change("1,000 loop runs", over=["yfe=0:1:1000"], group=None)

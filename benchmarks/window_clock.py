@@ -62,6 +62,7 @@ class Bench:
         self.application.processEvents()
         taken = time.perf_counter() - began
         self.rest()
+        assert not self.window.results.content.error, self.window.results.content.error
         report(name, f"{taken:.2f} s; longest stall {1000 * self.stall:.0f} ms")
 
     def frames(self, name, change):
