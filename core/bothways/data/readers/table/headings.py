@@ -62,7 +62,8 @@ def is_sentence(row: Row) -> bool:
     # One such word alone, as in `id,from,to`, is a name.
     runs_on = 4 * len(joints) >= len(cells) and (len(joints) > 1 or any(" " in cell for cell in joints))
     # Names come in series that share their first or last word: `at 10 min,at 20 min`.
-    if len(joints) > 1 and any(len({cell.split()[end] for cell in joints}) == 1 for end in (0, -1)):
+    phrases = [cell.split() for cell in cells if " " in cell.strip()]
+    if len(phrases) > 1 and any(len({phrase[end] for phrase in phrases}) == 1 for end in (0, -1)):
         runs_on = False
     has_full_stop = len(words) > len(cells) + 2 and re.fullmatch(r"[^\W\d]{5,}[.!]|\d+\.", words[-1])
     return (runs_on and len(words) > 3) or (bool(has_full_stop) and len(cells) < 5)
