@@ -175,7 +175,7 @@ def python_seconds(case: Case, size: int, file: str) -> float:
     import scipy.special  # noqa: F401
 
     import bothways.api.functions
-    import bothways.output.figures.files  # noqa: F401
+    import bothways.output.figures.export.files  # noqa: F401
 
     start = time.perf_counter()
     call(case, size, file)

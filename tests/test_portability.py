@@ -17,7 +17,7 @@ from bothways.data import editing
 from bothways.data.readers import read
 from bothways.errors import BothwaysError
 from bothways.files import check_writable, replacing
-from bothways.fitting.york_search import _beside
+from bothways.fitting.weighted.york_search import _beside
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
 from bothways.output import shells

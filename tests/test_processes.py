@@ -47,7 +47,7 @@ def test_a_report_is_the_same_whoever_draws_its_figures(workers, tmp_path, monke
     answer = bothways.agree(data=bothways.generate(), x="xn", y="yn")
     with monkeypatch.context() as patch:
         # A worker has its own, so this is reached only if one fails.
-        patch.setattr("bothways.output.figures.files.draw", None)
+        patch.setattr("bothways.output.figures.export.files.draw", None)
         answer.report(tmp_path / "apart.pdf")
     monkeypatch.setattr(processes, "JOBS_FOR_A_WORKER", 1000)
     answer.report(tmp_path / "here.pdf")

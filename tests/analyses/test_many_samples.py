@@ -12,7 +12,7 @@ from bothways.analyses.simulate.trials import _fit_at_once, _fits_many
 from bothways.fitting.problem import Problem
 from bothways.fitting.roots import roots_between
 from bothways.inference.fit import fit_line
-from bothways.inference.intervals import INTERVAL
+from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
 from bothways.points.generator import Population

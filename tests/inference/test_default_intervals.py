@@ -12,7 +12,7 @@ from bothways.data.dataset import Column, Dataset
 from bothways.fitting.findings import ErrorForm, Inputs
 from bothways.fitting.problem import Problem
 from bothways.inference.fit import fit_line
-from bothways.inference.intervals import uncertainty_of
+from bothways.inference.intervals.choice import uncertainty_of
 from bothways.inference.prediction import predict
 from bothways.methods.registry import METHODS
 from bothways.options import Settings

@@ -7,7 +7,7 @@ from scipy import stats
 from scipy.optimize import minimize_scalar
 
 import bothways
-from bothways.inference.group_means import holm, wald, welch
+from bothways.inference.groups.means import holm, wald, welch
 from bothways.methods.registry import METHODS
 from tests.support import noisy_line
 

@@ -5,8 +5,8 @@ from scipy import signal, stats
 
 import bothways
 from bothways.fitting.estimators import MAX_REFITS
-from bothways.inference.bootstrap import _draw
-from bothways.inference.jackknife import influence
+from bothways.inference.intervals.bootstrap import _draw
+from bothways.inference.intervals.jackknife import influence
 from tests.methods.cases import fit_by, uneven_errors
 from tests.support import noisy_line
 

@@ -10,7 +10,7 @@ from bothways.fitting.line import Line
 from bothways.fitting.method import Invariance
 from bothways.fitting.problem import Problem
 from bothways.inference.fit import fit_line
-from bothways.inference.intervals import INTERVAL, uncertainty_of
+from bothways.inference.intervals.choice import INTERVAL, uncertainty_of
 from bothways.methods.registry import METHODS
 from bothways.options import SEED, Settings
 from bothways.points.generator import Population

@@ -9,10 +9,10 @@ from matplotlib.text import Text
 
 from bothways.errors import BothwaysError
 from bothways.options import Settings
+from bothways.output.figures.export.files import own_settings
+from bothways.output.figures.export.layout import draw
+from bothways.output.figures.export.lettering import Lettering
 from bothways.output.figures.figure import Axis, Dots, Figure, Panel, Pen, Texts, level
-from bothways.output.figures.files import own_settings
-from bothways.output.figures.layout import draw
-from bothways.output.figures.lettering import Lettering
 from bothways.output.figures.placement import text_corners
 from bothways.output.figures.ticks import ticks
 from tests.output.gallery import CASES, figures

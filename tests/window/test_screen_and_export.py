@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor
 
 import bothways
 from bothways.options import Settings
-from bothways.output.figures.artists import usual_dot
-from bothways.output.figures.files import own_settings
-from bothways.output.figures.layout import draw
+from bothways.output.figures.export.artists import usual_dot
+from bothways.output.figures.export.files import own_settings
+from bothways.output.figures.export.layout import draw
 from bothways.output.figures.maths import Maths, as_plain
 from bothways.output.figures.style import styled
 from bothways.output.pages.composing import Composer

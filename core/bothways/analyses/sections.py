@@ -8,9 +8,9 @@ from bothways.analyses.batch import EVERY_DATASET, FOR_DATASET
 from bothways.analyses.registry import FIRST
 from bothways.analyses.result import AnalysisKind
 from bothways.data.dataset import Dataset
-from bothways.inference.bootstrap import BLOCK_LENGTH
 from bothways.inference.derived import DECAY_CONSTANT, DERIVED
-from bothways.inference.intervals import INTERVAL, INTERVAL_OPTIONS
+from bothways.inference.intervals.bootstrap import BLOCK_LENGTH
+from bothways.inference.intervals.choice import INTERVAL, INTERVAL_OPTIONS
 from bothways.options import Option, Settings
 from bothways.points.declared_errors import X, Y
 from bothways.points.time_scales import TIME_UNIT

@@ -163,7 +163,7 @@ class Answer:
 
     def plot(self, path: str | Path | None = None, page: str = "plot", **options: Any) -> Picture | None:
         """Save a figure as PDF, SVG, PNG or TIFF; or, with no path, return it for a notebook to show."""
-        from bothways.output.figures.files import render, save_figure
+        from bothways.output.figures.export.files import render, save_figure
         from bothways.output.pages.composing import Composer
 
         styled = self.styled(page, **options)

@@ -12,7 +12,7 @@ from bothways.data.formula import evaluate, names_in
 from bothways.errors import BothwaysError
 from bothways.fitting.line import Line
 from bothways.fitting.uncertainty import Limits, Normal, Uncertainty
-from bothways.inference.bootstrap import Resampled
+from bothways.inference.intervals.bootstrap import Resampled
 from bothways.inference.pivot import pivot_of
 from bothways.options import Kind, Option, Settings
 from bothways.points.declared_errors import X, Y

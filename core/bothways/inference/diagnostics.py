@@ -14,8 +14,8 @@ from bothways.fitting.distributions import correlation_tail, t_tail
 from bothways.fitting.estimated import EstimatedLine
 from bothways.fitting.line import Line
 from bothways.fitting.uneven_scatter import scatter_pattern
-from bothways.inference.dependence import serial_correlation
 from bothways.inference.fit import Fit
+from bothways.inference.intervals.dependence import serial_correlation
 from bothways.points.moments import measure
 from bothways.points.points import Points
 

@@ -18,13 +18,13 @@ from bothways.fitting.problem import Problem, onward
 from bothways.fitting.projection import Projection, project
 from bothways.fitting.uncertainty import Limits, Normal, Uncertainty
 from bothways.inference.adapting import Omitted, adapted, facing_the_line, unusable_points
-from bothways.inference.bootstrap import Resampled, bootstrap
 from bothways.inference.derived import DERIVED, Derived, derive, formulas, has_age
 from bothways.inference.estimate import estimate, why_no_line
-from bothways.inference.intervals import LEVEL, CollapsedError, choose_interval, usable_uncertainty
+from bothways.inference.intervals.bootstrap import Resampled, bootstrap
+from bothways.inference.intervals.choice import LEVEL, CollapsedError, choose_interval, usable_uncertainty
+from bothways.inference.intervals.posterior import Posterior
 from bothways.inference.isochron import FALLING, ISOCHRON, Age, isochron_age, why_no_sense
 from bothways.inference.pivot import PIVOT, pivot_of
-from bothways.inference.posterior import Posterior
 from bothways.inference.slope_test import TEST_SLOPE, SlopeTest, slope_test
 from bothways.inference.summary import summarise
 from bothways.methods.yfe import equivalent_yfe

@@ -9,7 +9,7 @@ from bothways.arrays import Value
 from bothways.fitting.distributions import correlation_tail, critical_value, t_tail
 from bothways.fitting.method import Axes
 from bothways.fitting.uncertainty import Normal, Uncertainty
-from bothways.inference.bootstrap import Resampled
+from bothways.inference.intervals.bootstrap import Resampled
 from bothways.options import Kind, Option
 from bothways.points.moments import Moments
 from bothways.points.points import Points

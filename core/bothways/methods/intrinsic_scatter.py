@@ -16,8 +16,8 @@ from bothways.fitting.findings import POINT_ERRORS, Statistic
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Direction, Invariance, Method, RealScatter
 from bothways.fitting.problem import Problem
-from bothways.fitting.proportional import at_fitted_values
 from bothways.fitting.uncertainty import Normal
+from bothways.fitting.weighted.proportional import at_fitted_values
 from bothways.methods import geometric_mean, orthogonal, x_on_y, y_on_x
 from bothways.options import Kind, Option, Settings
 from bothways.points.estimated.estimate import SIGMA, Estimate

@@ -11,8 +11,8 @@ from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Direction, Invariance, Method
 from bothways.fitting.principal_axis import principal_slope
 from bothways.fitting.problem import Problem
-from bothways.fitting.proportional import settle, york_step
-from bothways.fitting.reweighted import Reweighted
+from bothways.fitting.weighted.proportional import settle, york_step
+from bothways.fitting.weighted.reweighted import Reweighted
 from bothways.methods.deming import NO_ERRORS, single_readings
 from bothways.options import Kind, Option
 from bothways.points.moments import measure

@@ -1,9 +1,9 @@
 """Weighted least squares."""
 
-from bothways.fitting import chi_square
 from bothways.fitting.findings import ErrorForm, Inputs
 from bothways.fitting.method import RESAMPLED, Invariance, Method
-from bothways.fitting.weighted_least_squares import ESTIMATOR, direction, with_relative_weights
+from bothways.fitting.weighted import chi_square
+from bothways.fitting.weighted.least_squares import ESTIMATOR, direction, with_relative_weights
 from bothways.points.points import Known
 
 METHOD = Method(

@@ -9,7 +9,7 @@ from bothways.fitting.method import Axes, Invariance, Method, vertically
 from bothways.fitting.principal_axis import about_centroid
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Normal
-from bothways.fitting.weighted_least_squares import with_relative_weights
+from bothways.fitting.weighted.least_squares import with_relative_weights
 from bothways.points.moments import Moments
 
 

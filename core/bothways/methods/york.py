@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.arrays import Value
-from bothways.fitting import chi_square
 from bothways.fitting.exact_points import check_exact_points
 from bothways.fitting.findings import POINT_ERRORS, IntervalChoice
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
-from bothways.fitting.proportional import at_fitted_values, settle, york_step
-from bothways.fitting.reweighted import Reweighted
-from bothways.fitting.score_interval import score_interval
-from bothways.fitting.york_search import best_line
+from bothways.fitting.weighted import chi_square
+from bothways.fitting.weighted.proportional import at_fitted_values, settle, york_step
+from bothways.fitting.weighted.reweighted import Reweighted
+from bothways.fitting.weighted.score_interval import score_interval
+from bothways.fitting.weighted.york_search import best_line
 from bothways.points.points import Known, Points
 
 MANY = 20_000

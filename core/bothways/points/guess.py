@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from bothways.data.dataset import Column, Dataset
-from bothways.data.readers.formats.appearance import RECALCULATE, UNCALCULATED
+from bothways.data.readers.formats.workbooks.appearance import RECALCULATE, UNCALCULATED
 from bothways.errors import BothwaysError
 from bothways.points.column_roles import replicate_sets
 from bothways.points.error_columns import ErrorColumns, sample, spaced, whole_word

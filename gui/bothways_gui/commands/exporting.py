@@ -146,7 +146,7 @@ class Exporting(Commands):
             )
 
         def work(path: Path, progress: Progress) -> None:
-            from bothways.output.figures.files import save_figure
+            from bothways.output.figures.export.files import save_figure
 
             save_figure(composer.figure(page, style, progress), style, path, in_own_process)
 

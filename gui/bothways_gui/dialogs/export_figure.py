@@ -30,7 +30,7 @@ OFFERED = (
 
 def drawn(figure: Figure, style: Settings, form: str = "png", pixels: int = PREVIEW_PIXELS) -> bytes:
     """A bitmap has about this many pixels along its given size."""
-    from bothways.output.figures.files import render
+    from bothways.output.figures.export.files import render
 
     longest = max(style[look.WIDTH], style[look.HEIGHT] or 0)
     return render(figure, style | Settings({look.DPI.key: round(pixels * 25.4 / longest)}), form)

@@ -5,7 +5,7 @@ import html
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
-from bothways.inference.intervals import INTERVAL
+from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.registry import METHODS
 from bothways.output.figures.palette import method_pen
 from bothways.output.pages.previews import method_picture

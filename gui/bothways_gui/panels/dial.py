@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from bothways.fitting.projection import project
 from bothways.inference.fit import Fit, fit_line
-from bothways.inference.intervals import INTERVAL
+from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.registry import DIAL, METHOD
 from bothways.methods.yfe import YFE
 from bothways.output.figures.figure import Figure

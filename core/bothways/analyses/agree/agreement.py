@@ -22,7 +22,7 @@ from bothways.arrays import Floats, Indices
 from bothways.errors import BothwaysError
 from bothways.fitting.method import Method
 from bothways.inference.fit import Fit, fit_line
-from bothways.inference.intervals import INTERVAL
+from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.registry import FOR_AGREEMENT, METHOD, METHODS
 from bothways.options import Settings
 from bothways.points.declared_errors import (

@@ -8,9 +8,9 @@ import numpy as np
 from bothways.analyses.agree.options import DIFFERENCES
 from bothways.arrays import Floats, Mask, Value
 from bothways.fitting.distributions import critical_value
-from bothways.inference.dependence import MIN_SERIES, inflation_in_time, matters, serial_correlation
 from bothways.inference.diagnostics import FEWEST, trend
-from bothways.inference.intervals import INTERVAL, LEVEL
+from bothways.inference.intervals.choice import INTERVAL, LEVEL
+from bothways.inference.intervals.dependence import MIN_SERIES, inflation_in_time, matters, serial_correlation
 from bothways.options import Settings
 from bothways.points.declared_errors import X
 from bothways.points.moments import measure

@@ -8,8 +8,8 @@ import numpy as np
 from bothways.analyses.agree.differences import in_time_order
 from bothways.arrays import Floats
 from bothways.fitting.distributions import t_tail
-from bothways.inference.dependence import inflation_in_time
 from bothways.inference.fit import Fit
+from bothways.inference.intervals.dependence import inflation_in_time
 from bothways.options import Settings
 from bothways.points.points import Known, Points
 

@@ -32,7 +32,7 @@ from bothways.analyses.result import Action, AnalysisKind, Headline, Note
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.inference.fit import Fit
-from bothways.inference.intervals import INTERVAL, LEVEL
+from bothways.inference.intervals.choice import INTERVAL, LEVEL
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN
 from bothways.methods.registry import Y_ON_X
 from bothways.options import Kind, Option, Settings

@@ -17,8 +17,8 @@ from bothways.fitting.method import Method
 from bothways.fitting.problem import onward
 from bothways.inference.derived import DECAY_CONSTANT, DERIVED, formulas, lacks_decay_constant
 from bothways.inference.fit import Fit, fit_line
-from bothways.inference.groups import Comparison, Pair, comparable, compare, compare_pairs
-from bothways.inference.intervals import INTERVAL_OPTIONS
+from bothways.inference.groups.comparison import Comparison, Pair, comparable, compare, compare_pairs
+from bothways.inference.intervals.choice import INTERVAL_OPTIONS
 from bothways.inference.isochron import INVERSE, ISOCHRON
 from bothways.inference.pivot import PIVOT, pivot_of
 from bothways.inference.prediction import PREDICTION_OPTIONS, predictions

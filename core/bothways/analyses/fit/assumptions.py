@@ -8,7 +8,7 @@ from bothways.analyses.result import Action, Note
 from bothways.inference.derived import DERIVED
 from bothways.inference.diagnostics import Checks
 from bothways.inference.fit import Fit, fit_line
-from bothways.inference.intervals import INTERVAL, LEVEL
+from bothways.inference.intervals.choice import INTERVAL, LEVEL
 from bothways.methods import registry
 from bothways.points.declared_errors import X, Y
 from bothways.points.limits import LIMITS

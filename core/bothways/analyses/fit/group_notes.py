@@ -4,7 +4,7 @@ from collections import Counter
 
 from bothways.analyses.result import Action, Note
 from bothways.inference.fit import Fit
-from bothways.inference.groups import MAX_FOR_PAIRS, Basis, Comparison, comparable
+from bothways.inference.groups.comparison import MAX_FOR_PAIRS, Basis, Comparison, comparable
 from bothways.wording import listed
 
 

@@ -7,16 +7,16 @@ from dataclasses import replace
 from bothways.analyses.choice import add_method, method_for_errors, mixes_units
 from bothways.analyses.fit.assumptions import about_the_origin, about_the_points, offer_of_subject
 from bothways.analyses.result import Action, Note
-from bothways.fitting.chi_square import SCALE_ERRORS
 from bothways.fitting.distributions import has_clear_sign
 from bothways.fitting.line import NO_LINE
 from bothways.fitting.method import Method
 from bothways.fitting.problem import Problem
-from bothways.inference.bootstrap import Resampled
+from bothways.fitting.weighted.chi_square import SCALE_ERRORS
 from bothways.inference.derived import DECAY_CONSTANT, DERIVED, lacks_decay_constant
 from bothways.inference.diagnostics import FEWEST
 from bothways.inference.fit import Fit
-from bothways.inference.intervals import INTERVAL
+from bothways.inference.intervals.bootstrap import Resampled
+from bothways.inference.intervals.choice import INTERVAL
 from bothways.inference.isochron import ISOCHRON
 from bothways.methods import registry
 from bothways.points.observations import GROUP, Observations

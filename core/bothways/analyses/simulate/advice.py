@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bothways.analyses.simulate.trials import Score
 from bothways.fitting.method import Method
-from bothways.inference.intervals import LEVEL
+from bothways.inference.intervals.choice import LEVEL
 from bothways.methods.intrinsic_scatter import PLACES
 from bothways.methods.registry import Y_ON_X
 from bothways.options import Kind, Option, Settings

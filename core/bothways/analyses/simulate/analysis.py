@@ -29,7 +29,7 @@ from bothways.errors import BothwaysError
 from bothways.fitting.method import Method
 from bothways.inference.adapting import uses_limits
 from bothways.inference.fit import fit_line
-from bothways.inference.intervals import INTERVAL
+from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods import registry
 from bothways.methods.bces import VARIANT
 from bothways.methods.intrinsic_scatter import PLACES, SCATTER_IN

@@ -15,7 +15,7 @@ from bothways.fitting.estimators import FromPoints
 from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
 from bothways.inference.fit import fit_line
-from bothways.inference.intervals import INTERVAL, LEVEL, interval_kind, uncertainty_of
+from bothways.inference.intervals.choice import INTERVAL, LEVEL, interval_kind, uncertainty_of
 from bothways.options import SEED, Settings
 from bothways.parallel import in_parallel
 from bothways.points.generator import Population

@@ -13,7 +13,7 @@ from bothways.fitting.line import Line
 from bothways.fitting.principal_axis import principal_slope
 from bothways.fitting.roots import root_between
 from bothways.inference.fit import fit_line
-from bothways.inference.intervals import INTERVAL
+from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.intrinsic_scatter import SCATTER_IN
 from bothways.methods.registry import FOR_POINT_ERRORS
 from bothways.options import Kind, Option, Settings

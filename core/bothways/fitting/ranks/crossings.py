@@ -10,20 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Mask
-from bothways.fitting.ranks.exact import (
-    OrdersAtSlope,
-    fine_slopes,
-    order_past_every_slope,
-    orders_at,
-)
-from bothways.fitting.ranks.sorted_points import (
-    CheckCancelled,
-    Pairs,
-    SortedPoints,
-    chunks,
-    ranges,
-    repeated,
-)
+from bothways.fitting.ranks.exact import OrdersAtSlope, fine_slopes, order_past_every_slope, orders_at
+from bothways.fitting.ranks.sorted_points import CheckCancelled, Pairs, SortedPoints, chunks, ranges, repeated
 
 _COMPARED_DIRECTLY = 8
 _PAIRS_WITHIN = [np.triu_indices(width, 1) for width in range(_COMPARED_DIRECTLY + 1)]

@@ -20,12 +20,7 @@ from bothways.fitting.ranks.slopes import (
     Slopes,
     kendall_sign,
 )
-from bothways.fitting.ranks.sorted_points import (
-    SortedPoints,
-    cancellation_check,
-    lengths_of,
-    run_bounds,
-)
+from bothways.fitting.ranks.sorted_points import SortedPoints, cancellation_check, lengths_of, run_bounds
 from bothways.progress import Progress, unwatched
 
 

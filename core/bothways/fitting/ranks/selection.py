@@ -16,20 +16,9 @@ from typing import Literal
 import numpy as np
 
 from bothways.arrays import Floats, Indices
-from bothways.fitting.ranks.crossings import (
-    Crossings,
-    SlopeMeasure,
-    SlopeRange,
-)
-from bothways.fitting.ranks.exact import (
-    FINE_ROUNDINGS,
-    ROUNDINGS,
-    UNDERFLOW,
-    order_slopes,
-)
-from bothways.fitting.ranks.sorted_points import (
-    Pairs,
-)
+from bothways.fitting.ranks.crossings import Crossings, SlopeMeasure, SlopeRange
+from bothways.fitting.ranks.exact import FINE_ROUNDINGS, ROUNDINGS, UNDERFLOW, order_slopes
+from bothways.fitting.ranks.sorted_points import Pairs
 
 FEW_CANDIDATES = 64
 """So few are compared sooner as integers than in two floats each."""

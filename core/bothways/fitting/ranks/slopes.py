@@ -14,25 +14,10 @@ from typing import Protocol
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Mask, Value
-from bothways.fitting.ranks.crossings import (
-    Crossings,
-    SlopeBound,
-    SlopeMeasure,
-    SlopeRange,
-    column_dots,
-)
-from bothways.fitting.ranks.exact import (
-    to_float,
-)
-from bothways.fitting.ranks.selection import (
-    Selection,
-)
-from bothways.fitting.ranks.sorted_points import (
-    SortedPoints,
-    chunks,
-    lengths_of,
-    repeated,
-)
+from bothways.fitting.ranks.crossings import Crossings, SlopeBound, SlopeMeasure, SlopeRange, column_dots
+from bothways.fitting.ranks.exact import to_float
+from bothways.fitting.ranks.selection import Selection
+from bothways.fitting.ranks.sorted_points import SortedPoints, chunks, lengths_of, repeated
 
 _CACHED_WEIGHTS = 1 << 18
 

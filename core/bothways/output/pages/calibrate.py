@@ -15,16 +15,7 @@ from bothways.output.pages.fit import prose
 from bothways.output.pages.fit import tables as fit_tables
 from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.output.pages.page import Page
-from bothways.output.tables.table import (
-    Field,
-    Outcome,
-    Table,
-    counts,
-    estimates,
-    figures,
-    p_values,
-    words,
-)
+from bothways.output.tables.table import Field, Outcome, Table, counts, estimates, figures, p_values, words
 from bothways.progress import Progress
 from bothways.project import appearance as look
 

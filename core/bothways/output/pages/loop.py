@@ -8,7 +8,7 @@ import numpy as np
 
 from bothways.analyses.loop import Loop, LoopResult
 from bothways.inference.fit import Fit
-from bothways.inference.intervals import INTERVAL_OPTIONS
+from bothways.inference.intervals.choice import INTERVAL_OPTIONS
 from bothways.methods.yfe import YFE
 from bothways.output import numbers
 from bothways.output.figures import palette

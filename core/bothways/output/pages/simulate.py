@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bothways.analyses.simulate.analysis import REPLICATES, SHARES, SWEEP_REPLICATES, SimulationResult
-from bothways.inference.intervals import LEVEL
+from bothways.inference.intervals.choice import LEVEL
 from bothways.methods.intrinsic_scatter import PLACES
 from bothways.methods.yfe import YFE, declared_yfe
 from bothways.options import SEED

@@ -35,7 +35,7 @@ def notes(entries: list[Note]) -> list[Block]:
 
 def picture(figure: Figure, style: Settings, height: float | None = None) -> Block:
     """It is drawn when the report is typeset."""
-    from bothways.output.figures.files import render
+    from bothways.output.figures.export.files import render
 
     style = style.setting(look.WIDTH, TEXT_WIDTH).setting(look.HEIGHT, height)
     return {"figure": partial(render, figure, style, "svg", outline_text=True)}

@@ -34,15 +34,15 @@ class Format:
 
 # The first that matches is used.
 FORMATS = (
-    Format("workbook", (".xlsx", ".xlsm", ".xls", ".ods"), rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
+    Format("workbooks.workbook", (".xlsx", ".xlsm", ".xls", ".ods"), rb"PK\x03\x04|\xd0\xcf\x11\xe0"),
     Format("parquet", (".parquet",), rb"PAR1[\x00-\x1f]"),
-    Format("fits", (".fits", ".fit", ".fts"), rb"SIMPLE  = {20}"),
-    Format("votable", (".vot", ".votable", ".xml"), rb"(?s)(?=%b).*?<(?:\w+:)?VOTABLE\b" % _XML),
+    Format("astronomy.fits", (".fits", ".fit", ".fts"), rb"SIMPLE  = {20}"),
+    Format("astronomy.votable", (".vot", ".votable", ".xml"), rb"(?s)(?=%b).*?<(?:\w+:)?VOTABLE\b" % _XML),
     Format("jsim", (".proj", ".jsml"), rb"(?i)%b(?:\?xml|!doctype|!--|jsim|jsml|html|table)" % _XML),
-    Format("ecsv", (".ecsv",), rb"(?:\xef\xbb\xbf)?\s*# %ECSV", is_text=True),
-    Format("cds", (".mrt",), rb"(?is)(?:.*?[\r\n])?Byte-by-byte Description", is_text=True),
+    Format("astronomy.ecsv", (".ecsv",), rb"(?:\xef\xbb\xbf)?\s*# %ECSV", is_text=True),
+    Format("astronomy.cds", (".mrt",), rb"(?is)(?:.*?[\r\n])?Byte-by-byte Description", is_text=True),
     Format(
-        "ipac",
+        "astronomy.ipac",
         (".tbl",),
         rb"(?s)(?:.*?[\r\n])\|(?: *(?:double|real|float|int|long|char|date) *\|)+ *[\r\n]",
         True,

@@ -9,7 +9,7 @@ from bothways.analyses.agree.differences import differences, drifts
 from bothways.analyses.agree.options import AGAINST, DIFFERENCES
 from bothways.analyses.agree.verdicts import allowable_error
 from bothways.arrays import Floats
-from bothways.inference.intervals import LEVEL
+from bothways.inference.intervals.choice import LEVEL
 from bothways.options import Settings
 from bothways.output import numbers
 from bothways.output.figures import palette

@@ -9,7 +9,7 @@ from bothways.analyses.agree.analysis import AgreeResult
 from bothways.analyses.agree.options import MORE_Y
 from bothways.analyses.batch import BatchResult
 from bothways.analyses.result import Note, Result
-from bothways.inference.intervals import LEVEL
+from bothways.inference.intervals.choice import LEVEL
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
 from bothways.output.figures.figure import Band, Dots, Figure, Mark, Panel, Rule

@@ -12,7 +12,7 @@ from bothways.analyses.agree.options import LEVELS, LIST_SAMPLES
 from bothways.data.dataset import number_text
 from bothways.fitting.line import Line
 from bothways.inference.fit import Fit
-from bothways.inference.intervals import LEVEL
+from bothways.inference.intervals.choice import LEVEL
 from bothways.inference.prediction import PREDICTION_OPTIONS
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Curve, Figure, Mark, Pen, Rule, segments

@@ -10,7 +10,7 @@ from bothways.analyses.agree.options import DIFFERENCES
 from bothways.analyses.agree.verdicts import allowable_error, in_own_units
 from bothways.arrays import Indices
 from bothways.data.dataset import number_text
-from bothways.inference.intervals import LEVEL
+from bothways.inference.intervals.choice import LEVEL
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Dots
 from bothways.output.pages.agree.verdicts import verdict_field

@@ -9,7 +9,7 @@ from bothways.analyses.agree.bias import ACCEPTABLE, INCONCLUSIVE, NOT_ACCEPTABL
 from bothways.analyses.agree.options import DIFFERENCES
 from bothways.analyses.agree.verdicts import SHARE_OUTSIDE, Check, in_own_units
 from bothways.data.dataset import number_text
-from bothways.inference.intervals import LEVEL
+from bothways.inference.intervals.choice import LEVEL
 from bothways.output import numbers
 from bothways.output.tables.table import Field, Outcome, Table, counts, estimates, figures, words
 from bothways.points.declared_errors import X

@@ -7,7 +7,7 @@ import numpy as np
 from bothways.errors import NoAnswerError
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
-from bothways.inference.jackknife import influence
+from bothways.inference.intervals.jackknife import influence
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Axis, Figure, Panel, Rule, level
 from bothways.output.pages import scatter

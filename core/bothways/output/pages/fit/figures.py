@@ -12,7 +12,7 @@ from bothways.arrays import Floats, Indices
 from bothways.fitting.line import Line
 from bothways.fitting.projection import project
 from bothways.inference.fit import Fit
-from bothways.inference.groups import Comparison
+from bothways.inference.groups.comparison import Comparison
 from bothways.methods.registry import DIAL
 from bothways.options import Settings
 from bothways.output import numbers

@@ -1,7 +1,7 @@
 """The tests between groups."""
 
 from bothways.analyses.fit.analysis import FitResult
-from bothways.inference.groups import Basis, CommonElevation, Comparison, Pair
+from bothways.inference.groups.comparison import Basis, CommonElevation, Comparison, Pair
 from bothways.output.tables.table import Table, estimates, figures, formatted, p_values, words
 from bothways.progress import Progress
 from bothways.wording import listed

@@ -6,7 +6,7 @@ import numpy as np
 
 from bothways.arrays import Floats
 from bothways.inference.fit import Fit
-from bothways.inference.posterior import Posterior
+from bothways.inference.intervals.posterior import Posterior
 from bothways.output import numbers
 from bothways.output.figures import palette
 from bothways.output.figures.figure import FAINT, INK, Axis, Curve, Dots, Figure, Mark, Panel, Pen, upright

@@ -8,9 +8,9 @@ from bothways.fitting.findings import ErrorForm
 from bothways.fitting.method import Method
 from bothways.inference.adapting import uses_limits
 from bothways.inference.fit import Fit
-from bothways.inference.groups import MAX_FOR_PAIRS, Basis, Comparison
+from bothways.inference.groups.comparison import MAX_FOR_PAIRS, Basis, Comparison
+from bothways.inference.intervals.posterior import Posterior
 from bothways.inference.pivot import PIVOT
-from bothways.inference.posterior import Posterior
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN, PREDICT_Y, PREDICT_Y_COLUMN, READING_SD
 from bothways.methods.geometric_mean import METHOD as GEOMETRIC_MEAN
 from bothways.methods.intrinsic_scatter import PLACES, place

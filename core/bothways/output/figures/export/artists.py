@@ -13,6 +13,7 @@ from matplotlib.path import Path
 
 from bothways.output.figures import markers
 from bothways.output.figures.density import picture
+from bothways.output.figures.export.lettering import Lettering
 from bothways.output.figures.figure import (
     ELLIPSES,
     ERROR_KEYS,
@@ -28,7 +29,6 @@ from bothways.output.figures.figure import (
     Rule,
     Texts,
 )
-from bothways.output.figures.lettering import Lettering
 from bothways.output.figures.placement import text_corners
 
 CELL = 1.5

@@ -16,7 +16,7 @@ from bothways.fitting.line import Line
 from bothways.fitting.method import Method
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Limits, Uncertainty, ordered
-from bothways.inference.dependence import serial_correlation
+from bothways.inference.intervals.dependence import serial_correlation
 from bothways.options import SEED, Kind, Option
 from bothways.points.moments import blocks
 

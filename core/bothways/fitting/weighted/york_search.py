@@ -15,10 +15,10 @@ import numpy as np
 
 from bothways.arrays import Floats, Mask, Value
 from bothways.errors import NoAnswerError
-from bothways.fitting.chi_square import least_variance
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
 from bothways.fitting.roots import roots_between
+from bothways.fitting.weighted.chi_square import least_variance
 from bothways.points.moments import BLOCK, blocks
 
 MAX_ANGLES = 20_000

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from html import unescape
 
-from bothways.data.readers.formats.appearance import Appearance, check_sheet
+from bothways.data.readers.formats.workbooks.appearance import Appearance, check_sheet
 
 _TAG = re.compile(rb"<table:(table|table-column|table-row|table-cell|covered-table-cell)(\s[^<>]*|/?)>")
 _REPEATS = re.compile(rb"""-repeated=["']([0-9]{1,18})""")

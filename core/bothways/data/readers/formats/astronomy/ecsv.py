@@ -2,6 +2,6 @@
 
 from functools import partial
 
-from bothways.data.readers.formats.astronomy import read_text_table
+from bothways.data.readers.formats.astronomy.common import read_text_table
 
 read = partial(read_text_table, "ecsv", r"^# *- \{?name:")

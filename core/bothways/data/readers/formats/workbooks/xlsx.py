@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import chain
 from xml.etree.ElementTree import Element, fromstring
 
-from bothways.data.readers.formats.appearance import Appearance, Cells, check_sheet, is_percentage
+from bothways.data.readers.formats.workbooks.appearance import Appearance, Cells, check_sheet, is_percentage
 
 _BUILT_IN_PERCENTAGES = {"9", "10"}
 _DIGITS, _LETTERS = b"0123456789", bytes(range(ord("A"), ord("Z") + 1))

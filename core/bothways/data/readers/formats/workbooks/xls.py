@@ -4,7 +4,7 @@ import io
 
 import xlrd
 
-from bothways.data.readers.formats.appearance import Appearance, is_percentage
+from bothways.data.readers.formats.workbooks.appearance import Appearance, is_percentage
 
 
 def survey_xls(content: bytes) -> dict[str, Appearance]:

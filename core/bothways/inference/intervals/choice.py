@@ -13,11 +13,11 @@ from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Normal, Uncertainty
 from bothways.fitting.uneven_scatter import may_be_uneven, scatter_pattern
-from bothways.inference.bootstrap import BLOCK_LENGTH, RESAMPLES, bootstrap
-from bothways.inference.dependence import by_subject, clear_dependence_in_time, time_series
-from bothways.inference.jackknife import jackknife
-from bothways.inference.posterior import has_posterior, posterior
-from bothways.inference.sandwich import allowing_for_leverage, sandwich
+from bothways.inference.intervals.bootstrap import BLOCK_LENGTH, RESAMPLES, bootstrap
+from bothways.inference.intervals.dependence import by_subject, clear_dependence_in_time, time_series
+from bothways.inference.intervals.jackknife import jackknife
+from bothways.inference.intervals.posterior import has_posterior, posterior
+from bothways.inference.intervals.sandwich import allowing_for_leverage, sandwich
 from bothways.options import SEED, Kind, Option, Settings
 
 LEVEL = Option(

@@ -17,9 +17,9 @@ from PIL import Image
 from bothways.errors import BothwaysError
 from bothways.files import replacing
 from bothways.options import Settings
+from bothways.output.figures.export.images import encoded
+from bothways.output.figures.export.layout import draw
 from bothways.output.figures.figure import Figure
-from bothways.output.figures.images import encoded
-from bothways.output.figures.layout import draw
 from bothways.output.formats import figure_format
 from bothways.project.appearance import DPI
 

@@ -11,7 +11,7 @@ from bothways.fitting.estimators import FromMoments
 from bothways.fitting.line import Line
 from bothways.fitting.method import Method
 from bothways.fitting.problem import Problem
-from bothways.inference.bootstrap import Resampled
+from bothways.inference.intervals.bootstrap import Resampled
 from bothways.options import SEED
 from bothways.points.estimated.likelihood import MostLikely
 from bothways.points.estimated.posterior import ENOUGH, PRIORS, Draws

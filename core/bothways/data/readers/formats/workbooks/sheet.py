@@ -11,7 +11,12 @@ from python_calamine import CalamineSheet, CellError
 from bothways.arrays import Mask
 from bothways.data.dataset import HIDDEN_ROW, Column, Dataset
 from bothways.data.origin import Source
-from bothways.data.readers.formats.appearance import RECALCULATE, UNCALCULATED, Appearance, check_sheet
+from bothways.data.readers.formats.workbooks.appearance import (
+    RECALCULATE,
+    UNCALCULATED,
+    Appearance,
+    check_sheet,
+)
 from bothways.data.readers.library_calls import damage_reported
 from bothways.data.readers.options import DECIMAL, HEADER_ROW, TRANSPOSE
 from bothways.data.readers.table.cells import Cell, Row, is_number

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from bothways.data.readers import limits
-from bothways.data.readers.formats.appearance import Appearance
-from bothways.data.readers.formats.ods import survey_ods
-from bothways.data.readers.formats.xlsx import survey_xlsx
+from bothways.data.readers.formats.workbooks.appearance import Appearance
+from bothways.data.readers.formats.workbooks.ods import survey_ods
+from bothways.data.readers.formats.workbooks.xlsx import survey_xlsx
 
 _BLOCK = 1 << 19
 _HARMLESS_BYTES = 50_000_000

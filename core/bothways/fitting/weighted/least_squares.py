@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.arrays import Value, plain
-from bothways.fitting import chi_square
 from bothways.fitting.exact_points import check_exact_points
 from bothways.fitting.findings import Inputs, Statistic
 from bothways.fitting.line import Line
 from bothways.fitting.method import RESAMPLED, Direction, Invariance, Method
 from bothways.fitting.problem import Problem
-from bothways.fitting.proportional import at_fitted_values, settle
-from bothways.fitting.reweighted import Reweighted
 from bothways.fitting.uncertainty import Normal
+from bothways.fitting.weighted import chi_square
+from bothways.fitting.weighted.proportional import at_fitted_values, settle
+from bothways.fitting.weighted.reweighted import Reweighted
 from bothways.options import Settings
 from bothways.points.declared_errors import X, Y
 from bothways.points.moments import measure

@@ -10,7 +10,7 @@ from astropy.table import Table
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers import limits
-from bothways.data.readers.formats.astronomy import read_tables
+from bothways.data.readers.formats.astronomy.common import read_tables
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.progress import Progress

@@ -15,12 +15,12 @@ from matplotlib.legend import Legend
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.output.figures import maths, palette
-from bothways.output.figures.artists import add_marks, legend_key
-from bothways.output.figures.canvas import Canvas
 from bothways.output.figures.density import MAX_DOTS
+from bothways.output.figures.export.artists import add_marks, legend_key
+from bothways.output.figures.export.canvas import Canvas
+from bothways.output.figures.export.insets import Insets
+from bothways.output.figures.export.lettering import Lettering
 from bothways.output.figures.figure import Axis, ColourScale, Dots, Figure, Mark, Panel, span
-from bothways.output.figures.insets import Insets
-from bothways.output.figures.lettering import Lettering
 from bothways.output.figures.placement import Size
 from bothways.output.figures.style import styled
 from bothways.output.figures.ticks import axis_ticks, minor_ticks

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
-from bothways.output.figures.artists import legend_key
+from bothways.output.figures.export.artists import legend_key
+from bothways.output.figures.export.lettering import Lettering
 from bothways.output.figures.figure import Look, Mark, Panel
-from bothways.output.figures.lettering import Lettering
 from bothways.output.figures.placement import Size, arrange, corner
 
 HEADROOM = (0.1, 0.2, 0.3, 0.45)

@@ -8,9 +8,9 @@ from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, Shee
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers.choosing import chosen
-from bothways.data.readers.formats.appearance import Appearance
-from bothways.data.readers.formats.packed import survey_packed
-from bothways.data.readers.formats.sheet import read_sheet
+from bothways.data.readers.formats.workbooks.appearance import Appearance
+from bothways.data.readers.formats.workbooks.packed import survey_packed
+from bothways.data.readers.formats.workbooks.sheet import read_sheet
 from bothways.data.readers.library_calls import damage_reported, watched
 from bothways.data.readers.options import DATASET
 from bothways.data.readers.table.table import NoNumbersError
@@ -64,7 +64,7 @@ def _open(stream: BinaryIO, progress: Progress) -> tuple[CalamineWorkbook, dict[
         with damage_reported():
             looks = survey_packed(stream, report)
         return watched(partial(_load, stream), report), looks, []
-    from bothways.data.readers.formats.xls import survey_xls
+    from bothways.data.readers.formats.workbooks.xls import survey_xls
 
     book = watched(partial(_load, stream), report)
     stream.seek(0)

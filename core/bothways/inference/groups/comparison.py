@@ -14,11 +14,19 @@ from bothways.fitting.findings import ErrorForm
 from bothways.fitting.line import Line
 from bothways.fitting.method import Axes
 from bothways.fitting.uncertainty import Normal
-from bothways.inference.common_slope import LikelihoodRatio, OwnIntervals, SlopeEvidence
 from bothways.inference.fit import Fit
-from bothways.inference.group_means import Test, brown_forsythe, chi_square_test, holm, mid_ranks, wald, welch
-from bothways.inference.group_weights import scatter_weights
-from bothways.inference.intervals import INTERVAL
+from bothways.inference.groups.common_slope import LikelihoodRatio, OwnIntervals, SlopeEvidence
+from bothways.inference.groups.means import (
+    Test,
+    brown_forsythe,
+    chi_square_test,
+    holm,
+    mid_ranks,
+    wald,
+    welch,
+)
+from bothways.inference.groups.weights import scatter_weights
+from bothways.inference.intervals.choice import INTERVAL
 from bothways.points.moments import Moments, measure
 from bothways.points.points import Points
 from bothways.progress import Progress, unwatched

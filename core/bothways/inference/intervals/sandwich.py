@@ -17,7 +17,7 @@ from bothways.fitting.principal_axis import principal_slope
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Limits, Normal, critical_values, ordered
 from bothways.fitting.uneven_scatter import ScatterPattern, along_and_across, scatter_pattern
-from bothways.inference.jackknife import jackknife
+from bothways.inference.intervals.jackknife import jackknife
 from bothways.points.moments import BLOCK, blocks
 from bothways.points.points import Points, of_rows
 

@@ -11,11 +11,11 @@ import math
 import numpy as np
 
 from bothways.arrays import Floats, Value
-from bothways.fitting import chi_square
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
 from bothways.fitting.roots import roots_between
 from bothways.fitting.uncertainty import Normal, Skewed, ordered
+from bothways.fitting.weighted import chi_square
 from bothways.points.points import Points
 
 MAX_POINTS = 20_000

@@ -1,0 +1,1 @@
+"""Lines that weigh each point by its errors."""

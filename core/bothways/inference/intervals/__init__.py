@@ -1,0 +1,1 @@
+"""Each kind of interval, and the choice among them."""
