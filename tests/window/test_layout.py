@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from bothways.project.examples import example_titles
 from tests.window.clipping import clipped
@@ -26,8 +26,20 @@ def small(request, qapp, start):
     QApplication.setFont(usual)
 
 
+def settle(user):
+    """A scroll bar that appears changes the width, and the layout takes further turns to follow."""
+    before = None
+    for _ in range(20):
+        user.wait()
+        now = [each.geometry() for each in user.window.findChildren(QWidget) if each.isVisible()]
+        if now == before:
+            return
+        before = now
+    raise AssertionError("The layout does not come to rest")
+
+
 def faults(user):
-    user.wait()
+    settle(user)
     workspace, found = user.workspace, list(clipped(user.window))
     if user.window.size().toTuple() != (WIDTH, HEIGHT):
         found.append(f"the window grew to {user.window.size().toTuple()}")
