@@ -17,8 +17,9 @@
 #show heading: set block(above: 1.4em, below: 0.8em)
 
 // A very long word may break anywhere, so that it cannot run out of its column. A checksum stays whole.
+// Empty boxes mark the breaks: a zero-width space would end up in the text that is copied from the PDF.
 #let breaking(length, body) = {
-  show regex("[^\\s\u{200b}]{" + str(length) + ",}"): word => word.text.clusters().chunks(2).map(pair => pair.join()).join(sym.zws)
+  show regex("\\S{" + str(length) + ",}"): word => word.text.clusters().chunks(2).map(pair => pair.join()).join(box())
   body
 }
 

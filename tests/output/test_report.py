@@ -22,7 +22,7 @@ def text_of(path):
 
 
 def squeezed(text):
-    return re.sub(r"[\s\u200b]", "", text)
+    return re.sub(r"\s", "", text)
 
 
 def missing(path, *phrases):
