@@ -53,8 +53,10 @@ class CriteriaEditor(Dialog):
         self.resize(52 * self.fontMetrics().height(), 26 * self.fontMetrics().height())
 
     def accept(self) -> None:
-        # Leaving the cell commits what is being typed in it.
-        self.accept_button.setFocus()
+        # Leaving the cell commits what is being typed in it, whether or not the dialog has the focus.
+        cell = self.grid.currentIndex()
+        self.grid.setCurrentCell(-1, -1)
+        self.grid.setCurrentIndex(cell)
         try:
             self.criteria = self._read()
         except BothwaysError as error:
