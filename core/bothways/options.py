@@ -12,6 +12,7 @@ from enum import Enum, auto
 from typing import Any, Generic, TypeVar, cast
 
 from bothways.errors import BothwaysError, did_you_mean
+from bothways.wording import number_text
 
 T = TypeVar("T", covariant=True)
 
@@ -163,7 +164,7 @@ def spelled(value: object) -> str:
         return ", ".join(map(spelled, value))
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return number_text(value) if isinstance(value, float) else str(value)
 
 
 SEED = Option("seed", Kind.INTEGER, 1, "Seed", "The same seed gives the same random draws.", 0, 2**32 - 1)

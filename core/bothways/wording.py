@@ -1,4 +1,4 @@
-"""Small pieces of English that many messages share."""
+"""Small pieces of text that many messages share."""
 
 
 def listed(names: list[str], most: int = 6) -> str:
@@ -6,3 +6,8 @@ def listed(names: list[str], most: int = 6) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def number_text(value: float) -> str:
+    """The shortest text that gives back the same number."""
+    return repr(float(value)).removesuffix(".0")

@@ -8,9 +8,7 @@ def main() -> int:
     # The matrices here are small, and a BLAS thread that waits for work takes a whole core from the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = sys.argv[1:]
-    from bothways.cli.flags import subcommands
-
-    if words and (words[0] in subcommands() or words[0].startswith("-")):
+    if words and _is_for_the_command_line(words[0]):
         from bothways.cli import commands
 
         return commands.main(words)
@@ -22,3 +20,9 @@ def main() -> int:
     from bothways_gui.app import run
 
     return run(words)
+
+
+def _is_for_the_command_line(word: str) -> bool:
+    from bothways.cli.flags import subcommands
+
+    return word in subcommands() or word.startswith("-")

@@ -1,10 +1,10 @@
 """The functions of `bothways`. Each takes the command line's options as keywords."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from inspect import cleandoc
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +28,6 @@ from bothways.project.replacing import MATCH, with_other_files
 from bothways.project.sources import SOURCE_OPTIONS, load_datasets, ready_for_analysis
 
 Values = Iterable[Any]
-F = TypeVar("F", bound=Callable[..., Answer])
 _SOURCE_KEYS = {option.key for option in SOURCE_OPTIONS}
 
 
@@ -60,17 +59,6 @@ def _as_paired(kind: str, datasets: Sequence[Dataset], settings: Settings) -> Se
     if origin is None or X.column not in origin.suggested or X.column in settings or Y.column in settings:
         return settings
     return origin.suggested.only(KINDS[kind].options) | settings
-
-
-def documented(kind: str, function: F) -> F:
-    """With every keyword of this analysis in its help."""
-    options = (*KINDS[kind].options, *SOURCE_OPTIONS)
-    lines = (
-        f"    {o.key}: {o.help}{f' One of: {spelled(tuple(o.choices))}.' if o.choices else ''}"
-        for o in options
-    )
-    function.__doc__ = "\n".join([cleandoc(function.__doc__ or KINDS[kind].summary), "", "Keywords:", *lines])
-    return function
 
 
 def fit(
@@ -212,13 +200,16 @@ def run(
     return answers
 
 
+@cache
 def function_for(name: str) -> Callable[..., Any]:
-    """An analysis that has no function of its own gets a plain one."""
-    function = globals().get(name) or partial(analyse, name)
-    if isinstance(function, partial):
-        function.__doc__ = None
-    return (
-        documented(name, function)
-        if name in KINDS and "Keywords:" not in (function.__doc__ or "")
-        else function
-    )
+    """With every keyword of an analysis in its help. One that has no function of its own gets a plain one."""
+    own = globals().get(name)
+    function: Callable[..., Any] = own or partial(analyse, name)
+    if kind := KINDS.get(name):
+        lines = (
+            f"    {o.key}: {o.help}{f' One of: {spelled(tuple(o.choices))}.' if o.choices else ''}"
+            for o in (*kind.options, *SOURCE_OPTIONS)
+        )
+        about = cleandoc((own and own.__doc__) or kind.summary)
+        function.__doc__ = "\n".join([about, "", "Keywords:", *lines])
+    return function

@@ -13,6 +13,7 @@ from bothways.data.origin import Source as Source
 from bothways.data.times import time_text
 from bothways.errors import BothwaysError
 from bothways.options import Settings
+from bothways.wording import number_text
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,11 +23,6 @@ _STANDS_FOR_A_NUMBER = r"(?i)^(?:[-+]?[0-9.]+(?:e[-+]?[0-9]+)?|[<>≤≥].*|nan?
 """A missing-value code, a limit, or a sign that a value is missing."""
 HIDDEN_ROW = "hidden in the workbook"
 """The reason with which such a row arrives excluded."""
-
-
-def number_text(value: float) -> str:
-    """The shortest text that gives back the same number."""
-    return repr(float(value)).removesuffix(".0")
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.registry import KINDS
-from bothways.data.dataset import Dataset, number_text
+from bothways.data.dataset import Dataset
 from bothways.data.origin import Source
 from bothways.data.pairing.derived import derivation
 from bothways.data.preparation import preparation_of
@@ -24,6 +24,7 @@ from bothways.project.deriving import RECIPES
 from bothways.project.file import SUFFIX
 from bothways.project.project import Analysis
 from bothways.project.sources import FOR_FILE, SOURCE_OPTIONS
+from bothways.wording import number_text
 
 MAX_EXCLUSIONS = 5000
 """More would not fit on a command line."""

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Value
-from bothways.data.dataset import Column, Dataset, number_text
+from bothways.data.dataset import Column, Dataset
 from bothways.data.origin import Generated
 from bothways.errors import BothwaysError
 from bothways.options import SEED, Kind, Option, Settings
 from bothways.points.points import Error, Known, Points
+from bothways.wording import number_text
 
 MAX_POINTS = 20_000_000
 OUTLIER_SIZE = 10

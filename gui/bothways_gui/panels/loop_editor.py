@@ -6,12 +6,13 @@ from itertools import groupby
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from bothways.analyses.loop import OVER, LoopText, Spacing, variables
-from bothways.data.dataset import Dataset, number_text
+from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.methods.registry import METHOD, USUAL
 from bothways.methods.yfe import YFE
 from bothways.options import Kind, Option, Settings
 from bothways.points.generator import GENERATOR_OPTIONS
+from bothways.wording import number_text
 from bothways_gui import theme
 from bothways_gui.session import Session
 from bothways_gui.widgets.basics import ComboBox, column, described, label, row

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bothways.data.dataset import number_text
 from bothways.data.times import SECONDS_IN, time_text
 from bothways.options import Kind, Option, Settings
 from bothways.output.figures.figure import ERROR_KEYS, Axis, Band, Dots, Figure, Mark, name_of
 from bothways.output.figures.style import legend_name, main_lines
 from bothways.project import style as options
 from bothways.project.style import Limit, PerMark
+from bothways.wording import number_text
 
 Changes = dict[str, Any]
 TEXT: Option[str | None] = Option("text", Kind.TEXT, None, "Text", "$…$ is mathematics.", unset="none")

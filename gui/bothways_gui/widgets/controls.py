@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bothways.data.dataset import number_text
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option
+from bothways.wording import number_text
 from bothways_gui import theme
 from bothways_gui.widgets.basics import MAX_FIELD_LETTERS, ComboBox, described, letters, menu_text, tip
 from bothways_gui.wording import decimal_mark, plain_numbers

@@ -17,11 +17,11 @@ from bothways.analyses.agree.bias import (
 from bothways.analyses.agree.differences import Interval, independent_count, rmse
 from bothways.analyses.agree.scatter import TIED
 from bothways.arrays import Floats, Indices, Value
-from bothways.data.dataset import number_text
 from bothways.inference.fit import Fit
 from bothways.options import Settings
 from bothways.points.declared_errors import X
 from bothways.points.points import Points
+from bothways.wording import number_text
 
 SHARE_OUTSIDE = 0.05
 """Of the samples, at most this share may be outside the allowable total error."""

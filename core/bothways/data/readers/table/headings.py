@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from bothways.data.dataset import number_text
 from bothways.data.readers.table.cells import (
     Cell,
     Row,
@@ -16,6 +15,7 @@ from bothways.data.readers.table.cells import (
     reach,
 )
 from bothways.data.readers.table.names import is_unit, split_unit
+from bothways.wording import number_text
 
 _BEFORE_NAMES = re.compile(
     r"(?:#+ *(?! *of )|(?://|!|;) +|% +(?=\S{1,2}$))?"

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.arrays import Floats
-from bothways.data.dataset import Column, Dataset, number_text
+from bothways.data.dataset import Column, Dataset
 from bothways.data.readers.options import MISSING
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.wording import listed
+from bothways.wording import listed, number_text
 
 _RARELY_REAL = re.compile(
     r"-9{3,}(?:\.9+|\.25)?|-99\.9+|9{4,}(?:\.9+)?|999\.9+|-(?:7{4,}|8{4,})(?:\.[78]+)?|-[67]999|-3276[78]"

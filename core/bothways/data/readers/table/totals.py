@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bothways.arrays import Floats, Indices
-from bothways.data.dataset import Dataset, number_text
+from bothways.data.dataset import Dataset
 from bothways.progress import Progress
+from bothways.wording import number_text
 
 _TOTAL = (
     r"(?:grand |sub-? ?)?tota(?:ls?|le|ux|al|les)|sums?|summe|(?:zwischen|gesamt)summe|gesamt|insgesamt|somme"

@@ -9,7 +9,6 @@ from bothways.analyses.agree.agreement import Agreement
 from bothways.analyses.agree.analysis import AgreeResult
 from bothways.analyses.agree.bias import allowable_at
 from bothways.analyses.agree.options import LEVELS, LIST_SAMPLES
-from bothways.data.dataset import number_text
 from bothways.fitting.line import Line
 from bothways.inference.fit import Fit
 from bothways.inference.intervals.choice import LEVEL
@@ -34,6 +33,7 @@ from bothways.output.tables.table import Table, estimates, figures, words
 from bothways.points.declared_errors import X
 from bothways.progress import Progress
 from bothways.project import appearance as look
+from bothways.wording import number_text
 
 
 class AgreeFigures(FitFigures):

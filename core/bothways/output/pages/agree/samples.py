@@ -9,7 +9,6 @@ from bothways.analyses.agree.differences import Interval
 from bothways.analyses.agree.options import DIFFERENCES
 from bothways.analyses.agree.verdicts import allowable_error, in_own_units
 from bothways.arrays import Indices
-from bothways.data.dataset import number_text
 from bothways.inference.intervals.choice import LEVEL
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Dots
@@ -17,7 +16,7 @@ from bothways.output.pages.agree.verdicts import verdict_field
 from bothways.output.tables.table import Table, cells, coded, counts, estimates, figures, words
 from bothways.points.declared_errors import X, Y
 from bothways.points.guess import identifier
-from bothways.wording import listed
+from bothways.wording import listed, number_text
 
 REMARKS = ("outlier", "outside the total error", "replicates disagree")
 

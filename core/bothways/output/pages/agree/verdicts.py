@@ -8,12 +8,11 @@ from bothways.analyses.agree.agreement import Agreement
 from bothways.analyses.agree.bias import ACCEPTABLE, INCONCLUSIVE, NOT_ACCEPTABLE, LevelBias
 from bothways.analyses.agree.options import DIFFERENCES
 from bothways.analyses.agree.verdicts import SHARE_OUTSIDE, Check, in_own_units
-from bothways.data.dataset import number_text
 from bothways.inference.intervals.choice import LEVEL
 from bothways.output import numbers
 from bothways.output.tables.table import Field, Outcome, Table, counts, estimates, figures, words
 from bothways.points.declared_errors import X
-from bothways.wording import listed
+from bothways.wording import listed, number_text
 
 OUTCOMES = {ACCEPTABLE: Outcome.PASSED, NOT_ACCEPTABLE: Outcome.FAILED, INCONCLUSIVE: Outcome.UNSURE}
 
