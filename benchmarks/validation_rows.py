@@ -220,6 +220,7 @@ def hard_cases():
         ("straight", near_identity(normal), 1000),
         ("X exact, r = 0.7", Design("normal", 1, sd=12, x_share=0), 100),
         ("rounded", potassium, 100),
+        ("CVs 5% and 20%, declared", Design("4 to 8", 1, cv=0.05, y_share=4, declared=True), 100),
     ):
         yield comparison(f"linearity, {name}", "", design, LINEARITY, (n,), peer="mcr-cusum")
     options, checks = {"differences": "units"}, {"outer end": outer_end}

@@ -228,10 +228,9 @@ def test_clean_straight_data_seldom_raise_an_alarm(design):
             x = rng.normal(100, 10, 200)
             y = x + rng.normal(0, 10, 200)
         found = bothways.agree(x, y, interval="none")
-        alarms.append((not found.linearity.linear, bool(found.outliers)))
+        alarms.append((found.linearity.p_value < 0.05, bool(found.outliers)))
     curves, outliers = np.mean(alarms, axis=0)
-    # At r = 0.7 the three axes differ much, so the weakest of their tests rejects far below 5%.
-    assert (0 if design == "exact x" else 0.02) <= curves <= 0.08 and outliers <= 0.08
+    assert 0.02 <= curves <= 0.08 and outliers <= 0.08
 
 
 def test_groups_are_never_pooled():

@@ -243,3 +243,14 @@ def test_the_errors_of_one_method_are_not_taken_for_a_curve(design, swap):
             y -= 0.08 * (truth - 3) ** 2
         alarms += not bothways.agree(*(x, y)[::swap], interval="none").linearity.linear
     assert alarms >= 54 if design == "curve" else alarms <= 6
+
+
+def test_a_bend_that_unequal_errors_could_make_is_unclear_until_they_are_declared():
+    rng, said = np.random.default_rng(0), []
+    for _ in range(20):
+        x, y = rng.uniform(1, 5, 400) * rng.normal(1, [[0.05], [0.2]], (2, 400))
+        unknown, declared = (bothways.agree(x, y, **errors) for errors in ({}, {"x_cv": 0.05, "y_cv": 0.2}))
+        unclear = "unclear" in str(unknown) and any("may follow a curve" in note for note in unknown.notes)
+        said.append((unclear, not unknown.linearity.linear, declared.linearity.p_value < 0.05))
+    unclear, rejected, with_errors = np.sum(said, axis=0)
+    assert unclear >= 12 and rejected <= 1 and with_errors <= 3

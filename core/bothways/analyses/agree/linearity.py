@@ -11,7 +11,7 @@ from bothways.fitting.distributions import t_tail
 from bothways.inference.fit import Fit
 from bothways.inference.intervals.dependence import inflation_in_time
 from bothways.options import Settings
-from bothways.points.points import Known, Points
+from bothways.points.points import Points
 
 ALPHA = 0.05
 MIN_SAMPLES = 6
@@ -22,7 +22,15 @@ class Linearity:
     statistic: float
     df: float
     p_value: float
+    """If what is not known of the errors is shared equally by the two methods."""
+    largest_p_value: float
+    """However that is shared."""
     linear: bool
+    """False only for a curve that no sharing of the errors explains."""
+
+    @property
+    def is_unclear(self) -> bool:
+        return self.linear and self.p_value < ALPHA
 
 
 @dataclass(frozen=True)
@@ -41,47 +49,59 @@ def quadratic_test(
 ) -> Linearity | None:
     """The t of a quadratic term, in y − bx against the place along the line, with HC3's standard error.
 
-    That place is x + y/b for equal errors, and leans to the more precise method where errors are known.
     With subjects, each is left out in turn, which is the same as HC3 where each has one row. A time series
     widens the standard error as it does the line's.
 
-    Errors that are skewed, or grow with the level, make a parabola of their own along an axis that holds
-    the wrong share of them. So the test is also run against x and against y, and the weakest result counts.
+    The place along the line depends on how the two methods share the error; it is x + y/b for equal shares.
+    Errors that are skewed, or grow with the level, make a parabola of their own under the wrong share. So the
+    test is repeated with the least and the greatest share that X can have.
     """
     if not slope or not math.isfinite(slope) or len(points) < MIN_SAMPLES:
         return None
     m = points.moments
     across = (points.y - m.y - slope * (points.x - m.x)) / m.sy
-    share = 0.5
-    if Known.BOTH in points.known and (x_sd := abs(slope) * points.x_error.rms) + points.y_error.rms > 0:
-        share = (x_sd / np.hypot(x_sd, points.y_error.rms)) ** 2
-    root = 1 / relative_sds
-    axes = ((points.x - m.x + each * across * m.sy / slope) / m.sx for each in {share, 0.0, 1.0})
-    tests = filter(None, (_test_along(along, across, root, points, settings) for along in axes))
-    return max(tests, key=lambda test: test.p_value, default=None)
+    least, greatest = _share_of_x(points, slope)
+    test, *extremes = (
+        _t_along(
+            (points.x - m.x + share * across * m.sy / slope) / m.sx,
+            across,
+            1 / relative_sds,
+            points,
+            settings,
+        )
+        for share in ((least + greatest) / 2, least, greatest)
+    )
+    if test is None:
+        return None
+    largest = max(t_tail(*each) for each in (test, *extremes) if each)
+    return Linearity(*test, t_tail(*test), largest, largest >= ALPHA)
 
 
-def _test_along(
+def _share_of_x(points: Points, slope: float) -> tuple[float, float]:
+    """The range of X's share in the variance about the line. Known errors account for part of that."""
+    x_sd, y_sd = abs(slope) * points.x_error.rms, points.y_error.rms
+    total = max(points.moments.residual_root(slope) / math.sqrt(len(points)), np.hypot(x_sd, y_sd))
+    return ((x_sd / total) ** 2, 1 - (y_sd / total) ** 2) if total and points.known else (0.0, 1.0)
+
+
+def _t_along(
     along: Floats, across: Floats, root: Floats, points: Points, settings: Settings
-) -> Linearity | None:
-    """`root` is the square root of each point's weight."""
+) -> tuple[float, float] | None:
+    """t, and its degrees of freedom. `root` is the square root of each point's weight."""
     basis, triangle = np.linalg.qr(root[:, None] * np.vander(along, 3, increasing=True))
     if not abs(triangle[2, 2]) > 1e-9 * np.linalg.norm(triangle[:, 2]):
         return None
     effects = (root * across) @ basis
     residuals = root * across - basis @ effects
     if np.linalg.norm(root * across) < 1e-9 * root.max():
-        return Linearity(0.0, len(points) - 3, 1.0, True)
+        return 0.0, len(points) - 3
     shifts = _shifts_when_left_out(basis, residuals, points)
-    df = len(shifts) - (3 if points.clusters is None else 1)
+    df: float = len(shifts) - (3 if points.clusters is None else 1)
     t = float(effects[2] * np.sign(triangle[2, 2]) / np.linalg.norm(shifts))
     if in_time_order(residuals, points, settings) is not None and np.isfinite(shifts).all():
         inflation, df = inflation_in_time(shifts[points.time_order])
         t /= math.sqrt(inflation)
-    if math.isnan(t) or len(shifts) < MIN_SAMPLES:
-        return None
-    p_value = t_tail(t, df)
-    return Linearity(t, df, p_value, p_value >= ALPHA)
+    return None if math.isnan(t) or len(shifts) < MIN_SAMPLES else (t, df)
 
 
 def _shifts_when_left_out(basis: Floats, residuals: Floats, points: Points) -> Floats:

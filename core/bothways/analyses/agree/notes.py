@@ -150,6 +150,12 @@ def _about_the_verdict(agreement: Agreement) -> Iterator[Note]:
     if agreement.linearity and not agreement.linearity.linear:
         text = "The points follow a curve (p < 0.05), so the biases from a straight line are doubtful."
         yield Note(text, SHOW_DIFFERENCES, warning=True)
+    elif agreement.linearity and agreement.linearity.is_unclear:
+        text = (
+            "The points may follow a curve. A straight line would look the same if one method had most of "
+            "the error. Replicates, or each method's SD or CV, help to tell which it is."
+        )
+        yield Note(text, SHOW_DIFFERENCES)
     if outside := [f"{each.level:g}" for each in found.levels if each.extrapolated]:
         text = f"The samples do not reach level {listed(outside)}, so the bias there is extrapolated."
         yield Note(text, warning=True)

@@ -31,7 +31,8 @@ def linearity_table(agreement: Agreement) -> Table:
         found = f"t = {numbers.rounded(test.statistic, digits=3)} on {test.df:,.0f} df"
         p = numbers.p_value(test.p_value)
         found += f", p {p}" if p.startswith("<") else f", p = {p}"
-        rows = [("Quadratic term", found, "not rejected" if test.linear else "rejected")]
+        verdict = "unclear" if test.is_unclear else "not rejected" if test.linear else "rejected"
+        rows = [("Quadratic term", found, verdict)]
     if cusum := agreement.cusum:
         largest, limit = (numbers.rounded(each, digits=3) for each in (cusum.max_cusum, cusum.critical_value))
         rows.append(

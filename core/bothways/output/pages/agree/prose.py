@@ -120,7 +120,8 @@ def _about_the_checks(result: AgreeResult) -> list[str]:
     if any(each.linearity for each in result.groups):
         said.append(
             "Linearity was tested by a quadratic term with a standard error that allows uneven scatter"
-            f"{', leaving the outliers aside' if found else ''}."
+            f"{', leaving the outliers aside' if found else ''}. It was rejected only if p stayed below 0.05 "
+            "whichever method was taken to carry the unexplained error."
         )
     return said
 
