@@ -26,6 +26,8 @@ _PATTERNS = (
 """Each with the p at which the SD is least, δ, and the extra evidence that a rarer pattern needs."""
 _TRENDS, _NARROWEST, _FLOORS, _HANDICAPS = map(np.array, zip(*_PATTERNS, strict=True))
 
+NEAR_THE_END = 1.28
+"""In SDs of x from its mean: the 90th percentile, where the band should still hold."""
 CLEAR = 4.0
 """The deviance that a pattern must save to be named."""
 
@@ -44,7 +46,7 @@ class ScatterPattern:
     @property
     def trend(self) -> str:
         """Completes "The scatter…"."""
-        return str(_TRENDS[self.index]) if self.is_clear else "may be uneven, and far points set the slope"
+        return str(_TRENDS[self.index]) if self.is_clear else "may be uneven enough to matter"
 
     def sd_at(self, x: Value) -> Value:
         """Relative to the SD of all the residuals."""
@@ -52,8 +54,19 @@ class ScatterPattern:
         return self.scale * (_FLOORS[self.index] + np.abs(p - _NARROWEST[self.index]))
 
 
+def _variance_raised(centre: Value, square: Value, variance: Value) -> Value:
+    """The factor by which a pattern raises the variance of the slope, or of the height near its wide end.
+
+    `centre` and `square` are the means of u and u² when weighted by its variances. `variance` is plain u²'s.
+    """
+    of_slope, z = square / variance, NEAR_THE_END
+    return np.maximum(
+        of_slope, (1 + 2 * z * np.abs(centre) / np.sqrt(variance) + z * z * of_slope) / (1 + z * z)
+    )
+
+
 def _evidence_needed(raised: Value, n: int) -> Value:
-    """The deviance that a pattern must save, if it would raise var(b) by this factor.
+    """The deviance that a pattern must save, if it would raise a variance by this factor.
 
     The more an even scatter would mislead, the less is asked; but more among few points, where allowing for
     it costs most. The figures were set by simulation, for 92% coverage from n = 20.
@@ -111,7 +124,7 @@ def scatter_pattern(points: Points, line: Line) -> ScatterPattern:
     variances -= _NARROWEST[by_pattern]
     np.square(np.add(np.abs(variances, out=variances), _FLOORS[by_pattern], out=variances), out=variances)
     terms = stacked([np.ones_like(u), u, e, u * u, u * e, e * e])
-    total, by_uu = products(terms[:4:3], variances)
+    total, by_u, by_uu = products(terms[[0, 1, 3]], variances)
     weights = np.reciprocal(variances, out=variances)
     one, su, se, uu, ue, ee = products(terms, weights)
     determinant = uu
@@ -120,7 +133,7 @@ def scatter_pattern(points: Points, line: Line) -> ScatterPattern:
         determinant = one * uu
     squares = ee - ue * ue / uu
     deviances = df * np.log(squares) - np.log(weights, out=weights).sum(axis=1) + np.log(determinant)
-    raised = n * by_uu / (dot(u, u) * total)
+    raised = _variance_raised(by_u / total, by_uu / total, dot(u, u) / n)
     gains = deviances[0] - deviances
     gains[~np.isfinite(gains)] = 0.0
     needed = _evidence_needed(raised, n) + _HANDICAPS[by_pattern[:-1]]

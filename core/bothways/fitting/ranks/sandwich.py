@@ -6,7 +6,7 @@ come from each point's own part in them (Hoeffding 1948), added up within each s
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from bothways.fitting.ranks.grid import rounding_step
 from bothways.fitting.ranks.rules import SlopeRule, score_variance
 from bothways.fitting.ranks.slopes import Ranking, RowSlopes, SampleSlopes
 from bothways.fitting.ranks.sorted_points import CheckCancelled, SortedPoints, cancellation_check
+from bothways.fitting.roots import roots_between
 from bothways.fitting.uncertainty import Limits, Normal, ordered
 
 _EVEN_SEQUENCE = np.array([[0.5698402909980532], [0.7548776662466927]])
@@ -30,30 +31,48 @@ _EVEN_SEQUENCE = np.array([[0.5698402909980532], [0.7548776662466927]])
 class Sandwich(Normal):
     """Limits about the line of the points with their ties broken, stretched to hold the `reported` line.
 
-    The slope's limits are not symmetric, so each side of the band follows the limit that it leans towards.
+    Neither the slope's limits nor the median residual's are symmetric. Each edge of the band follows those
+    that it leans towards.
     """
 
     reported: Line
+    middle_residuals: Floats = field(default_factory=lambda: np.full(2, np.nan))
+    """Quantiles at even steps of rank, from the lower limit of the median residual to its upper."""
 
     @np.errstate(all="ignore")
     def limits_at(self, x: Value, scatter: Value = 0.0) -> Limits:
-        lower, higher = (Normal.limits_at(side, x, scatter) for side in self._sides)
-        right = x > self.line.x
-        limits = np.where(right, lower[0], higher[0]), np.where(right, higher[1], lower[1])
-        return _holding(limits, self.reported.y_at(x))
+        return _holding((self._edge(x, -1, scatter), self._edge(x, 1, scatter)), self.reported.y_at(x))
+
+    def _edge(self, x: Value, side: int, scatter: Value) -> Value:
+        """As far as the median residual's own limit, the width is read from the residuals themselves.
+
+        Under a constant CV they crowd round 0, and a standard error would overstate it at the low end.
+        """
+        low, high = self.slope_ci
+        swing = np.where((x > self.line.x) == (side > 0), high - self.line.slope, self.line.slope - low)
+        se = replace(self, slope_se=abs(swing) / self.critical).se_at(x)
+        within = np.fmin(se / self.height_se, 1)
+        steps = np.linspace(-1, 1, len(self.middle_residuals))
+        beyond = self.critical * np.hypot(np.sqrt(np.maximum(se**2 - self.height_se**2, 0)), scatter)
+        half = np.hypot(np.interp(side * within, steps, self.middle_residuals), beyond)
+        return self.line.y_at(x) + side * (half if math.isfinite(high) else np.inf)
 
     @np.errstate(all="ignore")
     def x_limits_at(self, y: Value, scatter: Value = 0.0) -> Limits:
-        sides = self._sides if self.line.slope > 0 else self._sides[::-1]
-        flatter, steeper = (Normal.x_limits_at(side, y, scatter) for side in sides)
-        low = np.where(flatter[0] > self.line.x, steeper[0], flatter[0])
-        high = np.where(flatter[1] < self.line.x, steeper[1], flatter[1])
-        return _holding((low, high), self.reported.x_at(y))
+        x, (low, high) = self.line.x_at(y), self.slope_ci
+        if not 0 < low * high < math.inf:
+            return ordered(x, x, False)
 
-    @property
-    def _sides(self) -> list[Normal]:
-        """With the standard error that the slope's lower limit implies, and then its upper."""
-        return [replace(self, slope_se=abs(end - self.line.slope) / self.critical) for end in self.slope_ci]
+        def crossing(side: int) -> Value:
+            def gap(steps: Value) -> Value:
+                return self._edge(x + steps * unit, side, scatter) - y
+
+            # Far out, no edge rises more slowly than the flatter limit of the slope.
+            unit = (y - self._edge(x, side, scatter)) / math.copysign(min(abs(low), abs(high)), low)
+            near, far = np.zeros(np.shape(unit)), np.full(np.shape(unit), 1e3)
+            return x + unit * roots_between(gap, (far, near), (gap(far), gap(near)), 1e-13)
+
+        return _holding(ordered(crossing(-1), crossing(1)), self.reported.x_at(y))
 
 
 def _holding(limits: Limits, estimate: Value) -> Limits:
@@ -107,7 +126,7 @@ def sandwich(
     if subjects is not None:
         s = np.bincount(subjects, s)
     reach = t * math.sqrt(max(s @ s, n / 2) * G / (G - 1))
-    ends = np.interp([(n - 1 - reach) / 2, (n - 1 + reach) / 2], np.arange(n), rising)
+    quantiles = np.interp((n - 1 + reach * np.linspace(-1, 1, 33)) / 2, np.arange(n), rising) - middle
     check_cancelled()
     pivot = (np.median(y - low * x) - np.median(y - high * x)) / (high - low) if low < high else x.mean()
     pivot = min(max(pivot, 0.0), x.max())
@@ -116,11 +135,12 @@ def sandwich(
         level,
         basis,
         (high - low) / (2 * t),
-        (ends[1] - ends[0]) / (2 * t),
+        (quantiles[-1] - quantiles[0]) / (2 * t),
         G - 2,
         tau @ s / (math.sqrt((tau @ tau) * (s @ s)) or math.inf),
         ordered(*_holding((low, high), line.slope)),
         reported=line,
+        middle_residuals=quantiles,
     )
 
 
