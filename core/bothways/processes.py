@@ -3,6 +3,8 @@
 `multiprocessing` would run the caller's script again in every worker, so these start on this module instead.
 """
 
+import gc
+import itertools
 import os
 import pickle
 import subprocess
@@ -73,6 +75,10 @@ def _stop(worker: "subprocess.Popen[bytes]") -> None:
 
 if __name__ == "__main__":
     results, sys.stdout = sys.stdout.buffer, sys.stderr
-    while True:
+    for done in itertools.count():
         results.write(pickle.dumps(pickle.load(sys.stdin.buffer)()))
         results.flush()
+        if done == 0:
+            # The libraries are loaded by now, and the collector need not search them after every few jobs.
+            gc.collect()
+            gc.freeze()

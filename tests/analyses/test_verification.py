@@ -4,6 +4,7 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
+import xlsxwriter
 from pypdf import PdfReader
 from pytest import approx
 from scipy import stats
@@ -254,3 +255,14 @@ def test_a_bend_that_unequal_errors_could_make_is_unclear_until_they_are_declare
         said.append((unclear, not unknown.linearity.linear, declared.linearity.p_value < 0.05))
     unclear, rejected, with_errors = np.sum(said, axis=0)
     assert unclear >= 12 and rejected <= 1 and with_errors <= 3
+
+
+def test_a_footnote_under_many_data_sets_says_whose_it_is(tmp_path):
+    sheets = {"Tight": [1, 2.1, 2.9, 4, 5], "Loose": [1, 3, 2, 5, 4]}
+    with xlsxwriter.Workbook(tmp_path / "two.xlsx") as book:
+        for name, y in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.write_column(0, 0, ["x", 1, 2, 3, 4, 5])
+            sheet.write_column(0, 1, ["y", *y])
+    said = " ".join(str(bothways.fit(tmp_path / "two.xlsx", every_dataset=True, method="y-on-x")).split())
+    assert "Tight: R² = 0.998" in said and "Loose: R² = 0.64" in said

@@ -12,6 +12,9 @@ from bothways.arrays import Indices
 from bothways.data.dataset import Column, unused_name
 from bothways.output import numbers
 from bothways.output.figures.figure import Pen
+from bothways.wording import listed
+
+MAX_FOOTNOTES = 6
 
 
 class Outcome(Enum):
@@ -235,7 +238,18 @@ def stacked(heading: str, tables: Mapping[str, Table]) -> Table:
     return Table(
         first.title,
         [words(heading, [name for name, _ in owners]), *map(joined, by_place.values())],
-        first.footnote,
+        _footnote_of(tables),
         [key for table in tables.values() for key in table.keys],
         [pen for table in tables.values() for pen in table.pens],
     )
+
+
+def _footnote_of(tables: Mapping[str, Table]) -> str:
+    """One that they all share; or else each with its owners, if there are few."""
+    owners: dict[str, list[str]] = {}
+    for name, table in tables.items():
+        owners.setdefault(table.footnote, []).append(name)
+    if len(owners) == 1:
+        return next(iter(owners))
+    named = [f"{listed(names)}: {footnote}" for footnote, names in owners.items() if footnote]
+    return " ".join(named) if len(named) <= MAX_FOOTNOTES else ""

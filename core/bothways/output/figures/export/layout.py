@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -17,7 +16,7 @@ from bothways.options import Settings
 from bothways.output.figures import maths, palette
 from bothways.output.figures.density import MAX_DOTS
 from bothways.output.figures.export.artists import add_marks, legend_key
-from bothways.output.figures.export.canvas import Canvas
+from bothways.output.figures.export.canvas import Canvas, ForLayout
 from bothways.output.figures.export.insets import Insets
 from bothways.output.figures.export.lettering import Lettering
 from bothways.output.figures.figure import Axis, ColourScale, Dots, Figure, Mark, Panel, span
@@ -85,7 +84,7 @@ class _Layout:
             for start in range(0, len(self.panels), self.columns)
         ]
         self.canvas = Canvas((self.width / 72, 1), dpi=72)
-        FigureCanvasAgg(self.canvas)
+        ForLayout(self.canvas)
         grid = self.canvas.add_gridspec(self.rows, self.columns, height_ratios=self.heights)
         self.axes = [self.canvas.add_subplot(grid[index]) for index in range(len(self.panels))]
         self.canvas.align_ylabels(self.axes)

@@ -11,9 +11,9 @@ from typing import Any
 from matplotlib import font_manager, rcParams
 from matplotlib.font_manager import FontProperties
 from matplotlib.ft2font import FT2Font
-from matplotlib.textpath import text_to_path
 
 from bothways.errors import BothwaysError
+from bothways.output.figures.export.runs import DOLLAR, extent
 from bothways.output.figures.maths import Maths, as_plain, escaped
 from bothways.output.text import printable
 
@@ -122,9 +122,8 @@ class Lettering:
 
 @lru_cache(maxsize=20_000)
 def _width(lettering: Lettering, line: str, is_maths: bool) -> float:
-    is_maths = is_maths and bool(re.search(r"(?<!\\)\$", line))
     try:
-        return float(text_to_path.get_text_width_height_descent(line, lettering.font, is_maths)[0])
+        return float(extent(line, lettering.font, is_maths and bool(DOLLAR.search(line)))[0])
     except (ValueError, RecursionError):
         raise BothwaysError(
             f"The mathematics in “{line}” cannot be read. Write a dollar sign as \\$."
