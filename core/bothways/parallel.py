@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
@@ -21,7 +21,7 @@ def cores() -> int:
 
 def in_parallel(
     jobs: Iterable[Callable[[Progress], T]], count: int, progress: Progress, threads: bool = True
-) -> Iterator[T]:
+) -> Generator[T, None, None]:
     """The results of `count` jobs, in order. Threads suit jobs that spend their time on large arrays.
 
     Jobs are taken a few at a time, in this thread. So random numbers that are drawn in making a job do not

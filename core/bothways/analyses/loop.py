@@ -1,6 +1,8 @@
 """Run a fit over an inner loop, and perhaps an outer one."""
 
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import Any, Literal
 
@@ -25,15 +27,18 @@ from bothways.fitting.method import Method
 from bothways.inference.fit import Fit
 from bothways.methods.registry import METHOD, METHODS
 from bothways.options import SEED, Kind, Option, Settings
+from bothways.parallel import in_parallel
 from bothways.points.generator import GENERATOR_OPTIONS, generate
 from bothways.points.observations import DATA_OPTIONS, GROUP, Observations, observe
-from bothways.progress import Progress, part, unwatched
+from bothways.progress import Progress, unwatched
 from bothways.wording import listed
 
 Spacing = Literal["list", "even", "geometric"]
 MAX_RUNS = 10_000
 MAX_POINTS_KEPT = 30_000_000
 """A run that changes the data keeps its own points."""
+POINTS_FOR_THREADS = range(20_000, 2_000_000)
+"""With fewer, a run is mostly Python; with more, several at once would take too much memory."""
 
 OVER: Option[tuple[str, ...]] = Option(
     "over",
@@ -167,31 +172,37 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
         raise BothwaysError(f"The loops make {len(runs):,} runs. The limit is {MAX_RUNS:,}.")
     base = observe(dataset, settings, can_use_limits=True)
     generated = [each.option for each in loops if _regenerates(each, dataset)]
-    fits: list[Fit] = []
-    kept = 0
-    for index, values in enumerate(runs):
+    changes_points = any(each.option in (*DATA_OPTIONS, *LIKELIHOOD_OPTIONS) for each in loops)
+
+    def fits_for(values: tuple[Any, ...], progress: Progress) -> tuple[list[Fit], int]:
+        """With the number of new points that they keep."""
         varied = {each.option.key: value for each, value in zip(loops, reversed(values), strict=True)}
         given = base.settings.updated([each.option for each in loops], varied)
         observations = base
         if generated and dataset.generator is not None:
-            fresh = generate(dataset.generator | given.only(generated))
-            observations = observe(
-                refreshed(replace(dataset, exclusions=None), fresh), given, can_use_limits=True
+            fresh = refreshed(
+                replace(dataset, exclusions=None), generate(dataset.generator | given.only(generated))
             )
-        elif any(each.option in (*DATA_OPTIONS, *LIKELIHOOD_OPTIONS) for each in loops):
+            observations = observe(fresh, given, can_use_limits=True)
+        elif changes_points:
             observations = observe(dataset, given, can_use_limits=True)
-        kept += (
-            0
-            if np.may_share_memory(observations.points.x, base.points.x) and not generated
-            else len(observations.points)
-        )
-        if kept > MAX_POINTS_KEPT:
-            raise BothwaysError(
-                f"These runs would keep more than {MAX_POINTS_KEPT:,} points in all. Use fewer runs or "
-                "points."
-            )
         methods = chosen_methods(given, default_methods(observations, loops))
-        fits += fit_groups(observations, given, methods, part(progress, index, len(runs)), varied=varied)
+        shared = not generated and np.may_share_memory(observations.points.x, base.points.x)
+        return fit_groups(observations, given, methods, progress, varied=varied), len(observations.points) * (
+            not shared
+        )
+
+    fits, kept = list[Fit](), 0
+    jobs = (partial(fits_for, values) for values in runs)
+    with closing(in_parallel(jobs, len(runs), progress, len(base.points) in POINTS_FOR_THREADS)) as done:
+        for found, new_points in done:
+            fits += found
+            kept += new_points
+            if kept > MAX_POINTS_KEPT:
+                raise BothwaysError(
+                    f"These runs would keep more than {MAX_POINTS_KEPT:,} points in all. "
+                    "Use fewer runs or points."
+                )
     return LoopResult(base, base.settings, loops, fits)
 
 

@@ -94,6 +94,8 @@ class Method:
     """Those that are valid. The first is the default, unless `choose_interval` says otherwise."""
     choose_interval: Callable[[Problem], IntervalChoice] | None = None
     """The default for these points, which are independent of each other."""
+    scatter_about: "Method | None" = None
+    """The line about which the scatter is judged to be even or not, if that is not its own."""
     options: tuple[Option[Any], ...] = ()
     needs: Known = Known.NOTHING
     uses: Inputs = field(default_factory=Inputs)

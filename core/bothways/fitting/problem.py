@@ -1,6 +1,6 @@
 """What an estimator is asked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bothways.arrays import Indices
 from bothways.options import Settings
@@ -19,7 +19,7 @@ class Problem:
 
     def as_step(self) -> "Problem":
         """For work within a longer job: it can be cancelled, but leaves the share done as it is."""
-        return replace(self, progress=lambda share: self.progress(0.0))
+        return Problem(self.points, self.settings, self.level, lambda share: self.progress(0.0))
 
     def among(self, rows: Indices) -> "Problem":
         """The bare estimate on some of the rows; or on many samples, one for each column of `rows`."""

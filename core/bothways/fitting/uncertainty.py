@@ -119,8 +119,8 @@ class Normal(Uncertainty):
     def limits_at(self, x: Value, scatter: Value = 0.0) -> Limits:
         half = np.hypot(self.critical_at(x) * self.se_at(x), self.critical_for_points * scatter)
         # Lines as steep as you like reach any height.
-        half = np.where(np.isinf(self.slope_ci[1]), np.inf, half)[()]
-        return self.line.y_at(x) - half, self.line.y_at(x) + half
+        half, height = np.where(np.isinf(self.slope_ci[1]), np.inf, half)[()], self.line.y_at(x)
+        return height - half, height + half
 
     def x_limits_at(self, y: Value, scatter: Value = 0.0) -> Limits:
         return self.fieller_limits(y, scatter, self.critical)

@@ -486,27 +486,29 @@ def _for_method(method: Method, problem: Problem, labels: dict[str, Any]) -> tup
         (limits, outliers), members = unusable, labels.get("members", slice(None))
         places = np.arange(len(points)) if isinstance(members, slice) else members
         kept = ~(limits | outliers)
-        points = points.take(kept).as_plain()
+        problem = replace(problem, points=points.take(kept).as_plain())
         labels = labels | {"members": places[kept], "omitted": Omitted(places[limits], places[outliers])}
-    return facing_the_line(method, replace(problem, points=points)), labels
+    return facing_the_line(method, problem), labels
 
 
 def fit_line(
     method: Method, points: Points, settings: Settings, progress: Progress = unwatched, **labels: Any
 ) -> Fit:
     """Never raises for want of a line or an interval: the fit says why there is none."""
-    method = adapted(method.under(settings), points)
+    method, asked = (
+        adapted(method.under(settings), points),
+        Problem(points, settings, None, progress).as_step(),
+    )
     try:
-        points, labels = _for_method(method, Problem(points, settings, progress=progress).as_step(), labels)
+        points, labels = _for_method(method, asked, labels)
     except NoAnswerError as why:
         return Fit(method, Problem(points, settings), error=str(why), **labels)
-    at_rest = Problem(points, settings)
     if obstacle := why_no_line(method, points):
-        return Fit(method, at_rest, error=obstacle, **labels)
-    choice = choose_interval(method, Problem(points, settings, progress=progress).as_step())
+        return Fit(method, Problem(points, settings), error=obstacle, **labels)
+    choice = choose_interval(method, Problem(points, settings, None, asked.progress))
     by_formula = method.formula(choice.kind) is not None or choice.kind == "posterior"
-    at_rest = replace(at_rest, level=settings[LEVEL] if by_formula else None)
-    problem = replace(at_rest, progress=onward(progress))
+    at_rest = Problem(points, settings, settings[LEVEL] if by_formula else None)
+    problem = Problem(points, settings, at_rest.level, onward(progress))
     try:
         line = estimate(method, problem if by_formula or choice.kind == "none" else problem.as_step())
     except NoAnswerError as why:

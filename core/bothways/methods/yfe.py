@@ -93,6 +93,8 @@ METHOD = Method(
     direction=direction,
     analytic=analytic,
     intervals=JACKKNIFE_FIRST,
+    # So the kind of interval stays the same while the dial turns.
+    scatter_about=geometric_mean.METHOD,
     options=(YFE,),
     invariance=Invariance.SHIFT | Invariance.UNITS,
     qualifier=lambda settings: f"{settings[YFE]:.4g}",

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from bothways.inference.intervals.jackknife import jackknife
 from bothways.inference.intervals.posterior import has_posterior, posterior
 from bothways.inference.intervals.sandwich import allowing_for_leverage, sandwich
 from bothways.options import SEED, Kind, Option, Settings
+from bothways.points.points import Points
 
 LEVEL = Option(
     "level", Kind.NUMBER, 0.95, "Confidence level", "0.95, or 95%.", 0.5, 0.999999, hundred_percent=1
@@ -74,14 +76,31 @@ def choose_interval(method: Method, problem: Problem) -> IntervalChoice:
         )
     if method.choose_interval is not None:
         return method.choose_interval(problem)
-    if _checks_scatter(method) and points.x.ndim == 1:
-        try:
-            line = method.estimator.line(problem)
-        except NoAnswerError:
-            return IntervalChoice(usual)
-        if may_be_uneven(points, line) and (pattern := scatter_pattern(points, line)).is_uneven:
-            return IntervalChoice("sandwich", f"the scatter {pattern.trend}")
+    if _checks_scatter(method) and points.x.ndim == 1 and (trend := _trend_of_scatter(method, problem)):
+        return IntervalChoice("sandwich", f"the scatter {trend}")
     return IntervalChoice(usual)
+
+
+def _trend_of_scatter(method: Method, problem: Problem) -> str:
+    """Empty if it is even."""
+    points = problem.points
+    try:
+        line = _for_scatter(method).estimator.line(problem)
+    except NoAnswerError:
+        return ""
+    known = _trends.setdefault(points, {})
+    if (key := (line.x, line.y, line.slope)) not in known:
+        uneven = may_be_uneven(points, line) and (pattern := scatter_pattern(points, line)).is_uneven
+        known[key] = pattern.trend if uneven else ""
+    return known[key]
+
+
+_trends = WeakKeyDictionary[Points, dict[tuple[float, ...], str]]()
+"""The runs of a loop ask about the same line again and again."""
+
+
+def _for_scatter(method: Method) -> Method:
+    return method.scatter_about or method
 
 
 def _checks_scatter(method: Method) -> bool:
@@ -101,7 +120,7 @@ def uncertainty_of(method: Method, problem: Problem, line: Line, kind: str = "")
         kind = choose_interval(method, problem).kind
         found = uncertainty_of(method, problem, line, kind)
         undecided = points.x.ndim > 1 and kind != problem.settings[INTERVAL] and _checks_scatter(method)
-        return _with_sandwich_where_uneven(method, problem, line, found) if undecided else found
+        return _with_sandwich_where_uneven(method, problem, found) if undecided else found
     if kind in RESAMPLED:
         return bootstrap(method, problem, line, level, kind)
     if kind == "jackknife" and points.clusters is not None:
@@ -112,26 +131,25 @@ def uncertainty_of(method: Method, problem: Problem, line: Line, kind: str = "")
     return formula(problem, line, level) if formula else _GENERAL[kind](method, problem, line, level)
 
 
-def _with_sandwich_where_uneven(
-    method: Method, problem: Problem, line: Line, usual: Uncertainty
-) -> Uncertainty:
+def _with_sandwich_where_uneven(method: Method, problem: Problem, usual: Uncertainty) -> Uncertainty:
     """For the slopes of many samples."""
     assert isinstance(usual, Normal)
     points = problem.points
 
-    def among(chosen: Mask) -> tuple[Problem, Line, Mask | slice]:
+    def among(chosen: Mask, by: Method) -> tuple[Problem, Line, Mask | slice]:
         """Those samples and their lines; or, if they are most of them, all, with the places of the chosen."""
         if chosen.mean() > 0.6:
-            return problem, line, chosen
+            return problem, by.estimator.line(problem), chosen
         some = replace(problem, points=points.sample(np.flatnonzero(chosen)))
-        return some, method.estimator.line(some), slice(None)
+        return some, by.estimator.line(some), slice(None)
 
-    uneven, limits = may_be_uneven(points, line), np.array(usual.slope_ci)
+    judge = _for_scatter(method)
+    uneven, limits = may_be_uneven(points, judge.estimator.line(problem)), np.array(usual.slope_ci)
     if uneven.any():
-        some, lines, places = among(uneven)
+        some, lines, places = among(uneven, judge)
         uneven[uneven.copy()] = scatter_pattern(some.points, lines).is_uneven[places]
     if uneven.any():
-        some, lines, places = among(uneven)
+        some, lines, places = among(uneven, method)
         limits[:, uneven] = np.array(sandwich(method, some, lines, usual.level).slope_ci)[:, places]
     return replace(usual, slope_limits=(limits[0], limits[1]))
 

@@ -1,5 +1,7 @@
 """One colour and dash for each method: distinct to colour-blind eyes, in print, and on dark or light."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from bothways.methods.registry import DIAL, METHODS
@@ -34,6 +36,7 @@ def group_style(index: int) -> tuple[Pen, str]:
     return pen, MARKERS[index % SHAPES]
 
 
+@lru_cache(maxsize=256)
 def scale_colour(share: float) -> str:
     stops = np.array([list(bytes.fromhex(colour[1:])) for colour in SCALE])
     places = np.linspace(0, 1, len(SCALE))

@@ -142,7 +142,7 @@ def lines_table(
     fields = [replace(each, name=with_other_name(each.name)) for each in fields]
     fields[0] = replace(fields[0], shown=lambda row: with_other_name(fits[row].title))
     has_times = observations is not None and (observations.x_time or observations.y_time)
-    if has_times or any(map(needs_equation, fits)):
+    if has_times or any(map(needs_equation, fits[:: len(fits) // 500 + 1])):
         fields.append(_equations(fits, observations))
     ways: dict[str, list[str]] = {}
     for fit in fits:
