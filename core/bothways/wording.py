@@ -11,3 +11,7 @@ def listed(names: list[str], most: int = 6) -> str:
 def number_text(value: float) -> str:
     """The shortest text that gives back the same number."""
     return repr(float(value)).removesuffix(".0")
+
+
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"

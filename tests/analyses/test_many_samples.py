@@ -16,7 +16,8 @@ from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
 from bothways.points.generator import Population
-from bothways.points.points import Error, Known, Points
+from bothways.points.measured import Error, Known
+from bothways.points.points import Points
 from bothways.progress import Cancelled, unwatched
 
 

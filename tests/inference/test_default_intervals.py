@@ -16,7 +16,8 @@ from bothways.inference.intervals.choice import uncertainty_of
 from bothways.inference.prediction import predict
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
-from bothways.points.points import Error, Known, Points
+from bothways.points.measured import Error, Known
+from bothways.points.points import Points
 from tests.methods.cases import analyse, every_method, fit_by
 
 RNG = np.random.default_rng(0)

@@ -7,7 +7,7 @@ from bothways.analyses.registry import KINDS
 from bothways.api.inputs import gather
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
-from bothways.points.points import Known
+from bothways.points.measured import Known
 from bothways.progress import unwatched
 
 every_method = pytest.mark.parametrize("method", METHODS)

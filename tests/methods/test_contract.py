@@ -14,7 +14,8 @@ from bothways.inference.intervals.choice import INTERVAL, uncertainty_of
 from bothways.methods.registry import METHODS
 from bothways.options import SEED, Settings
 from bothways.points.generator import Population
-from bothways.points.points import Error, Known, Points
+from bothways.points.measured import Error, Known
+from bothways.points.points import Points
 from bothways.progress import unwatched
 from tests.methods.cases import errors_for, every_form, every_interval, every_method, fit_by, uneven_errors
 from tests.support import noisy_line

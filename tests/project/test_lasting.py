@@ -93,6 +93,13 @@ def test_a_batch_fixes_the_guess_of_the_data_set_that_is_edited():
     assert settings.given["for_dataset"] == ("Na: x = x", "Na: y = New")
 
 
+def test_a_setting_for_one_data_set_follows_its_column_however_it_is_spaced():
+    given = {"every_dataset": True, "for_dataset": ("Na: y-sd-column=y", "K: y=y")}
+    project = small().renaming(1, "Na").with_analysis(2, Analysis("Fit", "fit", 1, Settings(given)))
+    settings = project.following_column(1, project.datasets[1], "y", "New").analyses[2].settings
+    assert settings.given["for_dataset"] == ("Na: y_sd_column = New", "K: y=y")
+
+
 def test_a_filter_follows_a_new_name():
     project = small().with_analysis(2, Analysis("Fit", "fit", 1, Settings({"filter": "Y > 1 and x != 'y'"})))
     project = project.following_column(1, project.datasets[1], "y", "Mass [dry]")

@@ -1,6 +1,6 @@
 """One analysis applied to many data sets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,21 +30,45 @@ FOR_DATASET: Option[tuple[str, ...]] = Option(
 BATCH_OPTIONS = (EVERY_DATASET, FOR_DATASET)
 
 
+@dataclass(frozen=True)
+class OwnSetting:
+    """One entry of `for_dataset`, taken apart but not yet checked."""
+
+    dataset: str
+    key: str
+    value: str
+
+    @classmethod
+    def split(cls, text: str, dataset: str) -> "OwnSetting | None":
+        """None if it is for another data set. The name is needed, as it may itself hold a colon."""
+        if not text.startswith(f"{dataset}: "):
+            return None
+        key, _, value = text.removeprefix(f"{dataset}: ").partition("=")
+        return cls(dataset, key.strip().replace("-", "_"), value.strip())
+
+    def __str__(self) -> str:
+        return f"{self.dataset}: {self.key} = {self.value}"
+
+
 def own_settings(kind: AnalysisKind, settings: Settings, name: str) -> Settings:
     """Those of one data set in a batch."""
-    prefix = f"{name}: "
-    entries = (
-        each.removeprefix(prefix).partition("=") for each in settings[FOR_DATASET] if each.startswith(prefix)
-    )
-    return settings.updated(
-        kind.options, {key.strip().replace("-", "_"): value.strip() for key, _, value in entries}
-    )
+    entries = filter(None, (OwnSetting.split(text, name) for text in settings[FOR_DATASET]))
+    return settings.updated(kind.options, {each.key: each.value for each in entries})
 
 
 def with_own_settings(settings: Settings, name: str, own: Settings) -> Settings:
     """The batch's settings, with these added for one data set."""
-    entries = [f"{name}: {key} = {value}" for key, value in own.given.items()]
+    entries = [OwnSetting(name, key, str(value)) for key, value in own.given.items()]
     return settings.setting(FOR_DATASET, [*settings[FOR_DATASET], *entries] or None)
+
+
+def changing_own_settings(
+    settings: Settings, name: str, change: Callable[[OwnSetting], OwnSetting]
+) -> Settings:
+    entries = [
+        change(own) if (own := OwnSetting.split(text, name)) else text for text in settings[FOR_DATASET]
+    ]
+    return settings.setting(FOR_DATASET, entries or None)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

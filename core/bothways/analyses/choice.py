@@ -11,8 +11,9 @@ from bothways.methods.registry import DIAL, METHOD, METHODS, USUAL
 from bothways.methods.yfe import YFE
 from bothways.options import Settings
 from bothways.points.declared_errors import X, Y
+from bothways.points.measured import Known
 from bothways.points.observations import Observations
-from bothways.points.points import Known, Points
+from bothways.points.points import Points
 from bothways.points.weights import is_weighted
 
 

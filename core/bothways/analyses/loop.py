@@ -188,9 +188,8 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
             observations = observe(dataset, given, can_use_limits=True)
         methods = chosen_methods(given, default_methods(observations, loops))
         shared = not generated and np.may_share_memory(observations.points.x, base.points.x)
-        return fit_groups(observations, given, methods, progress, varied=varied), len(observations.points) * (
-            not shared
-        )
+        found = fit_groups(observations, given, methods, progress, varied=varied)
+        return found, 0 if shared else len(observations.points)
 
     fits, kept = list[Fit](), 0
     jobs = (partial(fits_for, values) for values in runs)

@@ -12,8 +12,9 @@ from bothways.arrays import Indices, Mask, Value
 from bothways.errors import NoAnswerError
 from bothways.fitting.line import NO_LINE, Line
 from bothways.fitting.problem import Problem
+from bothways.points.measured import Known
 from bothways.points.moments import BLOCK, Moments, blocks, from_sums
-from bothways.points.points import Known, Points
+from bothways.points.points import Points
 
 MAX_REFITS = 5000
 """The most points for which the jackknife may refit from scratch, as that work grows with n²."""

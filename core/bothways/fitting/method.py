@@ -12,7 +12,7 @@ from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Uncertainty
 from bothways.options import Kind, Option, Settings
-from bothways.points.points import Known
+from bothways.points.measured import Known
 
 Direction = tuple[Value, Value, Value]
 """Relative error SDs in x and y, and their correlation. They fix the way from a point to the line."""

@@ -16,7 +16,8 @@ from bothways.fitting.problem import Problem
 from bothways.inference.estimate import estimate, why_no_line
 from bothways.points.estimated.estimate import Estimate
 from bothways.points.estimated.likelihood import most_likely
-from bothways.points.points import EXACT, Error, Points
+from bothways.points.measured import EXACT, Error
+from bothways.points.points import Points
 
 MAX_ROUNDS = 6
 

@@ -30,8 +30,9 @@ from bothways.inference.summary import summarise
 from bothways.methods.yfe import equivalent_yfe
 from bothways.options import Settings
 from bothways.points.declared_errors import X
+from bothways.points.measured import Error, Known, of_rows
 from bothways.points.moments import BLOCK, ROUNDING, blocks, measure
-from bothways.points.points import Error, Known, Points, of_rows
+from bothways.points.points import Points
 from bothways.progress import Progress, unwatched
 
 MAX_FOR_BOOTSTRAP_BAND = 2000

@@ -2,16 +2,13 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bothways.installation.cases import Case
+from bothways.installation.results import CaseResult, Check
 from bothways.output.report.blocks import facts, heading, paragraph
 from bothways.output.report.document import typeset
 from bothways.output.report.tables import table_blocks
 from bothways.output.tables.table import Outcome, Table, formatted, words
-
-if TYPE_CHECKING:
-    from bothways.installation.checking import CaseResult, Check
 
 TITLE = "Check of an installation of Bothways"
 SCOPE = (
@@ -21,7 +18,7 @@ SCOPE = (
 )
 
 
-def save_record(check: "Check", path: str | Path) -> None:
+def save_record(check: Check, path: str | Path) -> None:
     cases = [result.case for result in check.results]
     data = dict.fromkeys(case.data for case in cases)
     blocks = [
@@ -63,7 +60,7 @@ def _cases_table(cases: list[Case]) -> Table:
     )
 
 
-def _values_table(results: list["CaseResult"]) -> Table:
+def _values_table(results: list[CaseResult]) -> Table:
     rows = [(number, each.case, value) for number, each in enumerate(results, 1) for value in each.values]
     values = [value for *_, value in rows]
     verdicts = words("Result", ["Pass" if value.passed else "Fail" for value in values])

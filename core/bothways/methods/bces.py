@@ -15,8 +15,8 @@ from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Normal
 from bothways.methods import bisector
 from bothways.options import Kind, Option
+from bothways.points.measured import Known
 from bothways.points.moments import Moments
-from bothways.points.points import Known
 
 VARIANT = Option(
     "variant",

@@ -12,8 +12,9 @@ from bothways.fitting.principal_axis import principal_slope, principal_slope_se
 from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Normal
 from bothways.points.declared_errors import X, Y
+from bothways.points.measured import Known
 from bothways.points.moments import Moments
-from bothways.points.points import Known, Points
+from bothways.points.points import Points
 
 NO_ERRORS = "The errors in X and Y are both zero, so there is nothing to weigh one against the other."
 

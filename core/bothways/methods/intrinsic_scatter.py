@@ -24,7 +24,8 @@ from bothways.points.estimated.estimate import SIGMA, Estimate
 from bothways.points.estimated.likelihood import MostLikely, most_likely
 from bothways.points.estimated.many import most_likely_of_many
 from bothways.points.estimated.profile import Shape, scatter_limits, scatter_size
-from bothways.points.points import Known, Points
+from bothways.points.measured import Known
+from bothways.points.points import Points
 
 SCATTER_IN = Option(
     "scatter_in",

@@ -15,8 +15,9 @@ from bothways.fitting.weighted.proportional import settle, york_step
 from bothways.fitting.weighted.reweighted import Reweighted
 from bothways.methods.deming import NO_ERRORS, single_readings
 from bothways.options import Kind, Option
+from bothways.points.measured import Known
 from bothways.points.moments import measure
-from bothways.points.points import Known, Points
+from bothways.points.points import Points
 
 LINNET = Option(
     "linnet",

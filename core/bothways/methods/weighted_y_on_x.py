@@ -4,7 +4,7 @@ from bothways.fitting.findings import ErrorForm, Inputs
 from bothways.fitting.method import RESAMPLED, Invariance, Method
 from bothways.fitting.weighted import chi_square
 from bothways.fitting.weighted.least_squares import ESTIMATOR, direction, with_relative_weights
-from bothways.points.points import Known
+from bothways.points.measured import Known
 
 METHOD = Method(
     id="weighted-y-on-x",

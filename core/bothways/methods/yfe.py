@@ -13,8 +13,9 @@ from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Normal
 from bothways.methods import geometric_mean, x_on_y, y_on_x
 from bothways.options import Kind, Option
+from bothways.points.measured import Known
 from bothways.points.moments import Moments
-from bothways.points.points import Known, Points
+from bothways.points.points import Points
 
 YFE = Option(
     "yfe",

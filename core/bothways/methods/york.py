@@ -15,7 +15,8 @@ from bothways.fitting.weighted.proportional import at_fitted_values, settle, yor
 from bothways.fitting.weighted.reweighted import Reweighted
 from bothways.fitting.weighted.score_interval import score_interval
 from bothways.fitting.weighted.york_search import best_line
-from bothways.points.points import Known, Points
+from bothways.points.measured import Known
+from bothways.points.points import Points
 
 MANY = 20_000
 """With more points and a CV, a sample finds the right minimum, and York's own steps finish it."""

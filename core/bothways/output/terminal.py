@@ -31,7 +31,7 @@ def as_text(presentation: Presentation[Result]) -> str:
         )
         for note in presentation.result.notes
     ]
-    return "\n\n".join(parts + ["\n".join(notes)] * bool(notes))
+    return "\n\n".join([*parts, "\n".join(notes)] if notes else parts)
 
 
 def for_notebook(presentation: Presentation[Result]) -> str:

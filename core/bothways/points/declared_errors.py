@@ -8,7 +8,7 @@ import numpy as np
 from bothways.arrays import Floats, Value
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
-from bothways.points.points import EXACT, Error, Known
+from bothways.points.measured import EXACT, Error, Known
 
 TO_SD: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
     "sd": ("1σ", lambda error, value: error),

@@ -11,7 +11,8 @@ from bothways.data.dataset import Column, Dataset
 from bothways.data.origin import Generated
 from bothways.errors import BothwaysError
 from bothways.options import SEED, Kind, Option, Settings
-from bothways.points.points import Error, Known, Points
+from bothways.points.measured import Error, Known
+from bothways.points.points import Points
 from bothways.wording import number_text
 
 MAX_POINTS = 20_000_000

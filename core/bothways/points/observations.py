@@ -33,6 +33,7 @@ from bothways.points.points import Points
 from bothways.points.subjects import SUBJECT, time_column
 from bothways.points.time_scales import TIME_UNIT, as_elapsed, time_scale
 from bothways.points.weights import FORMULAS, WEIGHTS, is_weighted, weight_column, weight_formula, weights_by
+from bothways.wording import plural
 
 MAX_GROUPS = 10_000
 ONLY_A_LIMIT = "is only a limit"
@@ -93,6 +94,7 @@ class Omission:
     """The column whose cells show why."""
     how: str = ""
     """Completes "We left out 3 rows…", where "in which" and the reason would not."""
+    are_limits: bool = False
 
     @property
     def clause(self) -> str:
@@ -147,7 +149,7 @@ class Observations:
         for omission in self.omissions:
             numbers = ", ".join(map(str, self.dataset.row_numbers(omission.rows[:5])))
             more = f" and {len(omission.rows) - 5:,} more" if len(omission.rows) > 5 else ""
-            parts.append(f"{omission.reason} (row{'s' * (len(omission.rows) > 1)} {numbers}{more})")
+            parts.append(f"{omission.reason} ({plural('row', len(omission.rows))} {numbers}{more})")
         return "; ".join(parts)
 
     def groups(self) -> dict[str | None, Indices | slice]:
@@ -232,7 +234,7 @@ def _read_limits(dataset: Dataset, settings: Settings, wanted: bool) -> tuple[Da
 
 def pairs_beyond_range(observations: Observations) -> tuple[int, int]:
     """The pairs that were left out for holding a limit, and those of them whose X and Y can be the same."""
-    rows = [each.rows for each in observations.omissions if each.reason.endswith(ONLY_A_LIMIT)]
+    rows = [each.rows for each in observations.omissions if each.are_limits]
     return (
         pairs_with_limits(observations.dataset, observations.settings, np.concatenate(rows))
         if rows
@@ -303,8 +305,8 @@ def _weights(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Floats
 def _faults(dataset: Dataset, settings: Settings, unusable: Sides) -> Iterator[tuple[Omission, Mask]]:
     """Each reason for leaving rows out, with the rows that it applies to. The first reason counts."""
 
-    def fault(reason: str, evidence: Column | None = None, how: str = "") -> Omission:
-        return Omission(reason, np.empty(0, int), evidence, how)
+    def fault(reason: str, evidence: Column | None = None, how: str = "", limits: bool = False) -> Omission:
+        return Omission(reason, np.empty(0, int), evidence, how, limits)
 
     if (marks := dataset.exclusions) is not None:
         if marks.text is not None:
@@ -316,7 +318,7 @@ def _faults(dataset: Dataset, settings: Settings, unusable: Sides) -> Iterator[t
         yield outside, ~passes_filter(dataset, condition)
     for variable, sides in unusable.items():
         column = _named(dataset, settings, variable.column)[0]
-        yield fault(f"{column.name} {ONLY_A_LIMIT}", column), sides != 0
+        yield fault(f"{column.name} {ONLY_A_LIMIT}", column, limits=True), sides != 0
     errors = _named(dataset, settings, X.sd_column, Y.sd_column, X.upper_sd_column, Y.upper_sd_column)
     errors += _weight_columns(dataset, settings)
     correlations = _named(dataset, settings, CORRELATION_COLUMN)
@@ -325,7 +327,10 @@ def _faults(dataset: Dataset, settings: Settings, unusable: Sides) -> Iterator[t
         if column.text is not None:
             for pattern, reason in _WHY_TEXT.items():
                 matches = column.text.str.contains(pattern).fill_null(False).to_numpy()
-                yield fault(f"{column.name} {reason}", column), missing & matches
+                yield (
+                    fault(f"{column.name} {reason}", column, limits=reason is ONLY_A_LIMIT),
+                    missing & matches,
+                )
         if column not in correlations:
             yield fault(f"{column.name} is blank"), np.isnan(column.values)
         yield fault(f"{column.name} is infinite"), np.isinf(column.values)

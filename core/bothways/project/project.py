@@ -1,12 +1,18 @@
 """A project, as an immutable value. Results are not part of it: they follow from settings and seeds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from bothways.analyses.batch import EVERY_DATASET, FOR_DATASET, own_settings, with_own_settings
+from bothways.analyses.batch import (
+    EVERY_DATASET,
+    OwnSetting,
+    changing_own_settings,
+    own_settings,
+    with_own_settings,
+)
 from bothways.analyses.registry import KINDS, run
 from bothways.analyses.result import Result
 from bothways.data.dataset import Dataset, unused_name
@@ -160,14 +166,19 @@ class Project:
 
     def adding_dataset(self, dataset: Dataset) -> "Project":
         """It gets `next_id`. Any of its sources that the project lacks come too."""
-        names = [each.name for each in self.datasets.values()]
         new = dict(enumerate(self._with_missing_sources(dataset), self.next_id))
         if dataset in self.datasets.values():
             new[self.next_id] = replace(dataset)
-        project = replace(self, datasets={**self.datasets, **dict(reversed(new.items()))})
-        for key, each in new.items():
-            names.append(unused_name(each.name, names))
-            if names[-1] != each.name:
+        return replace(self, datasets={**self.datasets, **dict(reversed(new.items()))})._named_apart(
+            new, self
+        )
+
+    def _named_apart(self, keys: Iterable[int], other: "Project") -> "Project":
+        """With these data sets renamed where their names clash with each other, or with another project's."""
+        project, names = self, [each.name for each in other.datasets.values()]
+        for key in keys:
+            names.append(unused_name(self.datasets[key].name, names))
+            if names[-1] != self.datasets[key].name:
                 project = project.with_dataset(key, replace(project.datasets[key], name=names[-1]))
         return project
 
@@ -182,12 +193,8 @@ class Project:
 
     def adding_from(self, other: "Project", *keys: int) -> "Project":
         """With copies of another project's data sets, their sources and their analyses; or of this one's."""
-        names = [each.name for each in self.datasets.values()]
         # Renamed beforehand, so that those made from one another still know each other.
-        for key in other.datasets if other is not self else ():
-            names.append(unused_name(other.datasets[key].name, names))
-            if names[-1] != other.datasets[key].name:
-                other = other.with_dataset(key, replace(other.datasets[key], name=names[-1]))
+        other = other if other is self else other._named_apart(other.datasets, self)
         project = self
         for key in keys:
             dataset = other.datasets[key]
@@ -233,43 +240,31 @@ class Project:
             return self.with_analysis(key, replace(self.analyses[key], name=name))
         if self.dataset_called(name) not in (None, key):
             raise BothwaysError(f"There is already a data set called “{name}”.")
-        old, project = f"{self.datasets[key].name}: ", self
+        old, analyses = self.datasets[key].name, {}
         for each, analysis in self.analyses.items():
-            own = [
-                f"{name}: {text.removeprefix(old)}" if text.startswith(old) else text
-                for text in analysis.settings[FOR_DATASET]
-            ]
-            project = project.with_analysis(
-                each, replace(analysis, settings=analysis.settings.setting(FOR_DATASET, own or None))
-            )
-        return project.with_dataset(key, replace(self.datasets[key], name=name))
+            settings = changing_own_settings(analysis.settings, old, lambda own: replace(own, dataset=name))
+            analyses[each] = replace(analysis, settings=settings)
+        return replace(self, analyses=analyses).with_dataset(key, replace(self.datasets[key], name=name))
 
     def following_column(self, key: int, before: Dataset, old: str, new: str) -> "Project":
         """With the data set's analyses pointed at a column's new name."""
 
-        def follow_own(options: Mapping[str, Option[Any]], entry: str) -> str:
-            setting, _, value = entry.removeprefix(f"{before.name}: ").partition(" = ")
-            return (
-                f"{before.name}: {setting} = {_renamed(options[setting], value, before, old, new)}"
-                if setting in options
-                else entry
-            )
-
-        project = self
-        for each, analysis in self._using(key).items():
+        def following(analysis: Analysis) -> Analysis:
             options = {option.key: option for option in KINDS[analysis.kind].options}
-            changes: dict[str, object] = {
-                name: renamed_in(options[name], value, before, old, new)
-                for name, value in analysis.settings.given.items()
-                if analysis.dataset == key
+
+            def follow(own: OwnSetting) -> OwnSetting:
+                option = options.get(own.key)
+                return replace(own, value=_renamed(option, own.value, before, old, new)) if option else own
+
+            given = analysis.settings.given if analysis.dataset == key else {}
+            changes = {
+                name: renamed_in(options[name], value, before, old, new) for name, value in given.items()
             }
-            changes[FOR_DATASET.key] = [
-                follow_own(options, entry) for entry in analysis.settings[FOR_DATASET]
-            ] or None
-            project = project.with_analysis(
-                each, replace(analysis, settings=analysis.settings.updated(options.values(), changes))
-            )
-        return project
+            settings = analysis.settings.updated(options.values(), changes)
+            return replace(analysis, settings=changing_own_settings(settings, before.name, follow))
+
+        changed = {each: following(analysis) for each, analysis in self._using(key).items()}
+        return replace(self, analyses={**self.analyses, **changed})
 
 
 def renamed_in(option: Option[Any], value: Any, before: Dataset, old: str, new: str) -> Any:

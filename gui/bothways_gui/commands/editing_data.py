@@ -5,6 +5,7 @@ from functools import partial
 from bothways.data import editing
 from bothways.data.dataset import Column
 from bothways.project.deriving import following_column
+from bothways.wording import plural
 from bothways_gui.commands.base import Command, Commands
 from bothways_gui.dialogs.column import ColumnDialog
 from bothways_gui.dialogs.prompts import answered
@@ -55,7 +56,7 @@ class EditingData(Commands):
         rows = self.session.selection
         reason = self.prompts.text("Exclude", "Reason, for the record:") if ask_why else ""
         if reason is not None and len(rows):
-            name = f"{'Exclude' if excluded else 'Restore'} {len(rows):,} row{'s' * (len(rows) > 1)}"
+            name = f"{'Exclude' if excluded else 'Restore'} {len(rows):,} {plural('row', len(rows))}"
             self.session.change_dataset(
                 name, lambda dataset: editing.set_excluded(dataset, rows, excluded, reason)
             )

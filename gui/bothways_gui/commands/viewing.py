@@ -149,7 +149,8 @@ class Viewing(Commands):
         answered(MethodHelp(self.window, self.runner, next(filter(None, likeliest), "")))
 
     def check_installation(self) -> None:
-        from bothways.installation.checking import Check, check, report_name
+        from bothways.installation.checking import check, report_name
+        from bothways.installation.results import Check
 
         def tell(found: Check) -> None:
             self.prompts.choose(

@@ -11,7 +11,7 @@ from bothways.output.figures.figure import FAINT
 from bothways.output.pages.agree.overview import Overview
 from bothways.output.pages.fit.presentation import FitPresentation
 from bothways.project.appearance import SELECTED
-from bothways.wording import listed
+from bothways.wording import listed, plural
 from bothways_gui import theme
 from bothways_gui.content import Content
 from bothways_gui.widgets.basics import ToolButton, button, clear, column, described, label, row, scrolling
@@ -120,7 +120,7 @@ class AnswerPanel(QWidget):
         cautions = sum(note.warning for note in hidden)
         counts = {"caution": cautions, "note": len(hidden) - cautions}
         parts = ["more results"] if has_more_rows else []
-        parts += [f"{count} more {name}{'s' if count > 1 else ''}" for name, count in counts.items() if count]
+        parts += [f"{count} more {plural(name, count)}" for name, count in counts.items() if count]
         text = "Show less" if self.unfolded else f"Show {listed(parts or ['more'])}"
         self.more.setText(text)
         self.more.show_icon("warning" if cautions else "info")

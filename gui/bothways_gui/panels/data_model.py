@@ -121,4 +121,4 @@ class DataModel(QAbstractTableModel):
                 f"{column.title}{' = ' + column.formula if column.formula else ''}\nClick to sort. "
                 "Right-click for more."
             )
-        return ("ƒ " * bool(column.formula) + column.title) if role == Role.DisplayRole else None
+        return (f"ƒ {column.title}" if column.formula else column.title) if role == Role.DisplayRole else None

@@ -13,8 +13,8 @@ from bothways.methods.registry import DIAL, FOR_POINT_ERRORS, METHOD, METHODS
 from bothways.methods.weighted_y_on_x import METHOD as FOR_Y_ERRORS
 from bothways.options import Settings
 from bothways.points.declared_errors import ERROR_FORM, ERROR_OPTIONS, FORMS, WAYS, X, Y, known_errors
+from bothways.points.measured import Known
 from bothways.points.observations import observe
-from bothways.points.points import Known
 from bothways_gui.session import Session
 from bothways_gui.widgets.basics import ComboBox, button, column, described, label
 from bothways_gui.widgets.form import Form

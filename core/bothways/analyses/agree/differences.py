@@ -13,8 +13,9 @@ from bothways.inference.intervals.choice import INTERVAL, LEVEL
 from bothways.inference.intervals.dependence import MIN_SERIES, inflation_in_time, matters, serial_correlation
 from bothways.options import Settings
 from bothways.points.declared_errors import X
+from bothways.points.measured import Error
 from bothways.points.moments import measure
-from bothways.points.points import Error, Points
+from bothways.points.points import Points
 
 COVERS_95_PERCENT = 1.96
 MAX_FOR_NONCENTRAL_T = 5000

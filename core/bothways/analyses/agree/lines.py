@@ -10,7 +10,8 @@ from bothways.analyses.choice import method_for_errors
 from bothways.arrays import Floats
 from bothways.fitting.method import Method
 from bothways.methods.registry import FOR_AGREEMENT, FOR_ONE_CV, FOR_ONE_SD, FOR_POINT_ERRORS
-from bothways.points.points import Error, Known, Points
+from bothways.points.measured import Error, Known
+from bothways.points.points import Points
 
 WITH_EQUAL_ERRORS = {
     FOR_ONE_SD: replace(FOR_ONE_SD, qualifier=lambda settings: "equal errors"),

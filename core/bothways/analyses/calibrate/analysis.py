@@ -40,7 +40,7 @@ from bothways.points import weights
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import FILTER, THROUGH_ORIGIN, Observations, Omission, observe
 from bothways.progress import Progress, unwatched
-from bothways.wording import listed
+from bothways.wording import listed, plural
 
 WEIGHTS = Option(
     weights.WEIGHTS.key,
@@ -151,7 +151,7 @@ class CalibrationResult(FitResult):
             notes.append(Note(said, Action("Remove", dict.fromkeys(unused))))
         if outside := [str(each.row) for each in self.standards if each.within_tolerance is False]:
             notes.append(
-                Note(f"Outside the tolerance: row{'s' if outside[1:] else ''} {listed(outside)}.", look, True)
+                Note(f"Outside the tolerance: {plural('row', len(outside))} {listed(outside)}.", look, True)
             )
         if fit.slope_ci and fit.slope_ci[0] <= 0 <= fit.slope_ci[1]:
             notes.append(

@@ -12,8 +12,8 @@ from bothways.inference.intervals.choice import INTERVAL, LEVEL
 from bothways.methods import registry
 from bothways.points.declared_errors import X, Y
 from bothways.points.limits import LIMITS
+from bothways.points.measured import Known
 from bothways.points.observations import GROUP, ROBUST, THROUGH_ORIGIN, Observations
-from bothways.points.points import Known
 from bothways.points.subjects import SUBJECT, repeating_identifier
 
 MAX_POINTS_REFITTED = 1000

@@ -19,10 +19,10 @@ from bothways.inference.intervals.bootstrap import Resampled
 from bothways.inference.intervals.choice import INTERVAL
 from bothways.inference.isochron import ISOCHRON
 from bothways.methods import registry
+from bothways.points.measured import Known
 from bothways.points.observations import GROUP, Observations
-from bothways.points.points import Known
 from bothways.points.weights import is_weighted
-from bothways.wording import listed
+from bothways.wording import listed, plural
 
 MAX_GROUPS_CHECKED = 12
 
@@ -71,7 +71,7 @@ def fit_notes(observations: Observations, fits: list[Fit], checks_shape: bool) -
 
 def _about_groups(note: Note, groups: list[str | None]) -> Note:
     names = [group for group in groups if group is not None]
-    prefix = f"Group{'s' if names[1:] else ''} {listed(names)}: " if names else ""
+    prefix = f"{plural('Group', len(names))} {listed(names)}: " if names else ""
     return replace(note, text=prefix + note.text)
 
 

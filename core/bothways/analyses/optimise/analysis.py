@@ -21,6 +21,7 @@ from bothways.methods.registry import METHODS, X_ON_Y, Y_ON_X
 from bothways.options import Kind, Option, Settings
 from bothways.points.observations import THROUGH_ORIGIN, Observations, observe
 from bothways.progress import Progress, unwatched
+from bothways.wording import plural
 
 
 def _optional(key: str, label: str, help: str, unset: str) -> Option[float | None]:
@@ -129,7 +130,8 @@ class OptimiseResult(Result):
         }
 
     def find_notes(self) -> list[Note]:
-        said = f"{OUTCOMES[self.outcome]} after {len(self.trace) - 1:,} step{'s' * (len(self.trace) != 2)}."
+        steps = len(self.trace) - 1
+        said = f"{OUTCOMES[self.outcome]} after {steps:,} {plural('step', steps)}."
         actions = {
             "bound": Action("Remove the bounds", dict.fromkeys(option.key for option in SECTIONS["Bounds"])),
             "step limit": Action(

@@ -36,6 +36,7 @@ from bothways.methods.intrinsic_scatter import PLACES, SCATTER_IN
 from bothways.options import Kind, Option, Settings
 from bothways.points.declared_errors import ERROR_OPTIONS, X, Y, known_errors
 from bothways.points.generator import GENERATOR_OPTIONS, Population, population
+from bothways.points.measured import Known
 from bothways.points.observations import (
     DATA_OPTIONS,
     FILTER,
@@ -45,7 +46,7 @@ from bothways.points.observations import (
     Observations,
     observe,
 )
-from bothways.points.points import Known, Points
+from bothways.points.points import Points
 from bothways.progress import Progress, part, unwatched
 from bothways.wording import listed
 

@@ -11,7 +11,8 @@ from bothways.fitting.uneven_scatter import scatter_pattern
 from bothways.points.estimated.likelihood import most_likely
 from bothways.points.generator import Population
 from bothways.points.limits import ABOVE, BELOW
-from bothways.points.points import Known, Points
+from bothways.points.measured import Known
+from bothways.points.points import Points
 
 GROSS = 5.0
 """Unless a robust fit was asked for, outliers are simulated only if one lies this many SDs from the line."""

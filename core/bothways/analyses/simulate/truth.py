@@ -19,8 +19,9 @@ from bothways.methods.registry import FOR_POINT_ERRORS
 from bothways.options import Kind, Option, Settings
 from bothways.points.estimated.likelihood import most_likely
 from bothways.points.generator import Population
+from bothways.points.measured import Error, Known
 from bothways.points.moments import Moments
-from bothways.points.points import Error, Known, Points
+from bothways.points.points import Points
 
 MAX_POINTS = 10_000
 """Unless the user asks for more. A method's bias barely changes beyond this size; only chance shrinks."""

@@ -16,8 +16,9 @@ from bothways.fitting.weighted.proportional import at_fitted_values, settle
 from bothways.fitting.weighted.reweighted import Reweighted
 from bothways.options import Settings
 from bothways.points.declared_errors import X, Y
+from bothways.points.measured import EXACT, Error
 from bothways.points.moments import measure
-from bothways.points.points import EXACT, Error, Points
+from bothways.points.points import Points
 from bothways.points.weights import FORMULAS, WEIGHTS, is_weighted, weight_formula, weights_by
 
 

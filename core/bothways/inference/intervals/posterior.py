@@ -13,8 +13,8 @@ from bothways.fitting.method import Method
 from bothways.fitting.problem import Problem
 from bothways.inference.intervals.bootstrap import Resampled
 from bothways.options import SEED
-from bothways.points.estimated.likelihood import MostLikely
-from bothways.points.estimated.posterior import ENOUGH, PRIORS, Draws
+from bothways.points.estimated.likelihood import Draws, MostLikely
+from bothways.points.estimated.posterior import ENOUGH, PRIORS, posterior_draws
 from bothways.points.points import Points
 
 
@@ -62,7 +62,7 @@ def posterior(method: Method, problem: Problem, line: Line, level: float) -> Pos
     if isinstance(method.estimator, FromMoments):
         source = EstimatedLine.of(problem.points.estimate, method.estimator.slope, problem)
     assert isinstance(source, EstimatedLine) and isinstance(source.estimate, MostLikely)
-    draws = source.estimate.posterior(problem.settings[SEED], problem.progress)
+    draws = posterior_draws(source.estimate, problem.settings[SEED], problem.progress)
     lines = source.at(draws.theta, problem)
     if np.isnan(lines.slope).mean() > 0.5:
         raise NoAnswerError("Most of the posterior's draws define no line.")

@@ -18,8 +18,9 @@ from bothways.fitting.problem import Problem
 from bothways.fitting.uncertainty import Limits, Normal, critical_values, ordered
 from bothways.fitting.uneven_scatter import ScatterPattern, along_and_across, scatter_pattern
 from bothways.inference.intervals.jackknife import jackknife
+from bothways.points.measured import of_rows
 from bothways.points.moments import BLOCK, blocks
-from bothways.points.points import Points, of_rows
+from bothways.points.points import Points
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from bothways.data.dataset import Dataset
 from bothways.output.tables.table import Table, cells, coded, counts, words
 from bothways.points.guess import identifier
 from bothways.points.observations import Observations
+from bothways.wording import plural
 
 MAX_LISTED = 1000
 MAX_IN_A_FIGURE = 30
@@ -20,7 +21,7 @@ def excluded_rows(dataset: Dataset, most: int) -> str:
     runs = zip(numbers[np.append(0, ends[:-1] + 1)], numbers[ends], strict=True)
     listed = ", ".join(f"{first}" if first == last else f"{first}–{last}" for first, last in runs)
     more = len(numbers) - ends[-1] - 1
-    return f"row{'s' * (len(numbers) > 1)} {listed}" + f" and {more:,} more" * bool(more)
+    return f"{plural('row', len(numbers))} {listed}" + (f" and {more:,} more" if more else "")
 
 
 def exclusion_label(dataset: Dataset) -> str:

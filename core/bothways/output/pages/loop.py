@@ -62,12 +62,12 @@ class LoopPresentation(Presentation[LoopResult]):
             loop.option.key != "method" for loop in self.result.loops
         )
         for fit in fits:
-            parts = [fit.definition.name] * by_method + [fit.group] * (fit.group is not None)
+            parts = [fit.definition.name if by_method else None, fit.group]
             parts += [
                 f"{_name(loop)} = {_shown(loop, fit.varied[loop.option.key])}"
                 for loop in self.result.loops[1:]
             ]
-            found.setdefault(", ".join(map(str, parts)), []).append(fit)
+            found.setdefault(", ".join(filter(None, parts)), []).append(fit)
         return found
 
     def _place(self, fit: Fit) -> float:
@@ -183,7 +183,7 @@ class LoopPresentation(Presentation[LoopResult]):
             )
             pen = palette.method_pen(fits[0].method) if one_per_method else palette.group_style(index)[0]
             label = (
-                (name or fits[0].definition.name * inner.option.is_numeric)
+                (name or (fits[0].definition.name if inner.option.is_numeric else ""))
                 if len(self.series) <= MAX_NAMED
                 else ""
             )
@@ -192,7 +192,7 @@ class LoopPresentation(Presentation[LoopResult]):
                 marks.append(
                     Curve(
                         *segments(x, low, x, high),
-                        Pen(pen.colour, (), 0.6 * (not inner.option.is_numeric)),
+                        Pen(pen.colour, (), 0 if inner.option.is_numeric else 0.6),
                         "" if inner.option.is_numeric else interval,
                     )
                 )
@@ -200,7 +200,7 @@ class LoopPresentation(Presentation[LoopResult]):
             if inner.option.is_numeric:
                 marks.append(Curve(x, y, pen, label))
             if len(self.result.fits) <= 200:
-                marks.append(Dots(x, y, pen.colour, label=label * (not inner.option.is_numeric), size=1.3))
+                marks.append(Dots(x, y, pen.colour, label="" if inner.option.is_numeric else label, size=1.3))
         truths = scatter.true_line(self.result.observations, self.display)
         if not width and not any(loop.option in _TRUE_LINE_OPTIONS for loop in self.result.loops):
             for rule in (each for each in truths if isinstance(each, Rule)):

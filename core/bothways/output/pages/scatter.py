@@ -17,8 +17,9 @@ from bothways.points.column_roles import shared_stem
 from bothways.points.declared_errors import Variable, X, Y
 from bothways.points.generator import INTERCEPT, true_slope
 from bothways.points.limits import ABOVE, BELOW
+from bothways.points.measured import Known
 from bothways.points.observations import GROUP, Observations
-from bothways.points.points import Known, Points
+from bothways.points.points import Points
 from bothways.project.appearance import ERROR_BARS, TRUE_LINE
 
 MAX_MARKED = 2000

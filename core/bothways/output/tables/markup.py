@@ -46,7 +46,7 @@ def _grid(table: Table, escape: Callable[[str], str]) -> list[list[str]]:
 
 def _with_notes(lines: list[str], table: Table, escape: Callable[[str], str]) -> str:
     notes = " ".join(filter(None, (table.footnote, table.excluded and f"Excluded: {table.excluded}.")))
-    return "\n".join(lines + ["", escape(printable(notes))] * bool(notes)) + "\n"
+    return "\n".join([*lines, "", escape(printable(notes))] if notes else lines) + "\n"
 
 
 def markdown(table: Table) -> str:
@@ -88,5 +88,5 @@ def as_html(table: Table, most: int) -> str:
     head, notes = html_rows([[each.name for each in table.fields]], "th"), table.notes(most)
     return (
         f"<table><caption>{html.escape(table.title)}</caption>{head}{html_rows(table.shown(most))}</table>"
-        + f"<p><small>{html.escape(notes)}</small></p>" * bool(notes)
+        + (f"<p><small>{html.escape(notes)}</small></p>" if notes else "")
     )

@@ -67,7 +67,7 @@ class Table:
     def notes(self, most: int) -> str:
         """What to say below it, when at most so many rows are shown."""
         cut = f"The first {most:,} of {len(self):,} rows are shown; an export has them all."
-        return " ".join(filter(None, (self.footnote, cut * (len(self) > most))))
+        return " ".join(filter(None, (self.footnote, cut if len(self) > most else "")))
 
     def columns(self) -> list[Column]:
         """In full, for a spreadsheet."""

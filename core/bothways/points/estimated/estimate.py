@@ -2,15 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bothways.arrays import Floats, Mask, Value
+from bothways.points.measured import MeasuredPoints
 from bothways.points.moments import Moments
-
-if TYPE_CHECKING:
-    from bothways.points.points import Points
 
 MU, A, TAU, B, SIGMA, ODDS = range(6)
 """The parameters θ: x has mean μ and SD τ, and y = a + bx with scatter σ. Last, an outlier's log odds."""
@@ -26,10 +23,10 @@ class Frame:
     uy: float
 
     @classmethod
-    def of(cls, points: "Points") -> "Frame":
+    def of(cls, points: MeasuredPoints) -> "Frame":
         return cls(points.sample_moments.x, points.sample_moments.y, *points.units)
 
-    def place(self, points: "Points") -> tuple[Floats, Floats]:
+    def place(self, points: MeasuredPoints) -> tuple[Floats, Floats]:
         return (points.x - self.x) / self.ux, (points.y - self.y) / self.uy
 
     def moments(self, theta: Floats, n: int) -> Moments:
@@ -47,7 +44,7 @@ class Estimate(ABC):
     theta: Floats
     frame: Frame
     n: int
-    points: "Points"
+    points: MeasuredPoints
     basis: str
     """Where `covariance` comes from, in a few words."""
     is_corrected = False

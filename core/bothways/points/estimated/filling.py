@@ -1,20 +1,16 @@
 """A likely value for each limit, so that checks made for plain points can be used."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from bothways.arrays import Floats
 from bothways.points.estimated.estimate import Estimate
-
-if TYPE_CHECKING:
-    from bothways.points.points import Points
+from bothways.points.measured import MeasuredPoints
 
 SWEEPS = 30
 
 
 @np.errstate(all="ignore")
-def filled_in(points: "Points", estimate: Estimate) -> tuple[Floats, Floats]:
+def filled_in(points: MeasuredPoints, estimate: Estimate) -> tuple[Floats, Floats]:
     """Each is drawn from beyond its limit, given the other variable: by Gibbs sampling if both are limits."""
     from scipy.special import log_ndtr, ndtri_exp
 

@@ -5,16 +5,13 @@ error. So points that lie far from the line are first set aside.
 """
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bothways.arrays import Floats, Mask
 from bothways.errors import NoAnswerError
 from bothways.points.estimated.estimate import SIGMA, TAU, A, Estimate, Frame, resistant_line
-
-if TYPE_CHECKING:
-    from bothways.points.points import Points
+from bothways.points.measured import MeasuredPoints
 
 SQUARED_RADIUS = 5.0
 """A point further than this from the centre, by Mahalanobis's distance, counts for less. smatr's 3 would
@@ -32,7 +29,7 @@ class Huber(Estimate):
     is_corrected = True
 
     @np.errstate(all="ignore")
-    def __init__(self, points: "Points") -> None:
+    def __init__(self, points: MeasuredPoints) -> None:
         from scipy.special import stdtrit
 
         if np.ptp(points.x) == 0:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 import numpy as np
 
@@ -17,12 +17,9 @@ from bothways.errors import NoAnswerError
 from bothways.points.estimated.density import Block, log_density
 from bothways.points.estimated.estimate import MU, ODDS, SIGMA, TAU, A, Estimate, Frame, resistant_line
 from bothways.points.estimated.newton import Peak, Surface, inverse_among
-from bothways.points.estimated.posterior import Draws, draw_posterior
+from bothways.points.measured import MeasuredPoints
 from bothways.points.moments import BLOCK, blocks
 from bothways.progress import Progress, unwatched
-
-if TYPE_CHECKING:
-    from bothways.points.points import Points
 
 BACKGROUND_SDS = 2.0
 """The SD of an outlier's y, in SDs of all the y."""
@@ -32,7 +29,7 @@ FIRST_SAMPLE = 3000
 """A search on many points starts from the peak for about this many of them."""
 
 
-def check_enough_measured(points: "Points") -> None:
+def check_enough_measured(points: MeasuredPoints) -> None:
     measured = points.take(points.measured)
     count, limits = len(measured), len(points) - len(measured)
     if limits and (count < 3 or (count < 10 and limits > 4 * count)):
@@ -47,7 +44,7 @@ def check_enough_measured(points: "Points") -> None:
 class Likelihood:
     """With `errors`, θ describes the true points; without, the measured ones."""
 
-    def __init__(self, points: "Points", errors: bool, progress: Progress = unwatched) -> None:
+    def __init__(self, points: MeasuredPoints, errors: bool, progress: Progress = unwatched) -> None:
         self.points, self.errors, self.progress = points, errors, progress
         self.frame = Frame.of(points)
         x, y, *variances = points.standardised(centre=(self.frame.x, self.frame.y))
@@ -168,7 +165,7 @@ class Likelihood:
         return self.surface.climb(theta, curvature, 1e-12)
 
 
-def _blocks(points: "Points", x: Floats, y: Floats, variances: tuple[Value, ...]) -> Iterator[Block]:
+def _blocks(points: MeasuredPoints, x: Floats, y: Floats, variances: tuple[Value, ...]) -> Iterator[Block]:
     x_sides, y_sides = points.sides
     kinds = (x_sides != 0) + 2 * (y_sides != 0).astype(np.int8)
     for kind in range(4):
@@ -182,15 +179,25 @@ def _blocks(points: "Points", x: Floats, y: Floats, variances: tuple[Value, ...]
             yield Block(rows, x[rows], y[rows], vx, vy, cxy, *sides)
 
 
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """From the posterior."""
+
+    theta: Floats
+    """One draw in each column. They have equal weight, so some are repeated."""
+    effective: float
+    seed: int
+
+
 @dataclass(eq=False)
 class MostLikely(Estimate):
     likelihood: Likelihood
     peak: Peak
-    points: "Points"
+    points: MeasuredPoints
     kept: Mask | slice
     """Those of the points that are in the likelihood."""
     draws: Draws | None = None
-    """From the posterior, once it has been asked for."""
+    """Once they have been asked for."""
     basis = "observed information"
 
     def __post_init__(self) -> None:
@@ -201,11 +208,6 @@ class MostLikely(Estimate):
         self.peak = replace(
             self.peak, theta=self.theta, curvature=self.peak.curvature * np.outer(signs, signs)
         )
-
-    def posterior(self, seed: int, progress: Progress = unwatched) -> Draws:
-        if self.draws is None or self.draws.seed != seed:
-            self.draws = draw_posterior(self.likelihood, self.theta, seed, progress)
-        return self.draws
 
     @cached_property
     @np.errstate(all="ignore")
@@ -233,7 +235,7 @@ class MostLikely(Estimate):
         return self.weights < 0.5
 
 
-def _wild(points: "Points", belongs: Floats) -> Mask:
+def _wild(points: MeasuredPoints, belongs: Floats) -> Mask:
     """Sure outliers that lie far outside the other points. They would inflate τ, or the background."""
     usual = points.take(belongs > 0.5)
     if len(usual) < 3:
@@ -243,7 +245,7 @@ def _wild(points: "Points", belongs: Floats) -> Mask:
 
 
 @np.errstate(all="ignore")
-def most_likely(points: "Points", errors: bool, progress: Progress = unwatched) -> MostLikely:
+def most_likely(points: MeasuredPoints, errors: bool, progress: Progress = unwatched) -> MostLikely:
     check_enough_measured(points)
     likelihood, kept = Likelihood(points, errors, progress), cast("Mask | slice", slice(None))
     peak = likelihood.peak()

@@ -5,7 +5,6 @@ search does not end cleanly gets NaN, and is left to `most_likely`. The last axi
 """
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,11 +12,9 @@ from bothways.arrays import Floats, Indices, Mask
 from bothways.errors import NoAnswerError
 from bothways.points.estimated.density import Block, covariance
 from bothways.points.estimated.estimate import MU, SIGMA, TAU, A, B, Estimate, Frame
+from bothways.points.measured import MeasuredPoints
 from bothways.points.moments import BLOCK, blocks
 from bothways.progress import Progress
-
-if TYPE_CHECKING:
-    from bothways.points.points import Points
 
 MIN_POINTS, MAX_POINTS = 12, 10_000
 """Fewer points can give the likelihood several peaks, and the two searches might end on different ones."""
@@ -34,7 +31,7 @@ _TRACES = np.einsum("qij,kjl,plm,nmi->knpq", _UNITS, _UNITS, _UNITS, _UNITS).res
 class _Likelihoods:
     """With r = (u, e), P the inverse of its covariance, and z = Pr, each point adds −½(rᵀz − log|P|)."""
 
-    def __init__(self, points: "Points", progress: Progress) -> None:
+    def __init__(self, points: MeasuredPoints, progress: Progress) -> None:
         self.progress = progress
         self.fields = np.array([each.T for each in np.broadcast_arrays(*points.standardised())])
         _, _, vx, vy, cxy = self.fields
@@ -160,7 +157,7 @@ def _solve(matrices: Floats, sides: Floats) -> tuple[Floats, Mask]:
 class _ManyEstimates(Estimate):
     basis = "observed information"
 
-    def __init__(self, likelihoods: _Likelihoods, theta: Floats, points: "Points") -> None:
+    def __init__(self, likelihoods: _Likelihoods, theta: Floats, points: MeasuredPoints) -> None:
         self.likelihoods, self.theta, self.points = likelihoods, theta, points
         self.frame, self.n = Frame.of(points), len(points)
 
@@ -184,7 +181,7 @@ class _ManyEstimates(Estimate):
 
 
 @np.errstate(all="ignore")
-def most_likely_of_many(points: "Points", progress: Progress) -> Estimate:
+def most_likely_of_many(points: MeasuredPoints, progress: Progress) -> Estimate:
     if not points.is_plain or points.through_origin or not MIN_POINTS <= len(points) <= MAX_POINTS:
         raise NoAnswerError(_ALONE)
     likelihoods = _Likelihoods(points, progress)

@@ -6,18 +6,15 @@ They are made in log τ, and in asinh(σ/error): σ is fixed to within a factor 
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bothways.arrays import Floats, Value
 from bothways.errors import NoAnswerError
 from bothways.points.estimated.estimate import SIGMA, TAU
+from bothways.points.estimated.likelihood import Draws, Likelihood, MostLikely
 from bothways.points.estimated.newton import Surface, inverse_among
 from bothways.progress import Progress
-
-if TYPE_CHECKING:
-    from bothways.points.estimated.likelihood import Likelihood
 
 PRIORS = "flat in the mean and the variance of X, and in the intercept, the slope and the scatter of Y on X"
 WANTED, ENOUGH = 4000, 1000
@@ -29,14 +26,6 @@ MIN_MEASURED = 8
 _SDS = [TAU, SIGMA]
 _POWERS = np.array([2.0, 1.0])
 """The priors are τ²·σ in log τ and log σ, where the peak is never at σ = 0."""
-
-
-@dataclass(frozen=True, eq=False)
-class Draws:
-    theta: Floats
-    """One draw in each column. They have equal weight, so some are repeated."""
-    effective: float
-    seed: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +42,7 @@ class _StudentT:
         return self.centre[:, None] + self.root @ z, density
 
 
-def _about_the_peak(likelihood: "Likelihood", start: Floats) -> _StudentT:
+def _about_the_peak(likelihood: Likelihood, start: Floats) -> _StudentT:
     def evaluate(theta: Floats) -> tuple[Floats, Floats]:
         values, gradients = likelihood.evaluate(theta)
         gradients[_SDS] += _POWERS[:, None] / theta[_SDS]
@@ -77,8 +66,14 @@ def _weights(log_ratios: Floats) -> tuple[Floats, float]:
     return weights, float(1 / (weights @ weights))
 
 
+def posterior_draws(estimate: MostLikely, seed: int, progress: Progress) -> Draws:
+    if estimate.draws is None or estimate.draws.seed != seed:
+        estimate.draws = _draw(estimate.likelihood, estimate.theta, seed, progress)
+    return estimate.draws
+
+
 @np.errstate(all="ignore")
-def draw_posterior(likelihood: "Likelihood", peak: Floats, seed: int, progress: Progress) -> Draws:
+def _draw(likelihood: Likelihood, peak: Floats, seed: int, progress: Progress) -> Draws:
     if likelihood.points.measured.sum() < MIN_MEASURED:
         raise NoAnswerError(f"The posterior needs at least {MIN_MEASURED} measured points.")
     if len(likelihood.points) > MAX_POINTS:

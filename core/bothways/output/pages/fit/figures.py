@@ -277,7 +277,7 @@ class FitFigures:
             return Axis("Residual, σ")
         sx, sy, _ = self.selected[0].direction(self.display[look.RESIDUALS])
         name = "Y residual" if not np.any(sx) else "X residual" if not np.any(sy) else "Residual"
-        return Axis(name + ", log₁₀" * (settings[X.log] or settings[Y.log]))
+        return Axis(f"{name}, log₁₀" if settings[X.log] or settings[Y.log] else name)
 
     @property
     def _has_equations(self) -> bool:

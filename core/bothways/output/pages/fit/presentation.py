@@ -15,7 +15,7 @@ from bothways.output.pages.fit.figures import FitFigures
 from bothways.output.pages.fit.group_tables import group_tables
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.tables.table import Table
-from bothways.points.points import Known
+from bothways.points.measured import Known
 from bothways.progress import Progress
 from bothways.project import appearance as look
 

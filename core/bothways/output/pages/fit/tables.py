@@ -253,7 +253,9 @@ def points_table(observations: Observations, fits: list[Fit], way: str) -> Table
         cells(observations.y),
         figures("X on the line", found[0], digits=7),
         figures("Y on the line", found[1], digits=7),
-        figures(f"Residual, {way}" + ", log₁₀" * (settings[X.log] or settings[Y.log]), found[2], digits=5),
+        figures(
+            f"Residual, {way}" + (", log₁₀" if settings[X.log] or settings[Y.log] else ""), found[2], digits=5
+        ),
         coded("Status", status, statuses),
     ]
     if any(fit.point_weights is not None for fit in fits):
