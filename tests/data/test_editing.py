@@ -39,7 +39,7 @@ def test_typing_into_an_empty_data_set_grows_it():
 def test_formulas_follow_their_inputs_and_the_rest_is_shared(data):
     data = editing.add_column(editing.add_column(data, "half", formula="sum / 2"), "minus", formula="-a")
     found = editing.set_cells(data, rows(1), 1, [["20"]])
-    assert cells(found, "half") == ["5.5", "11", "16.5"] and cells(data, "half") == ["5.5", "", "16.5"]
+    assert cells(found, "half") == ["5.5", "11", "16.5"] and cells(data, "half") == ["5.5", "<3.5", "16.5"]
     assert [name for name in data.names if found.column(name) is data.column(name)] == ["a", "site", "minus"]
 
 
@@ -67,7 +67,7 @@ def test_rows_keep_their_numbers_and_exclusions(data):
 def test_formulas_follow_a_new_name(data):
     found = editing.redefine_column(data, "a", "Mass [dry]", "g", "")
     assert found.column("sum").formula == "[Mass [dry]]] + b"
-    assert cells(editing.set_cells(found, rows(0), 0, [["5"]]), "sum") == ["15", "", "33"]
+    assert cells(editing.set_cells(found, rows(0), 0, [["5"]]), "sum") == ["15", "<7", "33"]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from bothways.data.formula import column_values, passes_filter
+from bothways.data.formula import passes_filter, worked_out
 from bothways.data.preparation import PREPARATION_OPTIONS, preparation_of, prepared
 from bothways.data.readers import read_text
 from bothways.errors import BothwaysError
@@ -31,7 +31,7 @@ NAN = math.nan
     ],
 )
 def test_values(formula, expected):
-    assert column_values(DATA, formula).tolist() == pytest.approx(expected, nan_ok=True)
+    assert worked_out(DATA, formula).values.tolist() == pytest.approx(expected, nan_ok=True)
 
 
 @pytest.mark.parametrize(
@@ -77,12 +77,12 @@ def test_a_filter_keeps_the_rows_for_which_it_is_known_to_hold(condition, kept):
 )
 def test_nothing_but_arithmetic_on_its_own_columns(formula, reason):
     with pytest.raises(BothwaysError, match=reason):
-        column_values(DATA, formula)
+        worked_out(DATA, formula)
 
 
 def test_a_formula_is_not_executed(tmp_path):
     with pytest.raises(BothwaysError):
-        column_values(DATA, f"open('{tmp_path.as_posix()}/made', 'w')")
+        worked_out(DATA, f"open('{tmp_path.as_posix()}/made', 'w')")
     assert not list(tmp_path.iterdir())
 
 
@@ -91,7 +91,9 @@ def test_any_jumble_gives_a_column_or_a_message():
     rng, answered = random.Random(0), 0
     for _ in range(3000):
         try:
-            answered += column_values(DATA, "".join(rng.choices(pieces, k=rng.randint(1, 6)))).shape == (3,)
+            answered += worked_out(DATA, "".join(rng.choices(pieces, k=rng.randint(1, 6)))).values.shape == (
+                3,
+            )
         except BothwaysError as error:
             assert str(error).endswith(".")
     assert answered > 50
@@ -108,3 +110,27 @@ def test_preparation_is_spelled_so_that_it_gives_the_same_again():
         ]
         assert found["a=b (1)"].tolist() == [1, 2, 1]
         assert found.excluded.tolist() == [False, True, True]
+
+
+LIMITED = read_text("a,b,t\n2,4,-1\n<0.5,4,<-2\n>100,<2,3\n<0.5,<2,1\n3,1,2\n5,3,4\n", "Data")
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("a * 1000", ["2000", "<500", ">100000", "<500"]),
+        ("-log10(a * 2)", [str(-math.log10(4)), ">0", f"<{-math.log10(200)}", ">0"]),
+        ("a / b", ["0.5", "<0.125", ">50", ""]),
+        ("a + b", ["6", "<4.5", "", "<2.5"]),
+        ("a < 1", ["0", "1", "0", "1"]),
+        ("t^2", ["1", ">4", "9", "1"]),
+    ],
+)
+def test_a_limit_stays_a_limit_through_a_formula(formula, expected):
+    found = worked_out(LIMITED, formula)
+    assert [found.cell(row) for row in range(4)] == expected
+
+
+def test_a_filter_keeps_the_limits_that_surely_pass():
+    assert passes_filter(LIMITED, "a < 50").tolist() == [True, True, False, True, True, True]
+    assert passes_filter(LIMITED, "a > 0.1").tolist() == [True, False, True, False, True, True]

@@ -9,7 +9,7 @@ import numpy as np
 
 from bothways.arrays import Indices
 from bothways.data.dataset import Column, Dataset, unused_name
-from bothways.data.formula import column_named, column_values, names_in, with_name_changed
+from bothways.data.formula import column_named, names_in, with_name_changed, worked_out
 from bothways.data.readers import parse_cells
 from bothways.data.readers.limits import MAX_COLUMNS, MAX_ROWS
 from bothways.errors import BothwaysError
@@ -165,7 +165,8 @@ def recomputed(dataset: Dataset, changed: set[str] | None = None) -> Dataset:
         if name in inputs and (name in stale or inputs[name] & stale):
             stale.add(name)
             old = dataset.column(name)
-            new = replace(old, values=column_values(dataset, old.formula), text=None)
+            found = worked_out(dataset, old.formula)
+            new = replace(old, values=found.values, text=found.text)
             dataset = replace(dataset, columns=tuple(new if c is old else c for c in dataset.columns))
     return dataset
 

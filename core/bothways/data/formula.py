@@ -16,6 +16,7 @@ from bothways.arrays import Floats, Mask, Value
 from bothways.data.dataset import Column, Dataset
 from bothways.data.readers import check_dates, parse_time
 from bothways.data.times import DAY
+from bothways.data.written_limits import through_limits
 from bothways.errors import BothwaysError
 
 MAX_LENGTH = 1000
@@ -121,16 +122,24 @@ def evaluate(formula: str, look_up: Callable[[str], Column | Value]) -> Value:
         ) from None
 
 
-def column_values(dataset: Dataset, formula: str) -> Floats:
-    def look_up(name: str) -> Column | float:
-        return np.pi if name == "pi" and name not in dataset.names else dataset.column(name)
+def worked_out(dataset: Dataset, formula: str) -> Column:
+    """The formula for every row, as a column without a name."""
 
-    values = evaluate(formula, look_up)
-    return np.broadcast_to(np.where(np.isfinite(values), values, np.nan), len(dataset)).copy()
+    def values_with(stand_ins: Mapping[Column, Column]) -> Floats:
+        def look_up(name: str) -> Column | float:
+            if name == "pi" and name not in dataset.names:
+                return np.pi
+            return stand_ins.get(column := dataset.column(name), column)
+
+        values = evaluate(formula, look_up)
+        return np.broadcast_to(np.where(np.isfinite(values), values, np.nan), len(dataset)).copy()
+
+    named = {column_named(dataset, name) for name in names_in(formula[:MAX_LENGTH])}
+    return through_limits(values_with, (each for each in dataset.columns if each.name in named))
 
 
 def passes_filter(dataset: Dataset, condition: str) -> Mask:
-    return np.abs(column_values(dataset, condition)) > 0
+    return np.abs(worked_out(dataset, condition).values) > 0
 
 
 def _number(operand: Any) -> Value:

@@ -1,13 +1,13 @@
 """Values that are only limits: written in their cells, as `<0.5`, or flagged in a column."""
 
-import math
 import re
 from dataclasses import replace
 
 import numpy as np
 
-from bothways.arrays import Floats, Indices
+from bothways.arrays import Indices
 from bothways.data.dataset import Column, Dataset
+from bothways.data.written_limits import ABOVE, BELOW, SIGNS, written_limits
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
 from bothways.points.declared_errors import Variable, X, Y
@@ -20,56 +20,13 @@ LIMITS = Option(
     "What to do with values such as <0.5. Leaving them out biases the line.",
     choices={"use": "Use them", "leave-out": "Leave them out"},
 )
-BELOW, ABOVE = -1, 1
-"""Where the value lies: below an upper limit, or above a lower one."""
-
-_SIGNS = dict.fromkeys("<≤", BELOW) | dict.fromkeys(">≥", ABOVE)
 _FLAGS = (
-    _SIGNS
+    SIGNS
     | dict.fromkeys(("1", "true", "t", "yes", "y", "<=", "u", "nd", "upper"), BELOW)
     | dict.fromkeys((">=", "lower"), ABOVE)
     | dict.fromkeys(("", "0", "false", "f", "no", "n", "=", "-", "--", "na", "n/a", "nan", "none", "null"), 0)
 )
-_LIMIT = re.compile(r"[<>≤≥]=?\s*(?P<number>[-+−]?[0-9.,][0-9.,' ]*(?:[eE][-+−]?[0-9]+)?)\s*(?P<unit>.*)")
 _FLAG_NAME = re.compile(r"lim|cens|non.?detect|flag|qual|remark|^(l|ul|nd)_|^(ul|nd|bdl)$", re.IGNORECASE)
-
-
-def _number(cell: str, column: Column, edge: float) -> float:
-    """Of a limit. `1,000` and `1.000` are read in the way that is nearer the measured values' `edge`."""
-    found = _LIMIT.fullmatch(cell)
-    if found is None or found["unit"] not in ("", column.unit):
-        return math.nan
-    text = re.sub("[' ]", "", found["number"]).replace("−", "-")
-    readings = []
-    for thousands, decimal in (",.", ".,"):
-        grouped = rf"[-+]?[1-9][0-9]{{0,2}}(\{thousands}[0-9]{{3}})+(\{decimal}[0-9]*)?"
-        if thousands not in text or re.fullmatch(grouped, text):
-            try:
-                readings.append(float(text.replace(thousands, "").replace(decimal, ".")))
-            except ValueError:
-                continue
-    size = math.log(abs(edge) or 1.0)
-    return min(readings, key=lambda value: abs(math.log(abs(value) or 1.0) - size), default=math.nan)
-
-
-def written_limits(column: Column) -> tuple[Indices, Indices, Floats]:
-    """The rows whose cells hold a limit with a number, each with its side and that number."""
-    rows = np.empty(0, int)
-    if column.text is not None and not column.is_time:
-        rows = np.flatnonzero(
-            np.isnan(column.values) & column.text.str.contains(r"^\s*[<>≤≥]").fill_null(False).to_numpy()
-        )
-    if column.text is None or len(rows) == 0:
-        return rows, rows, np.empty(0)
-    codes, cells = Column("", column.values[rows], text=column.text.gather(rows)).categories()
-    measured = column.values[np.isfinite(column.values)]
-    edges = {BELOW: measured.min(), ABOVE: measured.max()} if len(measured) else {BELOW: 1.0, ABOVE: 1.0}
-    sides = [_SIGNS[cell.strip()[0]] for cell in cells]
-    numbers = np.array([_number(c.strip(), column, edges[s]) for c, s in zip(cells, sides, strict=True)])[
-        codes
-    ]
-    read = np.isfinite(numbers)
-    return rows[read], np.array(sides)[codes][read], numbers[read]
 
 
 def _flag_sides(column: Column) -> tuple[Indices, list[int | None]]:
@@ -136,7 +93,7 @@ def likely_flags(dataset: Dataset, settings: Settings) -> tuple[Variable, Column
     for place, column in enumerate(dataset.columns):
         if column in fitted.values() or not (column.text is not None or _FLAG_NAME.search(column.name)):
             continue
-        has_signs = column.text is not None and column.text.head(10_000).is_in(list(_SIGNS)).any()
+        has_signs = column.text is not None and column.text.head(10_000).is_in(list(SIGNS)).any()
         named = _FLAG_NAME.search(column.name) and not re.search("(?i)flag|qual|remark", column.name)
         if not (has_signs or named) or None in (sides := _flag_sides(column)[1]) or not any(sides):
             continue

@@ -69,3 +69,14 @@ def test_given_codes_replace_those_worked_out(load, given):
 def test_codes_must_be_numbers(load):
     with pytest.raises(BothwaysError, match="takes numbers"):
         load("x,y\n1,2\n", missing="lost")
+
+
+def test_a_code_declared_in_a_heading_holds_for_its_column(load):
+    data = load("x,y (missing = -1)\n-1,3\n2,-1\n3,-2\n4,5\n")
+    assert data.columns[0].values[0] == -1 and np.isnan(data.columns[1].values).tolist() == [0, 1, 0, 0]
+
+
+def test_a_recurring_99_near_the_other_values_is_kept_and_questioned(load):
+    values = [*range(5, 56, 4), 99.0, 99.0]
+    data = load(table(range(len(values)), values))
+    assert data["y"].tolist() == values and "99 in 2 rows" in data.remarks[0]

@@ -128,3 +128,18 @@ def test_a_short_first_table_is_not_lost(load):
     unknowns = "".join(f"U{i},0.{i},2\n" for i in range(1, 20))
     data = load("Conc,Abs\n1,0.1\n2,0.2\n4,0.4\n\nSample,Abs,Dilution\n" + unknowns)
     assert (data["Conc"][:3].tolist(), len(data), data["Abs"][-1]) == ([1, 2, 4], 22, 0.19)
+
+
+# By hand: Sxy = 48.5 and Sxx = 42, so the slope is 1.15476 and the intercept 0.42857.
+LINE = "id,x,y\n" + "".join(f"s{x},{x},{y}\n" for x, y in enumerate([1, 3, 4, 6, 5, 8, 9, 9], 1))
+
+
+@pytest.mark.parametrize(
+    "rows", ["m,1.155,0.115\nb,0.429,0.58", "\nk,,1.1548\nc,,0.4286\nr,,0.97", ",1.1548,0.4286"]
+)
+def test_a_slope_and_an_intercept_are_known_by_their_values(load, rows):
+    assert load(LINE + rows).file_rows == range(2, 10)
+
+
+def test_rounded_values_that_happen_to_match_the_line_stay(load):
+    assert len(load(LINE + "m,1.2,0.4")) == 9

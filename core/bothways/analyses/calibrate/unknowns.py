@@ -10,7 +10,7 @@ from bothways.analyses.calibrate.reading import Detection, Reader
 from bothways.analyses.calibrate.standards import TOLERANCE
 from bothways.arrays import Floats, Indices
 from bothways.data.dataset import Column
-from bothways.data.formula import column_values
+from bothways.data.formula import worked_out
 from bothways.errors import BothwaysError
 from bothways.fitting.distributions import f_tail
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN
@@ -83,7 +83,7 @@ def rows_without_x(observations: Observations) -> Indices:
         wanted &= ~dataset.excluded
     if condition:
         # A condition on X cannot be judged here, and leaves the unknowns in.
-        wanted &= column_values(dataset, condition) != 0
+        wanted &= worked_out(dataset, condition).values != 0
     return np.flatnonzero(wanted)
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bothways.arrays import Floats, Value
+from bothways.data.written_limits import ABOVE, BELOW
 from bothways.errors import NoAnswerError
 from bothways.fitting.line import Line
 from bothways.fitting.uneven_scatter import scatter_pattern
 from bothways.points.estimated.likelihood import most_likely
 from bothways.points.generator import Population
-from bothways.points.limits import ABOVE, BELOW
 from bothways.points.measured import Known
 from bothways.points.points import Points
 

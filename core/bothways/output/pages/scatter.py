@@ -8,6 +8,7 @@ import numpy as np
 from bothways.arrays import Indices
 from bothways.data.dataset import Column
 from bothways.data.times import TimeScale
+from bothways.data.written_limits import ABOVE, BELOW
 from bothways.fitting.line import Line
 from bothways.options import Settings
 from bothways.output.figures import palette
@@ -16,7 +17,6 @@ from bothways.output.pages.left_out import exclusion_label
 from bothways.points.column_roles import shared_stem
 from bothways.points.declared_errors import Variable, X, Y
 from bothways.points.generator import INTERCEPT, true_slope
-from bothways.points.limits import ABOVE, BELOW
 from bothways.points.measured import Known
 from bothways.points.observations import GROUP, Observations
 from bothways.points.points import Points

@@ -9,6 +9,7 @@ from bothways.data.dataset import Dataset
 from bothways.data.readers.table.cells import is_word, outline
 from bothways.data.readers.table.totals import (
     Verdict,
+    holds_line,
     holds_means,
     is_summary,
     judge_last_row,
@@ -21,6 +22,7 @@ from bothways.progress import Progress
 _LONGEST_FOOTER = 200
 _LONGEST_STATISTICS = 40
 _LONGEST_LEAD = 6
+_LONGEST_FITTED_BY_HAND = 10_000
 _LONGEST_SUMMARY = 12
 _ALSO_NAMES = {"slope", "gradient", "bias", "r2", "lod", "loq"}
 """A slope is also a kind of site, and R2 a second replicate."""
@@ -40,7 +42,7 @@ def without_footer(data: Dataset, width: int, progress: Progress) -> Dataset:
     # Blank rows set a footer apart only if they do not stand between all the rows.
     footer_start = gaps[-1] if gaps and len(gaps) < len(numbers) / 2 else end
     gaps = gaps if footer_start < end else []
-    start = min(_start_of_statistics(data, gaps), _start_of_means(data, gaps))
+    start = min(_start_of_statistics(data, gaps), _start_of_means(data, gaps), _start_of_line(data, gaps))
     if start < end:
         dropped = dict.fromkeys(range(start, end), "statistics")
         remarks.append(f"Row {numbers[start - first]} and any below it hold statistics, and were left out.")
@@ -102,6 +104,14 @@ def _start_of_means(data: Dataset, gaps: list[int]) -> int:
     )
     is_marked = (start in gaps or bool(block or above)) and not block & above
     return start if is_marked and any(holds_means(data, row, start) for row in range(start, end)) else end
+
+
+def _start_of_line(data: Dataset, gaps: list[int]) -> int:
+    """A slope and an intercept under any labels, such as `m` and `b`, or none."""
+    end = len(data)
+    starts = {end - 2, end - 1, *(gap for gap in gaps if end - gap <= _LONGEST_SUMMARY)}
+    tried = sorted(starts, reverse=True) if _LONGEST_LEAD <= end <= _LONGEST_FITTED_BY_HAND else []
+    return next((start for start in tried if holds_line(data, start)), end)
 
 
 def _judge_note(data: Dataset, row: int, width: int, set_apart: bool) -> Verdict | None:

@@ -56,7 +56,27 @@ def without_missing_codes(data: Dataset, settings: Settings) -> Dataset:
     }
     given = given_codes(settings)
     codes = _worked_out(numeric) if given is None else dict.fromkeys(numeric, given)
-    return with_codes_missing(data, codes, "taken as missing")
+    data = with_codes_missing(data, codes, "taken as missing")
+    doubts = [] if given is not None else [each for index in numeric if (each := _doubt(data.columns[index]))]
+    return replace(data, remarks=(*data.remarks, *doubts[:_MAX_NAMED])) if doubts else data
+
+
+def _doubt(column: Column) -> str:
+    """About a value that looks like a code and recurs, but is too near the others to be taken for one."""
+    values = column.values
+    for side in (-1, 1):
+        for code in _suspects(values, side)[:1]:
+            count, rest = np.count_nonzero(values == code), side * values[side * values < side * code]
+            if (
+                count > 1
+                and len(np.unique(rest[:1000])) >= 2 * _NEIGHBOURS
+                and abs(code) - rest.max() > np.ptp(rest) / 2
+            ):
+                return (
+                    f"“{column.name}” has {number_text(code)} in {count:,} rows, well beyond its other "
+                    f"values. They were kept. If that means a missing value, say so with {MISSING.flag}."
+                )
+    return ""
 
 
 def with_codes_missing(

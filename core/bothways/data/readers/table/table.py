@@ -178,11 +178,14 @@ class Table:
             raise NoNumbersError
         if TRANSPOSE not in self._settings:
             check_upright(data, bool(header.row))
-        if MISSING not in self._settings and (
-            codes := [code for note in self._notes for code in declared_in(note)]
-        ):
-            numeric = (index for index, column in enumerate(data.columns) if not column.is_time)
-            data = with_codes_missing(data, dict.fromkeys(numeric, codes), "declared as missing")
+        if MISSING not in self._settings:
+            for_all = [code for note in self._notes for code in declared_in(note)]
+            codes = {
+                index: [*for_all, *declared_in(column.heading or column.title)]
+                for index, column in enumerate(data.columns)
+                if not column.is_time
+            }
+            data = with_codes_missing(data, codes, "declared as missing")
         return self._sorter.with_tables_named(data)
 
     def _finished_columns(self, marks: list[str], progress: Progress) -> tuple[list[Column], list[int]]:

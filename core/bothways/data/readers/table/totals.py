@@ -1,9 +1,10 @@
 """Telling a totals row from a sample. A label raises the suspicion, and the arithmetic decides."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from itertools import groupby
+from itertools import groupby, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ _FIT_LABEL = (
 _KEPT = "is labelled as a summary, but does not match the rows above and was kept."
 _MAX_SUBTOTALS = 5000
 _FEW = 100
+_FIRST_COLUMNS = 5
 _CHANCE = 1e-4
 _FEWEST_FOR_UNLABELLED = 5
 
@@ -129,6 +131,25 @@ def holds_means(data: Dataset, row: int, end: int) -> bool:
             if values.std() and not np.allclose(np.sort(values) + np.sort(values)[::-1], 2 * shown):
                 chance *= min(_last_digit(shown) / values.std(), 1)
     return chance < _CHANCE and _agreeing(data, slice(end), row, (np.mean,)) > 1
+
+
+def holds_line(data: Dataset, start: int) -> bool:
+    """Whether the rows from `start` have the slope and the intercept of two columns above, beyond chance."""
+    columns = [column.values for column in data.columns[:_FIRST_COLUMNS]]
+    shown = [float(each) for values in columns for each in values[start:] if np.isfinite(each)]
+
+    def chance(result: float) -> float:
+        near = (each for each in shown if each and abs(each - result) <= _last_digit(each) * 0.51)
+        return min((_last_digit(each) / abs(each) for each in near), default=math.inf)
+
+    for x, y in permutations((values[:start] for values in columns), 2):
+        both = np.isfinite(x) & np.isfinite(y)
+        if both.sum() >= _FEWEST_FOR_UNLABELLED and np.ptp(x[both]):
+            with np.errstate(all="ignore"):
+                slope = np.divide(*np.cov(x[both], y[both])[0, ::-1])
+                if chance(slope) * chance(y[both].mean() - slope * x[both].mean()) < 10 * _CHANCE:
+                    return True
+    return False
 
 
 def statistic_named(data: Dataset, row: int) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
+from bothways.data.written_limits import ABOVE, BELOW
 from bothways.fitting.findings import ErrorForm
 from bothways.fitting.method import Method
 from bothways.inference.adapting import uses_limits
@@ -17,7 +18,6 @@ from bothways.methods.intrinsic_scatter import PLACES, place
 from bothways.options import Settings
 from bothways.output.numbers import percent
 from bothways.points.declared_errors import CORRELATION_COLUMN, FORMS, REPLICATE_ERROR, Variable, X, Y
-from bothways.points.limits import ABOVE, BELOW
 from bothways.points.observations import GROUP, THROUGH_ORIGIN, Observations
 from bothways.points.subjects import SUBJECT
 from bothways.points.weights import FORMULAS, weight_column, weight_formula

@@ -16,8 +16,16 @@ def survey_xls(content: bytes) -> dict[str, Appearance]:
         for name in book.sheet_names():
             sheet = book.sheet_by_name(name)
             sheets[name] = appearance = Appearance(
-                [range(row, row + 1) for row, info in sheet.rowinfo_map.items() if info.hidden],
-                [range(column, column + 1) for column, info in sheet.colinfo_map.items() if info.hidden],
+                [
+                    range(row, row + 1)
+                    for row, info in sheet.rowinfo_map.items()
+                    if info.hidden or not info.height
+                ],
+                [
+                    range(column, column + 1)
+                    for column, info in sheet.colinfo_map.items()
+                    if info.hidden or not info.width
+                ],
                 [(range(top, end), left) for top, end, left, _ in sheet.merged_cells],
             )
             for row in range(sheet.nrows if percent else 0):

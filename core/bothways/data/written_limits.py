@@ -1,0 +1,89 @@
+"""Cells that hold only a limit, such as `<0.5`, and what a formula makes of them."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from bothways.arrays import Floats, Indices
+from bothways.data.dataset import Column
+
+BELOW, ABOVE = -1, 1
+"""Where the value lies: below an upper limit, or above a lower one."""
+
+SIGNS = dict.fromkeys("<≤", BELOW) | dict.fromkeys(">≥", ABOVE)
+_LIMIT = re.compile(r"[<>≤≥]=?\s*(?P<number>[-+−]?[0-9.,][0-9.,' ]*(?:[eE][-+−]?[0-9]+)?)\s*(?P<unit>.*)")
+_STEPS_BEYOND = (1.001, 2, 10, 1e6)
+
+
+def _number(cell: str, column: Column, edge: float) -> float:
+    """Of a limit. `1,000` and `1.000` are read in the way that is nearer the measured values' `edge`."""
+    found = _LIMIT.fullmatch(cell)
+    if found is None or found["unit"] not in ("", column.unit):
+        return math.nan
+    text = re.sub("[' ]", "", found["number"]).replace("−", "-")
+    readings = []
+    for thousands, decimal in (",.", ".,"):
+        grouped = rf"[-+]?[1-9][0-9]{{0,2}}(\{thousands}[0-9]{{3}})+(\{decimal}[0-9]*)?"
+        if thousands not in text or re.fullmatch(grouped, text):
+            try:
+                readings.append(float(text.replace(thousands, "").replace(decimal, ".")))
+            except ValueError:
+                continue
+    size = math.log(abs(edge) or 1.0)
+    return min(readings, key=lambda value: abs(math.log(abs(value) or 1.0) - size), default=math.nan)
+
+
+def written_limits(column: Column) -> tuple[Indices, Indices, Floats]:
+    """The rows whose cells hold a limit with a number, each with its side and that number."""
+    rows = np.empty(0, int)
+    if column.text is not None and not column.is_time:
+        rows = np.flatnonzero(
+            np.isnan(column.values) & column.text.str.contains(r"^\s*[<>≤≥]").fill_null(False).to_numpy()
+        )
+    if column.text is None or len(rows) == 0:
+        return rows, rows, np.empty(0)
+    codes, cells = Column("", column.values[rows], text=column.text.gather(rows)).categories()
+    measured = column.values[np.isfinite(column.values)]
+    edges = {BELOW: measured.min(), ABOVE: measured.max()} if len(measured) else {BELOW: 1.0, ABOVE: 1.0}
+    sides = [SIGNS[cell.strip()[0]] for cell in cells]
+    numbers = np.array([_number(c.strip(), column, edges[s]) for c, s in zip(cells, sides, strict=True)])[
+        codes
+    ]
+    read = np.isfinite(numbers)
+    return rows[read], np.array(sides)[codes][read], numbers[read]
+
+
+def through_limits(formula: Callable[[Mapping[Column, Column]], Floats], inputs: Iterable[Column]) -> Column:
+    """`formula` takes stand-ins for some of its inputs. Each limit is tried at its number, and beyond.
+
+    If the result moves one way only, it is a limit too; if not at all, a number; and otherwise blank.
+    """
+    limited = {column: found for column in inputs if len((found := written_limits(column))[0])}
+    at_limits = {column: _beyond(column, *found, 1) for column, found in limited.items()}
+    values = formula(at_limits)
+    if not limited:
+        return Column("", values)
+    falls, rises = np.zeros((2, len(values)), bool)
+    for column, found in limited.items():
+        for step in _STEPS_BEYOND:
+            moved = formula(at_limits | {column: _beyond(column, *found, step)})
+            falls, rises = falls | (moved < values), rises | (moved > values)
+    rows = np.flatnonzero(falls != rises)
+    import polars as pl
+
+    cells = pl.Series(np.where(falls[rows], "<", ">")) + pl.Series(values[rows] + 0.0).cast(
+        pl.String
+    ).str.strip_suffix(".0")
+    text = pl.Series(dtype=pl.String).clear(len(values)).scatter(rows, cells) if len(rows) else None
+    return Column("", np.where(falls | rises, np.nan, values), text=text)
+
+
+def _beyond(column: Column, rows: Indices, sides: Indices, numbers: Floats, step: float) -> Column:
+    """A column with no negative values is taken to stay above 0."""
+    values, positive = column.values.copy(), (numbers > 0) & (not (column.values < 0).any())
+    further = numbers + sides * (step - 1) * np.where(numbers, abs(numbers), 1)
+    values[rows] = np.where(positive, numbers * float(step) ** sides, further)
+    return replace(column, values=values)
