@@ -26,6 +26,10 @@ class Line:
         fields = zip(*(np.broadcast_arrays(line.x, line.y, line.slope) for line in lines), strict=True)
         return cls(*(np.hstack(field) for field in fields))
 
+    def as_estimated(self) -> "Line":
+        """As the method's estimator gave it, before any correction."""
+        return self
+
     def y_at(self, x: Value) -> Value:
         with np.errstate(all="ignore"):
             return self.y + self.slope * (x - self.x)

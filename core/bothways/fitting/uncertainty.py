@@ -30,6 +30,10 @@ class Uncertainty(ABC):
     def description(self) -> str:
         return self.basis
 
+    def line_for(self, fitted: Line) -> Line:
+        """The line to report: the fitted one, unless these limits rule it out."""
+        return fitted
+
     def relative_scatter(self, x: Value) -> Value:
         """The SD of points about the line at x, over that of them all, where the limits allow it to vary."""
         return 1.0

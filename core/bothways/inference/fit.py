@@ -521,4 +521,4 @@ def fit_line(
     except NoAnswerError as why:
         collapsed = isinstance(why, CollapsedError)
         return Fit(method, at_rest, line, why_no_interval=str(why), collapsed=collapsed, **labels)
-    return Fit(method, at_rest, line, found, choice, **labels)
+    return Fit(method, at_rest, found.line_for(line), found, choice, **labels)

@@ -41,4 +41,5 @@ METHOD = Method(
     invariance=Invariance.SHIFT,
     through_origin=False,
     resists_outliers=True,
+    remarks=ranks.remarks,
 )

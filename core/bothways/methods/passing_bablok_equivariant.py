@@ -22,4 +22,5 @@ METHOD = Method(
     invariance=Invariance.SHIFT | Invariance.UNITS,
     through_origin=False,
     resists_outliers=True,
+    remarks=ranks.remarks,
 )

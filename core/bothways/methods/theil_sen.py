@@ -22,5 +22,6 @@ METHOD = Method(
     invariance=Invariance.SHIFT | Invariance.UNITS,
     through_origin=False,
     resists_outliers=True,
+    remarks=ranks.remarks,
     one_sided=True,
 )

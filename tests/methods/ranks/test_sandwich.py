@@ -49,6 +49,17 @@ def test_coarse_values_have_an_interval_that_holds_the_estimate(method):
 
 
 @each_method
+def test_a_line_that_rounding_holds_at_1_gives_way_to_the_untied_one(method):
+    points = potassium(0, n=2000, slope=1.03)
+    default, textbook = (bothways.fit(*points, method=method, interval=kind) for kind in (None, "analytic"))
+    # Error in X flattens Theil-Sen by 0.25 / (0.25 + 0.05² + 0.1²/12).
+    assert default.slope == approx(1.03 * (0.987 if method == "theil-sen" else 1), abs=0.008)
+    assert default.slope_ci[0] > 1 and textbook.slope == approx(1)
+    assert any("slope 1, intercept 0.1" in note for note in default.notes)
+    assert "ties broken" in default.methods_paragraph()
+
+
+@each_method
 def test_coarse_values_give_one_interval_in_any_order_units_or_precision(method):
     points = potassium(1)
     plain = bothways.fit(*points, method=method)

@@ -14,7 +14,7 @@ from bothways.fitting.method import RESAMPLED, Direction
 from bothways.fitting.problem import Problem
 from bothways.fitting.ranks import RankFit, SlopeRule
 from bothways.fitting.ranks.all_pairs import AllPairs, suits
-from bothways.fitting.ranks.sandwich import sandwich
+from bothways.fitting.ranks.sandwich import UntiedLine, sandwich
 from bothways.fitting.uncertainty import Limits, Normal, ordered
 
 INTERVALS = ("sandwich", "analytic", *RESAMPLED)
@@ -134,6 +134,16 @@ def analytic(problem: Problem, line: Line, level: float) -> RankLimits:
 
 def intercept_at(problem: Problem, slope: float) -> Value:
     return _median(problem.points.y - slope * problem.points.x)
+
+
+def remarks(problem: Problem, line: Line) -> list[str]:
+    if not isinstance(line, UntiedLine):
+        return []
+    return [
+        f"Rounding holds the textbook's line (slope {line.as_given.slope:.4g}, intercept "
+        f"{line.as_given.intercept:.4g}) outside the confidence limits, so the ties were broken for the line "
+        "too. The analytic interval keeps the textbook's line."
+    ]
 
 
 def along_reflection(problem: Problem, line: Line) -> Direction:

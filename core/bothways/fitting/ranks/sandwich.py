@@ -27,9 +27,19 @@ _EVEN_SEQUENCE = np.array([[0.5698402909980532], [0.7548776662466927]])
 """The fractional parts of its multiples fill the unit square evenly: 1/g² and 1/g, where g³ = g + 1."""
 
 
+@dataclass(frozen=True)
+class UntiedLine(Line):
+    """That of rounded points with their ties broken."""
+
+    as_given: Line
+
+    def as_estimated(self) -> Line:
+        return self.as_given
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sandwich(Normal):
-    """Limits about the line of the points with their ties broken, stretched to hold the `reported` line.
+    """Limits about the line of the points with their ties broken. They always hold the `reported` line.
 
     Neither the slope's limits nor the median residual's are symmetric. Each edge of the band follows those
     that it leans towards.
@@ -38,6 +48,9 @@ class Sandwich(Normal):
     reported: Line
     middle_residuals: Floats = field(default_factory=lambda: np.full(2, np.nan))
     """Quantiles at even steps of rank, from the lower limit of the median residual to its upper."""
+
+    def line_for(self, fitted: Line) -> Line:
+        return self.reported
 
     @np.errstate(all="ignore")
     def limits_at(self, x: Value, scatter: Value = 0.0) -> Limits:
@@ -108,6 +121,7 @@ def sandwich(
         limits = ordered(*_holding((low, high), line.slope), np.isfinite(low + high))
         return replace(unbounded, slope_limits=limits)
     x, y = _unrounded(rule, problem, line.slope, check_cancelled)
+    is_rounded = y is not points.y
     slopes = SampleSlopes(SortedPoints.of(x, y, check_cancelled), rule.absolute)
     ranking = rule.ranking(slopes)
     b = float(ranking.median())
@@ -130,18 +144,28 @@ def sandwich(
     check_cancelled()
     pivot = (np.median(y - low * x) - np.median(y - high * x)) / (high - low) if low < high else x.mean()
     pivot = min(max(pivot, 0.0), x.max())
-    return Sandwich(
-        Line(x0 + pivot, y0 + middle + b * pivot, b),
+    centre = Line(x0 + pivot, y0 + middle + b * pivot, b)
+    found = Sandwich(
+        centre,
         level,
         basis,
         (high - low) / (2 * t),
         (quantiles[-1] - quantiles[0]) / (2 * t),
         G - 2,
         tau @ s / (math.sqrt((tau @ tau) * (s @ s)) or math.inf),
-        ordered(*_holding((low, high), line.slope)),
-        reported=line,
+        ordered(low, high),
+        reported=centre,
         middle_residuals=quantiles,
     )
+    if is_rounded and not _allows(found, line, np.append(np.linspace(x0, x0 + x.max(), 9), [0, centre.x])):
+        basis += ", about the line of the values with their ties broken"
+        return replace(found, basis=basis, reported=UntiedLine(centre.x, centre.y, b, line))
+    return replace(found, slope_limits=ordered(*_holding((low, high), line.slope)), reported=line)
+
+
+def _allows(found: Sandwich, line: Line, x: Floats) -> bool:
+    (flattest, steepest), (low, high), heights = found.slope_ci, found.limits_at(x), line.y_at(x)
+    return bool(flattest <= line.slope <= steepest and ((low <= heights) & (heights <= high)).all())
 
 
 def _slope_limits(

@@ -30,6 +30,7 @@ def jackknife(method: Method, problem: Problem, line: Line, level: float) -> Nor
 @np.errstate(all="ignore")
 def influence(method: Method, problem: Problem, line: Line) -> Floats:
     """How much steeper the line is with each point than without it."""
+    line = line.as_estimated()
     return np.hstack(
         [line.slope - without.slope for without in method.estimator.leave_one_out(problem, line)]
     )
