@@ -25,7 +25,7 @@ PEERS = Path(os.environ.get("PEERS", ".peers"))
 TOLERANCE = 3.0
 """In percent: 92 to 98 for an interval, and 2 to 8 for a test."""
 JUDGED_FROM = 20
-STAGES = (1, 2, 5)
+STAGES = (1, 2, 5, 20)
 """The runs go on to these multiples, while any figure is too near the edge of its range to judge."""
 PEER_RUNS = 300
 
@@ -105,7 +105,7 @@ def measure(row: Row, n, runs, stages=STAGES) -> list[Figure]:
         columns = zip(row.checks, zip(*found, strict=True), strict=True)
         figures = [summarise(row, check, n, each) for check, each in columns]
         in_doubt = is_judged(row, n) and any(-0.5 < each.excess < 5 for each in figures)
-        if len(row.sizes) > 1 and not in_doubt:
+        if not in_doubt and (len(row.sizes) > 1 or stage >= 5):
             break
     return figures
 

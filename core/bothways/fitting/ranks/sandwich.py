@@ -139,7 +139,8 @@ def sandwich(
     s = np.sign(residuals - middle) * (np.abs(residuals - middle) > 1e-12 * points.units[1])
     if subjects is not None:
         s = np.bincount(subjects, s)
-    reach = t * math.sqrt(max(s @ s, n / 2) * G / (G - 1))
+    # The variance of n signs is known. That of their sums within subjects is only estimated.
+    reach = (critical_value(level) if subjects is None else t) * math.sqrt(max(s @ s, n / 2) * G / (G - 1))
     quantiles = np.interp((n - 1 + reach * np.linspace(-1, 1, 33)) / 2, np.arange(n), rising) - middle
     check_cancelled()
     pivot = (np.median(y - low * x) - np.median(y - high * x)) / (high - low) if low < high else x.mean()
