@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
+from matplotlib.transforms import ScaledTranslation
 
 from bothways.errors import BothwaysError
 from bothways.options import Settings
@@ -87,7 +89,9 @@ class _Layout:
         ForLayout(self.canvas)
         grid = self.canvas.add_gridspec(self.rows, self.columns, height_ratios=self.heights)
         self.axes = [self.canvas.add_subplot(grid[index]) for index in range(len(self.panels))]
-        self.canvas.align_ylabels(self.axes)
+        for axes in self.axes:
+            for frame in (axes.patch, *axes.spines.values()):
+                frame.set_in_layout(False)
         self.top = self.bottom = 0.0
 
     def finish(self, expected: list[Size] | None) -> bool:
@@ -163,8 +167,7 @@ class _Layout:
         height = given * POINTS_PER_MM if given else sum(self.heights) + margins
         sizes = np.array([(self.panel_width, self.heights[i // self.columns]) for i in range(len(self.axes))])
         for _ in range(4):
-            for index, size in enumerate(sizes):
-                self._label(index, *size)
+            self._place_labels([self._label(index, *size) for index, size in enumerate(sizes)])
             height = self._constrain(height)
             sizes, before = np.array([axes.bbox.size for axes in self.axes]), sizes
             if sizes.min() < 1.5 * self.em:
@@ -207,7 +210,20 @@ class _Layout:
         axes.set_xlim(self.panels[0].spans_in(*self.axes[0].bbox.size)[0] if self.figure.share_x else x)
         axes.set_ylim(y)
 
-    def _label(self, index: int, width: float, height: float) -> None:
+    def _place_labels(self, depths: list[list[float]]) -> None:
+        """Beyond the tick labels, and aligned in each column. matplotlib would measure them many times."""
+        gap = rcParams["xtick.major.pad"] + rcParams["axes.labelpad"]
+        gap += 0 if self.figure.look.ticks_inside else rcParams["xtick.major.size"]
+        inches = self.canvas.dpi_scale_trans
+        for index, axes in enumerate(self.axes):
+            below = gap + depths[index][0]
+            left = gap + max(each[1] for each in depths[index % self.columns :: self.columns])
+            axes.xaxis.set_label_coords(0.5, 0, axes.transAxes + ScaledTranslation(0, -below / 72, inches))
+            axes.yaxis.set_label_coords(0, 0.5, axes.transAxes + ScaledTranslation(-left / 72, 0, inches))
+
+    def _label(self, index: int, width: float, height: float) -> list[float]:
+        """Returns how far the tick labels of X reach down, and those of Y to the left."""
+        depths = []
         axes, panel, lettering = self.axes[index], self.panels[index], self.lettering
         self._set_limits(axes, panel, width, height)
         lowest = not self.shares_x or index + self.columns >= len(self.panels)
@@ -243,7 +259,12 @@ class _Layout:
             stride = math.ceil(len(axis.names) * lettering.leading / length)
             if axis.names:
                 found = [(at, name) for at, name in enumerate(axis.names) if at % stride == 0]
-            drawn.set_ticks([at for at, _ in found], [lettering.fitted(text, room) for _, text in found])
+            ticks = drawn.set_ticks(
+                [at for at, _ in found], [lettering.fitted(text, room) for _, text in found]
+            )
+            boxes = [tick.label1.get_window_extent() for tick in ticks]
+            depths.append(max((box.width if upright else box.height for box in boxes), default=0.0))
+        return depths
 
     def _paragraph(self, text: str, most: int = 99) -> Any:
         """Centred if it is one line."""
