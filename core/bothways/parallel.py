@@ -20,12 +20,16 @@ def cores() -> int:
 
 
 def in_parallel(
-    jobs: Iterable[Callable[[Progress], T]], count: int, progress: Progress, threads: bool = True
+    jobs: Iterable[Callable[[Progress], T]],
+    count: int,
+    progress: Progress,
+    threads: bool = True,
+    ahead: int = 1,
 ) -> Generator[T, None, None]:
     """The results of `count` jobs, in order. Threads suit jobs that spend their time on large arrays.
 
-    Jobs are taken a few at a time, in this thread. So random numbers that are drawn in making a job do not
-    depend on the number of cores, and `progress` is called from here alone.
+    Jobs are taken in this thread, at most `ahead` more than there are cores. So random numbers that are drawn
+    in making a job do not depend on the number of cores, and `progress` is called from here alone.
     """
     workers = min(cores(), count) if threads else 1
     if workers <= 1:
@@ -53,7 +57,7 @@ def in_parallel(
     try:
         for index, job in enumerate(jobs):
             pending.append((index, pool.submit(job, watching(index))))
-            if len(pending) > workers:
+            if len(pending) >= workers + ahead:
                 yield oldest()
         while pending:
             yield oldest()

@@ -22,6 +22,8 @@ T = TypeVar("T")
 
 JOBS_FOR_A_WORKER = 15
 """Fewer would not repay the second that it takes to start."""
+AHEAD = 8
+"""So many jobs wait their turn, and keep the workers busy while the caller uses the results."""
 
 
 def in_processes(jobs: Sequence[Callable[[], T]], progress: Progress) -> Generator[T, None, None]:
@@ -52,7 +54,7 @@ def in_processes(jobs: Sequence[Callable[[], T]], progress: Progress) -> Generat
         for _ in range(count):
             stack.callback(_stop, worker := _start())
             idle.put(worker)
-        yield from in_parallel([partial(run, job) for job in jobs], len(jobs), progress)
+        yield from in_parallel([partial(run, job) for job in jobs], len(jobs), progress, ahead=AHEAD)
 
 
 def _start() -> "subprocess.Popen[bytes]":

@@ -18,7 +18,7 @@
 
 // A very long word may break anywhere, so that it cannot run out of its column. A checksum stays whole.
 // Empty boxes mark the breaks: a zero-width space would end up in the text that is copied from the PDF.
-#let breaking(length, body) = {
+#let breaking(length, body) = if body.split().all(word => word.len() < length) { body } else {
   show regex("\\S{" + str(length) + ",}"): word => word.text.clusters().chunks(2).map(pair => pair.join()).join(box())
   body
 }

@@ -1,6 +1,7 @@
 """The equation and the legend within a panel of a figure file."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -42,12 +43,17 @@ class Insets:
             found.legend.set_in_layout(False)
         return found
 
-    def _shares(self, size: Size) -> list[Size | None]:
+    @cached_property
+    def _sizes(self) -> list[Size]:
+        """With their margins. Measured before either is removed."""
         boxes = [
-            each.get_window_extent().padded(self.margin) if each else None
-            for each in (self.equation, self.legend)
+            each and each.get_window_extent().padded(self.margin) for each in (self.equation, self.legend)
         ]
-        return [(box.width / size[0], box.height / size[1]) if box else None for box in boxes]
+        return [(box.width, box.height) if box else (0, 0) for box in boxes]
+
+    def _shares(self, size: Size) -> list[Size | None]:
+        both = zip((self.equation, self.legend), self._sizes, strict=True)
+        return [(width / size[0], height / size[1]) if each else None for each, (width, height) in both]
 
     def make_room(self, panel: Panel, size: Size, may_grow: bool) -> Panel:
         """Removes whichever would cover the data. The panel that it returns may have a longer Y axis."""
