@@ -31,6 +31,26 @@ def in_own_process(function: Callable[..., T], *arguments: object) -> T:
         return pool.submit(function, *arguments).result()
 
 
+class _WindowTimer(QTimer):
+    """Painting takes four times as long beside a worker that runs Python, so workers give way to it."""
+
+    SECONDS_LATE = (0.025, 0.3)
+    """Quick frames need no help; and after so long, it may be the worker that the window waits for."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, interval=8, timerType=Qt.TimerType.PreciseTimer)
+        self._last = 0.0
+        self.timeout.connect(self._note)
+
+    def _note(self) -> None:
+        self._last = time.monotonic()
+
+    def wait_while_late(self) -> None:
+        least, most = self.SECONDS_LATE
+        while least < time.monotonic() - self._last < most:
+            time.sleep(0.002)
+
+
 @dataclass(eq=False)
 class _Task:
     channel: Hashable
@@ -39,6 +59,7 @@ class _Task:
     failed: Callable[[BothwaysError], object] | None
     label: str
     must_finish: bool
+    window: _WindowTimer
     asked: float = field(default_factory=time.monotonic)
     paused: float = 0.0
     share: float = 0.0
@@ -54,6 +75,7 @@ class _Task:
         # Many small numpy calls each drop Python's lock and retake it at once, which starves the window.
         if time.monotonic() - self.paused > 0.005:
             time.sleep(0.00002)
+            self.window.wait_while_late()
             self.paused = time.monotonic()
 
 
@@ -70,11 +92,12 @@ class Runner(QObject):
         self._running: dict[Hashable, _Task] = {}
         self._waiting: dict[Hashable, _Task] = {}
         self._closed = False
+        self._window = _WindowTimer(self)
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._clock = QTimer(self, interval=50)
         self._clock.timeout.connect(self._tick)
         # The window gives up Python's lock at every call into Qt, and by default waits 5 ms to get it back.
-        sys.setswitchinterval(0.0002)
+        sys.setswitchinterval(0.00005)
 
     @property
     def idle(self) -> bool:
@@ -100,7 +123,7 @@ class Runner(QObject):
         if self._closed:
             return
         self.cancel(channel)
-        self._waiting[channel] = _Task(channel, work, done, failed, label, must_finish)
+        self._waiting[channel] = _Task(channel, work, done, failed, label, must_finish, self._window)
         self._advance(channel)
 
     def cancel(self, channel: Hashable) -> None:
@@ -142,6 +165,7 @@ class Runner(QObject):
         task.thread.start()
         if not self._clock.isActive():
             self._clock.start()
+            self._window.start()
 
     def _work(self, task: _Task) -> None:
         try:
@@ -182,6 +206,7 @@ class Runner(QObject):
         self.progressed.emit(*((shown[0].label, shown[0].share) if shown else ("", 0.0)))
         if self.idle:
             self._clock.stop()
+            self._window.stop()
             gc.enable()
         elif gc.get_count()[0] > 10_000:
             gc.collect(0)

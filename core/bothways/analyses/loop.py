@@ -37,7 +37,7 @@ Spacing = Literal["list", "even", "geometric"]
 MAX_RUNS = 10_000
 MAX_POINTS_KEPT = 30_000_000
 """A run that changes the data keeps its own points."""
-POINTS_FOR_THREADS = range(20_000, 2_000_000)
+POINTS_FOR_THREADS = range(200_000, 2_000_000)
 """With fewer, a run is mostly Python; with more, several at once would take too much memory."""
 
 OVER: Option[tuple[str, ...]] = Option(

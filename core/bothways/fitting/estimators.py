@@ -78,8 +78,16 @@ class FromMoments:
 
     def resampler(self, problem: Problem) -> Resampler:
         points = problem.points
-        centre = (0.0, 0.0) if points.through_origin else (np.median(points.x), np.median(points.y))
-        terms = np.array(np.broadcast_arrays(*_terms(points, slice(None), centre)))
+        spaced = slice(None, None, len(points) // 100_000 + 1)
+        centre = (
+            (0.0, 0.0)
+            if points.through_origin
+            else (np.median(points.x[spaced]), np.median(points.y[spaced]))
+        )
+        terms = np.empty((len(_terms(points, slice(1))), len(points)))
+        for rows in blocks(len(points), 16 * BLOCK):
+            problem.progress(0.0)
+            terms[:, rows] = np.broadcast_arrays(*_terms(points, rows, centre))
 
         def lines(counts: Indices) -> Line:
             weights = counts.astype(float)
