@@ -44,3 +44,9 @@ def _runs_along_points(samples: Floats) -> bool:
 def plain(value: Value) -> Value:
     """A Python number for one sample. An array for many stays as it is."""
     return value if value.ndim else value.item()
+
+
+def mid_ranks(values: Floats) -> Floats:
+    """From 1. Equal values share the mean of their ranks."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[places])

@@ -12,7 +12,7 @@ from bothways.fitting.distributions import critical_value
 from bothways.fitting.estimators import FromPoints
 from bothways.fitting.line import Line
 from bothways.fitting.problem import Problem
-from bothways.fitting.uncertainty import Normal, Skewed, ordered
+from bothways.fitting.uncertainty import Skewed, ordered
 from bothways.points.estimated.estimate import Estimate
 from bothways.points.moments import Moments
 
@@ -75,21 +75,6 @@ class SmallSample(Skewed):
     @property
     def critical_for_points(self) -> Value:
         return critical_value(self.level, self.df)
-
-    def _sides(self) -> list[Normal]:
-        height_se, t = self.factor * self.height_se, self.critical_for_points
-        return [
-            Normal(
-                self.line,
-                self.level,
-                "",
-                abs(end - self.line.slope) / t,
-                height_se,
-                self.df,
-                self.correlation,
-            )
-            for end in self.slope_ci
-        ]
 
 
 def linearised(problem: Problem, line: EstimatedLine) -> tuple[Value, Value, Value, Floats]:

@@ -165,8 +165,17 @@ class Skewed(Normal):
 
     def _sides(self) -> list[Normal]:
         """Symmetric intervals that reach the lower, and the upper, limit of the slope."""
-        plain = Normal(self.line, self.level, self.basis, 0.0, self.height_se, self.df, self.correlation)
-        return [replace(plain, slope_se=abs(end - self.line.slope) / self.critical) for end in self.slope_ci]
+        t = self.critical_for_points
+        plain = Normal(
+            self.line,
+            self.level,
+            self.basis,
+            0.0,
+            self.height_se * (self.critical / t),
+            self.df,
+            self.correlation,
+        )
+        return [replace(plain, slope_se=abs(end - self.line.slope) / t) for end in self.slope_ci]
 
     @np.errstate(invalid="ignore")
     def limits_at(self, x: Value, scatter: Value = 0.0) -> Limits:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bothways.arrays import Floats
+from bothways.arrays import Floats, mid_ranks
 from bothways.fitting.distributions import correlation_tail, t_tail
 from bothways.fitting.estimated import EstimatedLine
 from bothways.fitting.line import Line
@@ -140,11 +140,6 @@ class Checks:
 def trend(x: Floats, values: Floats) -> int:
     """+1 if they grow with x, −1 if they shrink, else 0: by rank correlation."""
     some = slice(None, None, -(-len(x) // MOST))
-    r = float(measure(_ranks(x[some]), _ranks(values[some])).r)
+    r = float(measure(mid_ranks(x[some]), mid_ranks(values[some])).r)
     clear = abs(r) > 0.15 and correlation_tail(r, len(x[some]) - 2) < STRONG
     return int(math.copysign(1, r)) if clear else 0
-
-
-def _ranks(values: Floats) -> Floats:
-    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((np.cumsum(counts) - counts / 2)[which])

@@ -96,7 +96,7 @@ def guess_columns(
     """The columns named, with the likeliest of the others in place of any that is not."""
     given_x, given_y = (None if name is None else dataset.column(name) for name in (x, y))
     pair = _completed(dataset, given_x, given_y, spoken_for)
-    for column in filter(_is_uncalculated, pair):
+    if column := next(filter(_is_uncalculated, pair), None):
         raise BothwaysError(f"“{column.name}” holds formulas that have never been calculated. {RECALCULATE}")
     return pair
 

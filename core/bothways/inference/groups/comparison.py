@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from bothways.arrays import Floats, Value
+from bothways.arrays import Floats, Value, mid_ranks
 from bothways.fitting.distributions import critical_value, has_clear_sign
 from bothways.fitting.findings import ErrorForm
 from bothways.fitting.line import Line
@@ -16,15 +16,7 @@ from bothways.fitting.method import Axes
 from bothways.fitting.uncertainty import Normal
 from bothways.inference.fit import Fit
 from bothways.inference.groups.common_slope import LikelihoodRatio, OwnIntervals, SlopeEvidence
-from bothways.inference.groups.means import (
-    Test,
-    brown_forsythe,
-    chi_square_test,
-    holm,
-    mid_ranks,
-    wald,
-    welch,
-)
+from bothways.inference.groups.means import Test, brown_forsythe, chi_square_test, holm, wald, welch
 from bothways.inference.groups.weights import scatter_weights
 from bothways.inference.intervals.choice import INTERVAL
 from bothways.points.moments import Moments, measure

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Floats, Indices
-from bothways.fitting.distributions import chi2_tail
+from bothways.fitting.distributions import chi2_tail, f_tail
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,6 @@ def chi_square_test(statistic: float, df: int) -> Test:
     return Test(statistic, df, chi2_tail(statistic, df))
 
 
-def _f_tail(statistic: float, df: float, denominator_df: float) -> float:
-    from scipy.special import fdtrc
-
-    return float(fdtrc(df, denominator_df, statistic))
-
-
 def wald(means: Floats, variances: Floats, change: Floats, slope_variance: float) -> Test:
     """For means that depend on a slope b: their covariance is diagonal plus var(b)·ddᵀ, with d = `change`."""
     weights = 1 / variances
@@ -40,12 +34,7 @@ def welch(test: Test, variances: Floats, df: Floats) -> Test:
     k, shares = len(variances), (1 / variances) / np.sum(1 / variances)
     noise = float(np.sum((1 - shares) ** 2 / df)) / (k * k - 1)
     f, denominator_df = test.statistic / (k - 1) / (1 + 2 * (k - 2) * noise), 1 / (3 * noise)
-    return Test(test.statistic, k - 1, _f_tail(f, k - 1, denominator_df), denominator_df)
-
-
-def mid_ranks(values: Floats) -> Floats:
-    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[places])
+    return Test(test.statistic, k - 1, f_tail(f, k - 1, denominator_df), denominator_df)
 
 
 def brown_forsythe(means: Floats, variances: Floats, n: Floats) -> Test:
@@ -55,7 +44,7 @@ def brown_forsythe(means: Floats, variances: Floats, n: Floats) -> Test:
     f = float(n @ (means - shares @ means) ** 2 / parts.sum())
     df = float(parts.sum() ** 2 / ((1 - 2 * shares) @ variances**2 + (shares @ variances) ** 2))
     denominator_df = float(parts.sum() ** 2 / np.sum(parts**2 / (n - 1)))
-    return Test(f, df, _f_tail(f, df, denominator_df), denominator_df)
+    return Test(f, df, f_tail(f, df, denominator_df), denominator_df)
 
 
 def holm(p_values: Floats) -> Floats:
