@@ -3,11 +3,12 @@
     python benchmarks/features.py [WORD]
 
 Each case runs once, at a usual size and at ten times that. "Python" is the call, and "command" the same work
-by `bothways`, from start to exit. "Window" is from opening the file, or its project, to the result on screen,
-and needs a display. WORD picks the cases whose names hold it.
+by `bothways`, from start to exit. "Window" is from opening the file, or its project, to the result on screen;
+or the export alone, if there is one. It needs a display. WORD picks the cases whose names hold it.
 """
 
 import contextlib
+import json
 import re
 import subprocess
 import sys
@@ -21,6 +22,7 @@ import numpy as np
 
 HERE = Path(__file__).resolve().parent
 MAIN = HERE.parent / "main.py"
+EXPORTS = {"plot": "export_figure", "report": "report", "table": "export_results", "points": "export_points"}
 
 
 def noisy(rows: int, seed: int = 7) -> dict[str, np.ndarray]:
@@ -71,7 +73,7 @@ def long_sheet(rows: int) -> str:
 
 
 def dated(rows: int) -> str:
-    minutes = np.datetime64("2024-01-01T00:00") + np.arange(rows)
+    minutes = np.datetime64("2024-01-01T00:00") + np.arange(rows, dtype="m8[m]")
     return write_csv({"Time": [f"{each:%d/%m/%Y %H:%M}" for each in minutes.tolist()]} | noisy(rows))
 
 
@@ -194,12 +196,15 @@ def command_seconds(case: Case, size: int, file: str) -> float:
 def window_seconds(case: Case, size: int, file: str) -> str:
     import bothways
 
-    if case.kind == "pair" or case.output:
+    (way, path), *others = case.output.items() or [(None, None)]
+    if way == "save":
         return "–"
-    if case.kind != "fit" or case.options(size):
+    if case.kind not in ("fit", "pair") or case.options(size):
         getattr(bothways, case.kind)(file, **case.options(size)).save(file := "data.bothways")
-    words = [sys.executable, str(HERE / "window.py"), "--open", file]
-    return subprocess.check_output(words, text=True).split("|")[2].strip()
+    words, style = [sys.executable, str(HERE / "window.py"), "--open", file], dict(others)
+    if way:
+        words += [EXPORTS[style.pop("page", way)], path, json.dumps(style)]
+    return subprocess.check_output(words, text=True).splitlines()[-1].split("|")[2].strip()
 
 
 def main(word: str = "") -> None:

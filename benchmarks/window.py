@@ -5,16 +5,19 @@
 Each size runs in a program of its own, so that its peak memory is its own.
 """
 
+import json
 import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from window_clock import Bench, report
 
+from bothways.options import Settings
 from bothways.project.store import Store
 
 FIRST_PAINT = """
@@ -172,10 +175,18 @@ def measure_many(folder):
     window.runner.close()
 
 
-def measure_opening(path):
+def measure_opening(path, command=None, target=None, style="{}"):
+    """Or, given an export's command, only that."""
     bench = Bench(path.parent)
-    bench.job("open", lambda: bench.window.importing.open_all([path]))
-    bench.window.runner.close()
+    window = bench.window
+    bench.job("open", lambda: window.importing.open_all([path]))
+    if command:
+        target = Path(f"window {target}")
+        window.prompts.file_to_save = lambda *_: target
+        styles = {"plot": Settings(json.loads(style))}
+        window.session.change_analysis("Style", replace(window.session.analysis, styles=styles))
+        bench.job(command, window.commands[command].trigger, target.exists)
+    window.runner.close()
 
 
 def main(sizes):
@@ -205,7 +216,7 @@ if __name__ == "__main__":
             measure_many(Path(folder))
         case ["--measure", folder, rows]:
             measure(Path(folder), int(rows))
-        case ["--open", path]:
-            measure_opening(Path(path))
+        case ["--open", path, *export]:
+            measure_opening(Path(path), *export)
         case sizes:
             main([int(float(size)) for size in sizes] or [1_000_000, 10_000_000])

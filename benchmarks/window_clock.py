@@ -4,6 +4,7 @@ import statistics
 import time
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from bothways_gui.app import start_application
 from bothways_gui.window import MainWindow
@@ -33,7 +34,13 @@ class Bench:
         now = time.perf_counter()
         self.beat, self.stall = now, max(self.stall, now - self.beat)
         dialog = self.application.activeModalWidget()
-        if dialog is not None and not (hasattr(dialog, "preview") and dialog.preview.pixmap().isNull()):
+        if dialog is None or (
+            hasattr(dialog, "preview")
+            and isinstance(dialog.preview, QLabel)
+            and dialog.preview.pixmap().isNull()
+        ):
+            return
+        if all(button.isEnabled() for button in dialog.findChildren(QPushButton) if button.isDefault()):
             dialog.accept()
 
     def spin(self, until=None, seconds=None):
