@@ -141,15 +141,30 @@ class Answer:
 
     def _linked(self, project: Project, wanted: Any) -> tuple[Project, list[str] | None]:
         """The project with these results in it, and how a style refers to each."""
-        listed = wanted if isinstance(wanted, list | tuple) else [] if wanted is None else [wanted]
+        if wanted is None:
+            return project, None
+        if isinstance(wanted, Mapping):
+            named = list(wanted.items())
+        else:
+            named = [("", each) for each in (wanted if isinstance(wanted, list | tuple) else [wanted])]
         references = []
-        for name, other in wanted.items() if isinstance(wanted, Mapping) else (("", each) for each in listed):
+        for name, other in named:
             if isinstance(other, Answer):
-                subject, fits = other._presentation().subject, getattr(other.result, "fits", [])
-                own = fits[0].title if fits and subject == self._presentation().subject else subject
-                project = other._added_to(project, str(name or own))
-            references.append(str(max(project.analyses)) if isinstance(other, Answer) else other)
+                project = other._added_to(project, str(name or other._name_beside(self)))
+                references.append(str(max(project.analyses)))
+            else:
+                references.append(other)
         return project, references or None
+
+    def _name_beside(self, other: "Answer") -> str:
+        """That of its data set; or of its selected line, if the other's data have the same name."""
+        subject, fits = self._presentation().subject, getattr(self.result, "fits", [])
+        lines = [fit for fit in fits if not fit.error]
+        if not lines or subject != other._presentation().subject:
+            return subject
+        return str(
+            next((fit for fit in lines if fit.method == self.analysis.display[SELECTED]), lines[0]).title
+        )
 
     def _added_to(self, project: Project, name: str) -> Project:
         first = project.next_id

@@ -199,6 +199,11 @@ class Panel:
     def dots(self) -> list[Dots]:
         return [mark for mark in self.marks if isinstance(mark, Dots)]
 
+    def unlinked(self) -> "Panel":
+        """For points of another data set, whose rows take no part in the selection."""
+        marks = [replace(mark, rows=None) if isinstance(mark, Dots) else mark for mark in self.marks]
+        return replace(self, marks=marks)
+
     @property
     def dot_count(self) -> int:
         return sum(len(mark.x) for mark in self.dots)

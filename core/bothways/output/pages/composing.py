@@ -92,11 +92,6 @@ class Composer:
         return name or page.title, styled(page.figure(progress), styles.get(key, Settings()))
 
 
-def _unlinked(mark: Mark) -> Mark:
-    """Its rows may be those of another data set."""
-    return replace(mark, rows=None) if isinstance(mark, Dots) else mark
-
-
 def _overlaid(panel: Panel, other: Panel, name: str, colour: str) -> Panel:
     """The other's selected line and band, and its points unless they are the same, in one colour."""
     if any(
@@ -108,7 +103,7 @@ def _overlaid(panel: Panel, other: Panel, name: str, colour: str) -> Panel:
     same_points, lines = np.array_equal(places[0], places[1]), main_lines(other)
     formula = next((line for line in other.equation if isinstance(line, maths.Maths)), "")
     marks: list[Mark] = []
-    for mark in map(_unlinked, other.marks):
+    for mark in other.unlinked().marks:
         of_points = isinstance(mark, Dots | Texts) or mark.key in ERROR_KEYS
         if same_points if of_points else name_of(mark) not in lines:
             continue
@@ -135,9 +130,7 @@ def _side_by_side(figure: Figure, others: list[Figure]) -> Figure:
     if len(others) >= len(ascii_lowercase):
         raise BothwaysError(f"A figure has at most {len(ascii_lowercase)} lettered panels.")
     panels = [figure.panels[0]]
-    for other in others:
-        first = other.panels[0]
-        panels.append(replace(first, marks=list(map(_unlinked, first.marks)), title=other.title, key=""))
+    panels += [replace(other.panels[0].unlinked(), title=other.title, key="") for other in others]
     return replace(
         figure,
         panels=[

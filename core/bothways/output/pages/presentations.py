@@ -5,23 +5,24 @@ from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any, cast
 
-from bothways.analyses.batch import BatchResult
+from bothways.analyses.batch import FOR_DATASET, BatchResult, OwnSetting
 from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Result
+from bothways.data.pairing.derived import derivation
 from bothways.options import Settings
 from bothways.output.figures.figure import Dots, Figure
+from bothways.output.pages.derivation import account_tables
 from bothways.output.pages.fit.figures import MAX_PANELS, grid_columns
+from bothways.output.pages.fit.prose import SOFTWARE
 from bothways.output.pages.page import Page, Presentation
-from bothways.output.tables.table import Table, stacked
+from bothways.output.tables.stacking import stacked, stacked_by_title
+from bothways.output.tables.table import Table
+from bothways.points.weights import weight_formula
 from bothways.progress import Progress, part
+from bothways.wording import listed, plural
 
-
-def _stacked_by_title(by_member: dict[str, list[Table]]) -> list[Table]:
-    by_title: dict[str, dict[str, Table]] = {}
-    for name, tables in by_member.items():
-        for table in tables:
-            by_title.setdefault(table.title, {})[name] = table
-    return [stacked("Data set", tables) for tables in by_title.values()]
+MAX_DESCRIBED = 6
+"""A methods paragraph describes at most so many ways of analysing the data sets."""
 
 
 class BatchPresentation(Presentation[BatchResult]):
@@ -54,11 +55,13 @@ class BatchPresentation(Presentation[BatchResult]):
         return self.excluded and f"Excluded: {self.excluded}"
 
     def method_ids(self) -> list[str]:
-        return next(iter(self.members.values())).method_ids()
+        return list(dict.fromkeys(each for member in self.members.values() for each in member.method_ids()))
 
     def summary(self) -> list[Table]:
         """Verdicts come first, as a long table above them would push them out of sight."""
-        tables = _stacked_by_title({name: member.summary() for name, member in self.members.items()})
+        tables = stacked_by_title(
+            "Data set", {name: member.summary() for name, member in self.members.items()}
+        )
         return sorted(tables, key=lambda table: not any(each.strong for each in table.fields))
 
     def results(self) -> Table:
@@ -74,10 +77,21 @@ class BatchPresentation(Presentation[BatchResult]):
     def left_out_pages(self) -> list[Page]:
         def tables(progress: Progress) -> list[Table]:
             by_member = {name: page.tables(progress) for name, page in pages.items() if page.tables}
-            return _stacked_by_title(by_member)
+            return stacked_by_title("Data set", by_member)
 
         pages = {name: page for name, member in self.members.items() for page in member.left_out_pages()}
         return [Page("left-out", "Left out", tables=tables, in_report=False)] if pages else []
+
+    def source_pages(self) -> list[Page]:
+        """A report has these with each data set."""
+        datasets = [result.observations.dataset for result in self.result.results.values()]
+        if not any(map(derivation, datasets)):
+            return []
+
+        def tables(progress: Progress) -> list[Table]:
+            return [table for dataset in datasets for table in account_tables(dataset)]
+
+        return [Page("pairing", "Sources", tables=tables, in_report=False)]
 
     def _overview(self, progress: Progress) -> Figure:
         panels, shown = [], list(self.members.items())[:MAX_PANELS]
@@ -85,11 +99,9 @@ class BatchPresentation(Presentation[BatchResult]):
             draw = member.pages()[0].figure
             assert draw is not None
             panel = draw(part(progress, index, len(shown))).panels[0]
-            # The rows are those of other data sets, so they take no part in the selection.
+            panel = panel.unlinked()
             marks = [
-                replace(mark, rows=None, label="Excluded" if mark.hollow else mark.label)
-                if isinstance(mark, Dots)
-                else mark
+                replace(mark, label="Excluded") if isinstance(mark, Dots) and mark.hollow else mark
                 for mark in panel.marks
             ]
             panels.append(
@@ -103,13 +115,36 @@ class BatchPresentation(Presentation[BatchResult]):
         return Figure(panels, max(grid_columns(len(panels)), min(len(panels), 3)), caption=cut)
 
     def methods_paragraph(self) -> tuple[str, list[str]]:
-        name, first = next(iter(self.members.items()))
-        paragraph, references = first.methods_paragraph()
-        return (
-            f"We analysed {len(self.members):,} data sets in the same way, and describe {name} here. "
-            + paragraph,
-            references,
-        )
+        """One data set stands for all those that were analysed as it was."""
+        ways = self._analysed_alike()
+        count = f"{len(self.members):,} {plural('data set', len(self.members))}"
+        said = [f"We analysed {count}, in {len(ways):,} ways."] if len(ways) > 1 else []
+        references = set[str]()
+        for names in ways[:MAX_DESCRIBED]:
+            paragraph, cited = self.members[names[0]].methods_paragraph()
+            if len(names) == 1:
+                said.append(f"We analysed {names[0]} as follows.")
+            else:
+                which = listed(names, 20) if len(ways) > 1 else count
+                said.append(f"We analysed {which} in the same way, and describe {names[0]} here.")
+            said.append(paragraph.removesuffix(f" {SOFTWARE}"))
+            references.update(cited)
+        if rest := [name for names in ways[MAX_DESCRIBED:] for name in names]:
+            said.append(f"The results name the lines and intervals of {listed(rest, 20)}.")
+        return " ".join([*said, SOFTWARE]), sorted(references)
+
+    def _analysed_alike(self) -> list[list[str]]:
+        """The names of those with the same settings of their own, lines and kinds of interval."""
+        alike: dict[object, list[str]] = {}
+        for name, result in self.result.results.items():
+            entries = (OwnSetting.split(text, name) for text in self.result.settings[FOR_DATASET])
+            settings = frozenset((each.key, each.value) for each in entries if each)
+            lines = frozenset(
+                (fit.title, fit.interval, weight_formula(fit.problem.settings))
+                for fit in getattr(result, "fits", [])
+            )
+            alike.setdefault((settings, lines), []).append(name)
+        return list(alike.values())
 
 
 def present(result: Result, display: Settings | None = None) -> Presentation[Result]:

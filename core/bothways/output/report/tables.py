@@ -75,7 +75,7 @@ def _parts(table: Table, needs: list[float]) -> list[list[int]]:
     runs: list[list[int]] = []
     for index in range(naming, len(table.fields)):
         # An interval stays beside its estimate.
-        if runs and table.fields[index].name.endswith(" CI"):
+        if runs and table.fields[index].interval_of:
             runs[-1].append(index)
         else:
             runs.append([index])

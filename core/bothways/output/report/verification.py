@@ -34,6 +34,7 @@ from bothways.output.text import printable
 from bothways.points.subjects import time_column
 from bothways.progress import Progress, part, unwatched
 from bothways.project.style import OF_AXES, OF_BANDS, OF_LINES, OF_POINTS
+from bothways.wording import listed
 
 MAX_PARTS = 200
 ROW_OF_PANELS_MM = 72.0
@@ -113,7 +114,7 @@ def _period(parts: dict[str, Agreement]) -> list[str]:
     if not len(times := times[np.isfinite(times)]):
         return []
     ends = dict.fromkeys((time_text(times.min()), time_text(times.max())))
-    return [f"{found[0][0]}: {' to '.join(ends)}"]
+    return [f"{listed([name for name, _ in found])}: {' to '.join(ends)}"]
 
 
 def _named_criteria(parts: dict[str, Agreement]) -> list[str]:

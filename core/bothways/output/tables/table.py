@@ -1,6 +1,6 @@
 """A table as a description. It is rounded for the eye, and exported in full."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
@@ -12,9 +12,6 @@ from bothways.arrays import Indices
 from bothways.data.dataset import Column, unused_name
 from bothways.output import numbers
 from bothways.output.figures.figure import Pen
-from bothways.wording import listed
-
-MAX_FOOTNOTES = 6
 
 
 class Outcome(Enum):
@@ -38,6 +35,8 @@ class Field:
     """If known: a sample of the rows may miss it."""
     outcomes: Sequence["Outcome | None"] = ()
     """For verdicts, which the window and the report show by colour and by sign."""
+    interval_of: str = ""
+    """For an interval, the name of the estimate that it follows. Intervals share their own name."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,13 +163,13 @@ def p_values(name: str, values: Any) -> Field:
     return formatted(name, values, numbers.p_value)
 
 
-def intervals(name: str, low: Any, high: Any, prefix: str = "") -> Field:
+def intervals(name: str, low: Any, high: Any, of: str = "") -> Field:
     def exported() -> list[Column]:
-        return [
-            Column(f"{prefix} {name} {end}".strip(), values) for end, values in (("low", low), ("high", high))
-        ]
+        return [Column(f"{of} {name} low".strip(), low), Column(f"{of} {name} high".strip(), high)]
 
-    return Field(name, len(low), lambda row: numbers.interval((low[row], high[row])), exported)
+    return Field(
+        name, len(low), lambda row: numbers.interval((low[row], high[row])), exported, interval_of=of
+    )
 
 
 def estimates(
@@ -186,70 +185,3 @@ def estimates(
         figures(name, values, halves, digits),
         intervals(numbers.ci_name(level), low, high, name),
     ]
-
-
-def stacked(heading: str, tables: Mapping[str, Table]) -> Table:
-    """One table below another, with each one's name in a first column.
-
-    A field that one lacks is left blank.
-    """
-    owners = [(name, row) for name, table in tables.items() for row in range(len(table))]
-    by_place: dict[tuple[str, str], dict[str, Field]] = {}
-    for name, table in tables.items():
-        for before, each in zip([None, *table.fields], table.fields, strict=False):
-            # Intervals share a name, and are told apart by what they follow.
-            by_place.setdefault((each.name, before.name if before and each.name.endswith(" CI") else ""), {})[
-                name
-            ] = each
-
-    def joined(parts: dict[str, Field]) -> Field:
-        first = next(iter(parts.values()))
-
-        def exported() -> list[Column]:
-            import polars as pl
-
-            own = {name: part.exported() for name, part in parts.items()}
-            columns = []
-            for index, model in enumerate(next(iter(own.values()))):
-                pieces = [
-                    own[name][index] if name in own else Column("", np.full(len(table), np.nan))
-                    for name, table in tables.items()
-                ]
-                texts = [
-                    pl.Series(dtype=pl.String).clear(len(piece.values)) if piece.text is None else piece.text
-                    for piece in pieces
-                ]
-                text = pl.concat(texts) if any(piece.text is not None for piece in pieces) else None
-                columns.append(
-                    Column(model.title, np.concatenate([piece.values for piece in pieces]), text=text)
-                )
-            return columns
-
-        def shown(row: int) -> str:
-            name, own_row = owners[row]
-            return parts[name].shown(own_row) if name in parts else ""
-
-        outcomes = [
-            parts[name].outcomes[row] if name in parts else None for name, row in owners if first.outcomes
-        ]
-        return Field(first.name, len(owners), shown, exported, first.numeric, first.strong, outcomes=outcomes)
-
-    first = next(iter(tables.values()))
-    return Table(
-        first.title,
-        [words(heading, [name for name, _ in owners]), *map(joined, by_place.values())],
-        _footnote_of(tables),
-        [key for table in tables.values() for key in table.keys],
-        [pen for table in tables.values() for pen in table.pens],
-    )
-
-
-def _footnote_of(tables: Mapping[str, Table]) -> str:
-    """One that they all share; or else each with its owners, if there are few."""
-    owners: dict[str, list[str]] = {}
-    for name, table in tables.items():
-        owners.setdefault(table.footnote, []).append(name)
-    if len(owners) == 1:
-        return next(iter(owners))
-    named = [f"{listed(names)}: {footnote}" for footnote, names in owners.items() if footnote]
-    return " ".join(named) if len(named) <= MAX_FOOTNOTES else ""

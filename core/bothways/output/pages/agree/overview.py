@@ -12,15 +12,17 @@ from bothways.analyses.result import Note, Result
 from bothways.inference.intervals.choice import LEVEL
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
-from bothways.output.figures.figure import Band, Dots, Figure, Mark, Panel, Rule
+from bothways.output.figures.figure import Band, Dots, Figure, Mark, Rule
 from bothways.output.pages.agree.differences import Differences
 from bothways.output.pages.agree.presentation import AgreePresentation
 from bothways.output.pages.agree.verdicts import checks_table, overview_table, tally
 from bothways.output.pages.fit.figures import MAX_PANELS, grid_columns
+from bothways.output.pages.left_out import left_out_tables
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.pages.presentations import BatchPresentation
-from bothways.output.tables.table import Table, stacked
-from bothways.points.observations import GROUP
+from bothways.output.tables.stacking import stacked, stacked_by_title
+from bothways.output.tables.table import Table
+from bothways.points.observations import GROUP, Observations
 from bothways.progress import Progress, part
 from bothways.project import appearance as look
 from bothways.wording import listed
@@ -101,7 +103,7 @@ class Overview(Presentation[Result]):
         def named_figure(progress: Progress) -> Figure:
             assert figure is not None
             drawn = figure(progress)
-            panels = [replace(panel if linked else _unlinked(panel), title=name) for panel in drawn.panels]
+            panels = [replace(panel if linked else panel.unlinked(), title=name) for panel in drawn.panels]
             return replace(drawn, panels=panels)
 
         def named_tables(progress: Progress) -> list[Table]:
@@ -119,7 +121,7 @@ class Overview(Presentation[Result]):
         names, panels = list(self.sources)[:MAX_PANELS], []
         for index, name in enumerate(names):
             panel = self.part(name).against_identity(part(progress, index, len(names))).panels[0]
-            panel = _unlinked(panel) if isinstance(self.result, BatchResult) else panel
+            panel = panel.unlinked() if isinstance(self.result, BatchResult) else panel
             marks = [
                 _for_a_shared_legend(mark, len(self.sources[name][1].found.fits) == 1) for mark in panel.marks
             ]
@@ -143,12 +145,6 @@ class Overview(Presentation[Result]):
         return [stacked(self.heading, tables) for tables in (checks, limits) if tables]
 
 
-def _unlinked(panel: Panel) -> Panel:
-    return replace(
-        panel, marks=[replace(mark, rows=None) if isinstance(mark, Dots) else mark for mark in panel.marks]
-    )
-
-
 def _for_a_shared_legend(mark: Mark, one_line: bool) -> Mark:
     if isinstance(mark, Rule) and mark.key in METHODS and one_line:
         return replace(mark, label="Fitted line")
@@ -168,13 +164,34 @@ class GroupOverview(Overview, AgreePresentation):
     def sources(self) -> dict[str, tuple[AgreeResult, Agreement]]:
         return {str(each.group): (self.result, each) for each in self.result.groups}
 
+    @cached_property
+    def by_y(self) -> dict[str, Observations]:
+        return {each.observations.y.name: each.observations for each in self.result.groups}
+
+    @property
+    def status(self) -> str:
+        """Each Y uses rows of its own."""
+        if len(self.by_y) == 1:
+            return super().status
+        return " · ".join(
+            filter(None, (f"{len(self.result.observations.dataset):,} rows", tally(self.parts)))
+        )
+
     @property
     def headline(self) -> str:
-        observations = self.result.observations
-        names = list(dict.fromkeys(each.observations.y.name for each in self.result.groups))
-        if len(names) == 1:
+        if len(self.by_y) == 1:
             return super().headline
-        return f"{listed(names)} against {observations.x.title} · {len(observations.dataset):,} rows"
+        return f"{listed(list(self.by_y))} against {self.result.observations.x.title} · {self.status}"
+
+    def left_out_pages(self) -> list[Page]:
+        if len(self.by_y) == 1:
+            return super().left_out_pages()
+
+        def tables(progress: Progress) -> list[Table]:
+            return stacked_by_title("Y", {name: left_out_tables(each) for name, each in self.by_y.items()})
+
+        some = any(each.omissions or each.dataset.skipped for each in self.by_y.values())
+        return [Page("left-out", "Left out", tables=tables, in_tabs=False)] if some else []
 
     def shared_pages(self) -> list[Page]:
         unwanted = {"plot", "diagnostics"}

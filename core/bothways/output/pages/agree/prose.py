@@ -69,7 +69,7 @@ def _about_the_choice(groups: list[Agreement]) -> list[str]:
         if each.why_this_line and each.found.main_fit:
             chosen.setdefault((each.found.main_fit.title, each.why_this_line), []).append(str(each.group))
     return [
-        f"{title} was chosen{f' for {listed(names, 20)}' if len(chosen) > 1 else ''} because {why}."
+        f"{title} was chosen{f' for {listed(names, 20)}' if len(names) < len(groups) else ''} because {why}."
         for (title, why), names in chosen.items()
     ]
 
@@ -160,7 +160,8 @@ def _about_other_criteria(result: AgreeResult) -> list[str]:
 
 
 def _limit(result: AgreeResult, units: Option[float | None], percent: Option[float | None]) -> str:
-    settings, unit = result.groups[0].settings, f" {result.observations.y.unit or 'units'}"
+    found = {each.observations.y.unit or "units" for each in result.groups}
+    settings, unit = result.groups[0].settings, f" {found.pop() if len(found) == 1 else 'units'}"
     limits = [
         f"±{settings[option]:g}{suffix}"
         for option, suffix in ((units, unit), (percent, "%"))

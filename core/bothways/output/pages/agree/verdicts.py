@@ -10,6 +10,7 @@ from bothways.analyses.agree.options import DIFFERENCES
 from bothways.analyses.agree.verdicts import SHARE_OUTSIDE, Check, in_own_units
 from bothways.inference.intervals.choice import LEVEL
 from bothways.output import numbers
+from bothways.output.pages.fit.tables import shared_level
 from bothways.output.tables.table import Field, Outcome, Table, counts, estimates, figures, words
 from bothways.points.declared_errors import X
 from bothways.wording import listed, number_text
@@ -83,7 +84,7 @@ def overview_table(heading: str, parts: Mapping[str, Agreement]) -> Table:
         ),
         counts("n", [len(each.points) for each in groups]),
         words("Range of X", list(map(_range, groups))),
-        *estimates("Slope", slopes, cis, groups[0].settings[LEVEL]),
+        *estimates("Slope", slopes, cis, shared_level([fit for fit in fits if fit])),
         words("Bias", list(map(_bias, groups))),
     ]
     for name in ("Intercept", "R²", "RMSE"):

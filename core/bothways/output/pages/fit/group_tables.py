@@ -68,7 +68,9 @@ def _tests_table(comparisons: list[Comparison], titles: dict[str, str]) -> Table
                 else []
             ),
         ],
-        "The tests of elevation and shift assume a common slope." if comparisons[0].shift else "",
+        "The tests of elevation and shift assume a common slope."
+        if any(each.shift for each in comparisons)
+        else "",
     )
 
 

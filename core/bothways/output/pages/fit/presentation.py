@@ -29,13 +29,13 @@ class FitPresentation(Presentation[F]):
 
     @property
     def status(self) -> str:
-        fits = self.result.fits
-        r = fits[0].r if fits and fits[0].group is None else None
-        return super().status + (
-            ""
-            if r is None
-            else f" · r = {numbers.rounded(r, max(1 - abs(r), 1e-6) if abs(r) > 0.99 else 0.01)}"
-        )
+        """Lines differ in r when only some of them use limits or discount outliers."""
+        lines = [fit for fit in self.result.fits if not fit.error] or self.result.fits
+        if not lines or lines[0].group is not None or (r := lines[0].r) is None:
+            return super().status
+        text = numbers.rounded(r, max(1 - abs(r), 1e-6) if abs(r) > 0.99 else 0.01)
+        whose = "" if all(fit.r == r for fit in lines) else f" for {lines[0].title}"
+        return f"{super().status} · r = {text}{whose}"
 
     def summary(self) -> list[Table]:
         tables = [

@@ -22,7 +22,7 @@ from bothways.points.observations import GROUP, THROUGH_ORIGIN, Observations
 from bothways.points.subjects import SUBJECT
 from bothways.points.weights import FORMULAS, weight_column, weight_formula
 from bothways.version import __version__
-from bothways.wording import listed
+from bothways.wording import listed, plural
 
 SOFTWARE = f"Calculations were made with Bothways {__version__}."
 _SURNAMES = ("Deming", "York")
@@ -113,15 +113,38 @@ def _variable(observations: Observations, variable: Variable, unit: str) -> str:
     return f"{log}{name} ({variable.letter.upper()}{f', {unit}' if unit else ''})"
 
 
+def which_lines(some: list[Fit], fits: list[Fit]) -> str:
+    """Names some of these fits: by their method, and by their groups or count if the method has others."""
+    by_title: dict[str, list[Fit]] = {}
+    for fit in some:
+        by_title.setdefault(fit.title, []).append(fit)
+    totals, names = Counter(fit.title for fit in fits), []
+    for title, own in by_title.items():
+        if len(own) == totals[title]:
+            names.append(title)
+        elif own[0].varied:
+            names.append(f"{len(own):,} of the fits by {title}")
+        else:
+            names.append(f"{title} in {plural('group', len(own))} {listed([str(fit.group) for fit in own])}")
+    return listed(names, 20)
+
+
 def _for_whichever_lines(fits: list[Fit], statement: Callable[[Fit], str]) -> list[str]:
-    """A sentence for each different statement, which names its lines unless it holds for them all."""
-    titles: dict[str, dict[str, None]] = {}
+    """A sentence for each different statement, which names its lines unless it holds for them all.
+
+    What changes from one run of a loop to the next is left to the sentence about the loop.
+    """
+    by_text: dict[str, list[Fit]] = {}
+    by_line: dict[tuple[str, str | None], set[str]] = {}
     for fit in fits:
-        titles.setdefault(statement(fit), {})[fit.title] = None
+        text = statement(fit)
+        by_text.setdefault(text, []).append(fit)
+        by_line.setdefault((fit.title, fit.group), set()).add(text)
+    changing = {text for texts in by_line.values() if len(texts) > 1 for text in texts}
     return [
-        f"{text[0].upper()}{text[1:]}." if len(titles) == 1 else f"For {listed(list(names), 20)}, {text}."
-        for text, names in titles.items()
-        if text
+        f"{text[0].upper()}{text[1:]}." if len(by_text) == 1 else f"For {which_lines(some, fits)}, {text}."
+        for text, some in by_text.items()
+        if text and text not in changing
     ]
 
 
@@ -205,20 +228,18 @@ def _outliers_discounted(observations: Observations, fit: Fit) -> str:
 
 def interval_sentences(fits: list[Fit]) -> list[str]:
     """The commonest way first, and then each exception."""
-    ways: dict[str, list[Fit]] = {}
+    fits = [fit for fit in fits if fit.interval_phrase]
+    ways: dict[str | None, list[Fit]] = {}
     for fit in fits:
-        if phrase := fit.interval_phrase:
-            ways.setdefault(phrase, []).append(fit)
-    totals, said = Counter(fit.title for fit in fits if fit.uncertainty), list[str]()
+        ways.setdefault(fit.interval_phrase, []).append(fit)
+    said: list[str] = []
     for phrase, some in sorted(ways.items(), key=lambda way: -len(way[1])):
-        if not said:
-            said.append(f"The {percent(fits[0].level)} confidence intervals are {phrase}{_because(some)}.")
-            continue
-        titles = Counter(fit.title for fit in some)
-        which = listed(list(titles), 20)
-        if any(count < totals[title] for title, count in titles.items()):
-            which = f"{len(some):,} of the fits by {which}"
-        said.append(f"For {which} they are {phrase}{_because(some)}.")
+        subject = (
+            f"For {which_lines(some, fits)} they"
+            if said
+            else f"The {percent(fits[0].level)} confidence intervals"
+        )
+        said.append(f"{subject} are {phrase}{_because(some)}.")
     return said
 
 
@@ -242,7 +263,7 @@ def _weights_used(fit: Fit) -> str:
 
 
 def line_sentences(fits: list[Fit]) -> list[str]:
-    lines = {fit.method: fit for fit in fits if not fit.error}.values()
+    lines = {fit.title: fit for fit in fits if not fit.error}.values()
     said = [definition(fit.definition, fit.title) for fit in lines] + interval_sentences(fits)
     if sampled := next((fit.uncertainty for fit in fits if isinstance(fit.uncertainty, Posterior)), None):
         said.append(f"The posterior was drawn by importance sampling, with priors {sampled.priors}.")

@@ -13,6 +13,7 @@ from bothways.output import numbers
 from bothways.output.figures import palette
 from bothways.output.figures.figure import Pen
 from bothways.output.pages.fit.equation import equation, intercept_name, needs_equation
+from bothways.output.pages.fit.prose import which_lines
 from bothways.output.pages.fit.vocabulary import with_other_name
 from bothways.output.tables.table import (
     Field,
@@ -78,7 +79,8 @@ def further_results(fits: list[Fit]) -> list[Field]:
     """Those that only some methods, or some settings, give."""
 
     fields: list[Field] = []
-    by_key = [{each.key: each for each in fit.statistics() if each.label} for fit in fits]
+    # One statistic can have several labels, as the scatter does in X and in Y.
+    by_key = [{(each.key, each.label): each for each in fit.statistics() if each.label} for fit in fits]
     for key, first in {key: each for found in by_key for key, each in found.items()}.items():
         column = [found.get(key) for found in by_key]
         values = [float(each.value) if each else None for each in column]
@@ -100,15 +102,12 @@ def further_results(fits: list[Fit]) -> list[Field]:
 
 
 def derived_results(fits: list[Fit]) -> list[Field]:
+    by_key = [{(index, each.name): each for index, each in enumerate(fit.derived)} for fit in fits]
     fields: list[Field] = []
-    for index, first in enumerate(next((fit.derived for fit in fits if fit.derived), [])):
-        found = [fit.derived[index] if fit.derived else None for fit in fits]
-        fields += estimates(
-            first.name,
-            [each and each.value for each in found],
-            [each.ci if each else None for each in found],
-            shared_level(fits),
-        )
+    for index, name in dict.fromkeys(key for found in by_key for key in found):
+        column = [found.get((index, name)) for found in by_key]
+        values = [each.value if each else None for each in column]
+        fields += estimates(name, values, [each.ci if each else None for each in column], shared_level(fits))
     return fields
 
 
@@ -144,17 +143,7 @@ def lines_table(
     has_times = observations is not None and (observations.x_time or observations.y_time)
     if has_times or any(map(needs_equation, fits[:: len(fits) // 500 + 1])):
         fields.append(_equations(fits, observations))
-    ways: dict[str, list[str]] = {}
-    for fit in fits:
-        if fit.interval:
-            ways.setdefault("robust (sandwich)" if fit.interval == "sandwich" else fit.interval, []).append(
-                fit.title
-            )
-    usual, *others = sorted(ways, key=lambda kind: -len(ways[kind])) or [""]
-    exceptions = "".join(f"; {kind} for {listed(ways[kind], 20)}" for kind in others)
-    footnote = " ".join(
-        filter(None, (_scatter_of_one_line(fits), usual and f"Intervals: {usual}{exceptions}."))
-    )
+    footnote = f"{_scatter_of_one_line(fits)} {_kinds_of_interval(fits)}".strip()
     return Table(
         "Lines",
         fields,
@@ -162,6 +151,19 @@ def lines_table(
         [fit.method for fit in fits],
         pens or [palette.method_pen(fit.method) for fit in fits],
     )
+
+
+def _kinds_of_interval(fits: list[Fit]) -> str:
+    """The commonest first, and then each exception."""
+    fits = [fit for fit in fits if fit.interval]
+    ways: dict[str | None, list[Fit]] = {}
+    for fit in fits:
+        ways.setdefault("robust (sandwich)" if fit.interval == "sandwich" else fit.interval, []).append(fit)
+    if not ways:
+        return ""
+    usual, *others = sorted(ways, key=lambda kind: -len(ways[kind]))
+    exceptions = "".join(f"; {kind} for {which_lines(ways[kind], fits)}" for kind in others)
+    return f"Intervals: {usual}{exceptions}."
 
 
 def _scatter_of_one_line(fits: list[Fit]) -> str:
@@ -225,7 +227,7 @@ def details_table(fits: list[Fit], observations: Observations | None = None) -> 
 
 
 def points_table(observations: Observations, fits: list[Fit], way: str) -> Table:
-    """Every row of the data set. `fits` are those of one method."""
+    """Every row of the data set. `fits` has one line for each group."""
     size, settings = len(observations.dataset), observations.settings
     found = np.full((3, size), np.nan)
     for fit in fits:
@@ -268,11 +270,11 @@ def points_table(observations: Observations, fits: list[Fit], way: str) -> Table
         for fit in fits:
             in_sds[observations.rows[fit.members]] = fit.residuals_in_sds()
         fields.insert(-1, figures("Residual, σ", in_sds, digits=3))
-    return Table(f"Points by {fits[0].title}" if fits else "Points", fields, rows=rows)
+    return Table(f"Points by {listed([fit.title for fit in fits])}" if fits else "Points", fields, rows=rows)
 
 
 def outliers_table(observations: Observations, fits: list[Fit]) -> Table:
-    """`fits` are those of one method."""
+    """`fits` has one line for each group."""
     places = np.concatenate([fit.outlier_places for fit in fits])
     points, rows = observations.points, observations.rows[places]
     residuals = [
@@ -288,7 +290,7 @@ def outliers_table(observations: Observations, fits: list[Fit]) -> Table:
             "Y residual, log₁₀" if observations.settings[Y.log] else "Y residual", np.concatenate(residuals)
         ),
     ]
-    return Table(f"Outliers discounted by {fits[0].title}", fields, rows=rows)
+    return Table(f"Outliers discounted by {listed([fit.title for fit in fits])}", fields, rows=rows)
 
 
 def prediction_table(observations: Observations, fit: Fit, found: Prediction) -> Table:
