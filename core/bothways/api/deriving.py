@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from bothways.analyses.registry import KINDS
 from bothways.api.answer import Answer
 from bothways.api.inputs import gather
 from bothways.data.dataset import Dataset
@@ -36,9 +37,10 @@ def transpose(data: Any, **options: Any) -> Dataset:
 def apply(line: Any, data: Any, **options: Any) -> Dataset:
     """`data`, with its `column` converted by a line. `line` is a result, or a table to fit with `options`."""
     if isinstance(line, Answer):
-        result, analysis = line.result, line.analysis
-        fitted = {**analysis.settings.given, METHOD.key: list(dict.fromkeys(f.method for f in line.fits))}
-        line, options = result.observations.dataset, fitted | {"analysis": analysis.kind} | options
+        fitted = {**line.analysis.settings.given, "analysis": line.analysis.kind}
+        if METHOD in KINDS[line.analysis.kind].options:
+            fitted[METHOD.key] = list(dict.fromkeys(fit.method for fit in line.fits))
+        line, options = line.result.observations.dataset, fitted | options
     return derived("apply", [line, data], options)
 
 
