@@ -166,3 +166,15 @@ def test_a_line_s_label_goes_to_the_side_that_no_other_line_crosses(other):
     panel = Panel(Axis(), Axis(), [level(0.5, Pen()), level(other, Pen()), label])
     _, bottom = text_corners(label, panel, ((0, 1), (0, 1)), (400, 200), [(40, 10)], 4)[0]
     assert not bottom <= 200 * other <= bottom + 10
+
+
+def test_an_axis_has_one_notation():
+    assert [label for _, label in ticks(2e6, 1.1e7, False, 20)] == ["5e6", "1.0e7"]
+
+
+def test_a_shared_label_is_centred_under_its_panels():
+    canvas = laid_out(figures("simulate")[0])
+    (label,) = (each for each in texts(canvas) if each.get_text() == "Fitted slope")
+    with own_settings():
+        ends = label.get_window_extent().intervalx
+    assert ends.mean() == pytest.approx((canvas.axes[0].bbox.x0 + canvas.axes[-1].bbox.x1) / 2, abs=1)

@@ -29,7 +29,8 @@ def axis_ticks(axis: Axis, low: float, high: float, room: float, upright: bool) 
     if axis.step and high - low <= axis.step * room / 3 and not (axis.log and max(-low, high) > 300):
         values = [n * axis.step for n in range(math.ceil(low / axis.step), math.floor(high / axis.step) + 1)]
         place = int(Decimal(f"{axis.step:.12g}").normalize().as_tuple().exponent)
-        found = [(at, _power(10**at) if axis.log else to_place(at, place)) for at in values]
+        labels = [rounded(10**at) for at in values] if axis.log else _labels(values, place)
+        found = list(zip(values, labels, strict=True))
     else:
         found = ticks(low, high, axis.log, room, upright)
     return [(at, maths.number(label)) for at, label in found]
@@ -46,9 +47,9 @@ def minor_ticks(axis: Axis, low: float, high: float, room: float) -> list[float]
     return [at for at in places if low <= at <= high]
 
 
-def _power(value: float, as_powers: bool = False) -> str:
+def _power(value: float) -> str:
     mantissa, exponent = f"{value:.3e}".split("e")
-    return f"{float(mantissa):g}e{int(exponent)}".replace("-", MINUS) if as_powers else rounded(value)
+    return f"{float(mantissa):g}e{int(exponent)}".replace("-", MINUS)
 
 
 def ticks(low: float, high: float, log: bool, room: float, upright: bool = False) -> list[tuple[float, str]]:
@@ -79,7 +80,15 @@ def _linear(low: float, high: float, most: int) -> list[tuple[float, str]]:
     multiple = next(each for each in (1, 2, 5, 10) if (high - low) / (each * 10.0**place) <= most * 1.0001)
     step, place = multiple * 10.0**place, place + (multiple == 10)
     values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    return [(value, to_place(value, place)) for value in values]
+    return list(zip(values, _labels(values, place), strict=True))
+
+
+def _labels(values: list[float], place: int) -> list[str]:
+    """Where some need powers of ten, their neighbours take them too."""
+    labels = [to_place(value, place) for value in values]
+    if any("e" in label for label in labels):
+        return [to_place(value, place, compact=True) for value in values]
+    return labels
 
 
 def _logarithmic(low: float, high: float, most: int) -> list[tuple[float, str]]:
@@ -93,7 +102,7 @@ def _logarithmic(low: float, high: float, most: int) -> list[tuple[float, str]]:
     values = [multiple * 10.0**decade for decade in decades for multiple in multiples]
     values = [value for value in values if low <= math.log10(value) <= high]
     as_powers = any(not 1e-3 <= value < 1e5 for value in values)
-    return [(math.log10(value), _power(value, as_powers)) for value in values]
+    return [(math.log10(value), _power(value) if as_powers else rounded(value)) for value in values]
 
 
 def _dates(scale: TimeScale, low: float, high: float, most: int) -> list[tuple[float, str]]:

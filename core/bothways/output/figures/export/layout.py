@@ -111,8 +111,9 @@ class _Layout:
             self._add_below(self._paragraph(figure.footnote))
         if outside := [mark for mark in figure.legend if mark.label not in inside]:
             self._add_below(self._legend(outside))
-        if self.shares_x and self.columns > 1:
-            self._add_below(self._paragraph(self.panels[0].x.label, MAX_LINES))
+        shared_x = self.panels[0].x.label if self.shares_x and self.columns > 1 else ""
+        x_label = self._paragraph(shared_x, MAX_LINES)
+        self._add_below(x_label)
         above = [figure.title, figure.caption]
         for each, panel in zip(insets, self.panels, strict=True):
             if panel.equation and not each.equation:
@@ -133,6 +134,8 @@ class _Layout:
         height = self._fit_panels()
         if shared_label:
             shared_label.set_y((self.axes[0].bbox.y1 + self.axes[-1].bbox.y0) / 2 / height)
+        if x_label:
+            self._centre_under_panels(x_label)
         if head:
             head.set(y=(height - self.top) / 72)
         crowded = sum(panel.dot_count for panel in self.panels) > MAX_VECTOR_DOTS
@@ -140,6 +143,13 @@ class _Layout:
             self._set_limits(axes, panel, *axes.bbox.size)
             add_marks(axes, panel, self.lettering, MAX_DOTS // len(self.panels) if crowded else MAX_DOTS)
         return all(list(map(Insets.place, insets, self.panels)))
+
+    def _centre_under_panels(self, text: Any) -> None:
+        """As far as the figure's edges allow."""
+        box = text.get_window_extent()
+        shift = (self.axes[0].bbox.x0 + self.axes[self.columns - 1].bbox.x1 - box.x0 - box.x1) / 2
+        shift = np.clip(shift, self.pad - box.x0, self.width - self.pad - box.x1)
+        text.set_x(text.get_position()[0] + shift / 72)
 
     def _insets(self, index: int, legend: list[Mark], size: Size) -> Insets:
         panel, (width, height) = self.panels[index], size
