@@ -14,7 +14,7 @@ from bothways.data.readers.table.table import NoNumbersError
 from bothways.options import Settings
 from bothways.progress import Progress, part
 
-_SLICE_ROWS = 20_000
+_SLICE_ROWS = 100_000
 _EXACT_INTEGERS = 2**53
 
 
