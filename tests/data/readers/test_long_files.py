@@ -121,3 +121,27 @@ def test_late_flags_errors_and_ditto_marks(load, small_blocks):
 def test_a_late_date_settles_the_order(load, small_blocks):
     data = load("date,y\n" + "01/02/1970,1\n" * COUNT + "13/02/1970,2\n")
     assert set(data["date"] / 86400) == {31, 43}
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ","), ("  ", ".")])
+@pytest.mark.parametrize(
+    "labels",
+    [["1.1", "1.2", "1.10"], ["1.10", "1.2", "1.1"], ["1", "1.10", "1.1"], ["1.1", "other", "1.10"]],
+)
+def test_labels_that_are_far_apart_stay_apart(load, small_blocks, separator, mark, labels):
+    cells = [label.replace(".", mark) for label in labels for _ in X]
+    data = load(f"plot{separator}y\n" + "".join(f"{c}{separator}{i}\n" for i, c in enumerate(cells)))
+    assert data.column("plot").texts().to_list() == cells
+
+
+def test_many_labels_stay_apart(load):
+    labels = [f"{site}.{plot}" for site in range(1, 9) for plot in range(1, 13)]
+    data = load("plot,y\n" + "".join(f"{label},{y}\n" for label in labels for y in range(3)))
+    assert data.column("plot").categories()[1] == labels
+
+
+@pytest.mark.parametrize("cells", [["0.50", "1.25", "2.50"], ["0.10", *(str(n / 100) for n in range(99))]])
+def test_recurring_measurements_keep_no_text(load, small_blocks, cells):
+    data = load("x,y\n" + "".join(f"{cell},{y}\n" for y, cell in enumerate(cells * 2000)))
+    assert data.column("x").text is None
+    assert data["x"].tolist() == [float(cell) for cell in cells] * 2000

@@ -74,3 +74,8 @@ def test_a_file_that_makes_polars_panic(load, capfd):
     with pytest.raises(BothwaysError, match="damaged Parquet"):
         load(sound[:5] + b"\x7e" + sound[6:])
     assert capfd.readouterr() == ("", "")
+
+
+def test_labels_that_are_alike_as_numbers_stay_apart(tmp_path):
+    pl.DataFrame({"plot": ["1.1", "1.10"] * 3, "y": range(6)}).write_parquet(tmp_path / "t")
+    assert read(tmp_path / "t")[0].column("plot").categories()[1] == ["1.1", "1.10"]

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
@@ -28,14 +28,36 @@ from bothways.data.readers.table.cells import (
 )
 from bothways.data.readers.table.date_formats import spelling_of
 from bothways.data.readers.table.dates import as_times, holds_dates
+from bothways.data.readers.table.spellings import MAX_LABELS, Spellings
 from bothways.errors import AmbiguousFileError, BothwaysError
 
 if TYPE_CHECKING:
     import polars as pl
 
 _NO_NUMBER = Number(math.nan)
-_FEW_LABELS = 50
-_is_code = re.compile(CODE).match
+_CODE = re.compile(CODE)
+
+
+class _Coded(NamedTuple):
+    """Cells as the distinct ones, and each row's index among them."""
+
+    distinct: Sequence[Cell]
+    codes: Indices
+
+    @classmethod
+    def of(cls, cells: Sequence[Cell]) -> "_Coded":
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+        codes = np.fromiter(map(places.__getitem__, cells), np.min_scalar_type(len(places)), len(cells))
+        return cls(list(places), codes)
+
+    def series(self, texts: Sequence[Cell]) -> "pl.Series | None":
+        """Each row's text, given one for each distinct cell. None if all are empty."""
+        filled = [text if text and isinstance(text, str) else None for text in texts]
+        if not any(filled):
+            return None
+        import polars as pl
+
+        return pl.Series(filled, dtype=pl.String).gather(self.codes)
 
 
 @dataclass
@@ -45,6 +67,8 @@ class _Batch:
     text: "pl.Series | None" = None
     symbols: "pl.Series | None" = None
     errors: "pl.Series | None" = None
+    written: _Coded | None = None
+    """Kept while a later batch may yet show that the cells are labels."""
 
 
 class ColumnBuilder:
@@ -59,7 +83,7 @@ class ColumnBuilder:
         """The first cell of each form, with its row's number."""
         self.words = 0
         self.has_text = False
-        self._is_labels = False
+        self.spellings = Spellings()
         self._is_dates = False
 
     @property
@@ -94,12 +118,25 @@ class ColumnBuilder:
         self.has_text = True
 
     def add_cells(self, cells: Sequence[Cell], rows: Sequence[int]) -> None:
-        self._batches.append(self._parse(cells, rows))
+        if str in map(type, cells):
+            self._add_coded(_Coded.of(cells), rows)
+        else:
+            self.add_numbers(np.array(cells, np.float64))
+
+    def _add_coded(self, cells: _Coded, rows: Sequence[int]) -> None:
+        numbers = self._numbers(cells.distinct)
+        self.spellings.add(zip(cells.distinct, numbers, strict=True), len(cells.codes))
+        batch = self._parse(cells, numbers, rows)
+        batch.written = None if self.spellings.are_too_many else cells
+        self._batches.append(batch)
 
     def add_series(self, cells: "pl.Series", first_row: int, mark: str | None) -> None:
-        """`add_cells` in bulk: polars takes plain numbers, codes and words, and leaves the rest to it."""
-        import polars as pl
-
+        """`add_cells` in bulk."""
+        if not self.spellings.are_too_many:
+            if coded := _coded_if_few(cells):
+                self._add_coded(coded, range(first_row, first_row + len(cells)))
+                return
+            self.spellings.give_up()
         limits.check_cell_length(cells.str.len_bytes().to_frame().max().item() or 0)
         # A cell that starts with a space would sort before the digits.
         if not (self._is_dates and str(cells.min()) >= "0" and not cells.str.ends_with(" ").any()):
@@ -107,13 +144,19 @@ class ColumnBuilder:
         if self._is_dates:
             self.words += cells.count()
             self._batches.append(_Batch(np.broadcast_to(np.nan, len(cells)), text=cells))
-            return
+        else:
+            self._add_varied(cells, first_row, mark)
+
+    def _add_varied(self, cells: "pl.Series", first_row: int, mark: str | None) -> None:
+        """polars takes plain numbers, codes and words. Only the rest are parsed one by one."""
+        import polars as pl
+
         decimals = f"(?:[{MARKS[mark]}][0-9]+)?(?:[eE][-+]?[0-9]{{1,2}})?" if mark else ""
         code = cells.str.contains(CODE)
         plain = cells.str.contains(f"^-?(?:0|[1-9][0-9]{{0,14}}){decimals}$") | code
         cell = pl.first()
         numbers = pl.when(plain).then(cell.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False))
-        keeps_text = ~plain | code | (self._is_labels or (self.words > 0 and not self.is_numeric))
+        keeps_text = ~plain | code | (self.spellings.are_labels or (self.words > 0 and not self.is_numeric))
         frame = cells.to_frame().select(values=numbers, text=pl.when(keeps_text).then(cell))
         values, text = frame["values"].to_numpy(writable=True), frame["text"]
         self.add_numbers(values)
@@ -121,7 +164,8 @@ class ColumnBuilder:
         odd = (~plain & text.str.contains(NUMBER_LIKE)).arg_true().to_numpy()
         self.words += int((~plain).sum()) - len(odd)
         if len(odd):
-            parsed = self._parse(text[odd].to_list(), (odd + first_row).tolist())
+            coded = _Coded.of(text[odd].to_list())
+            parsed = self._parse(coded, self._numbers(coded.distinct), (odd + first_row).tolist())
             batch.forms = np.zeros(len(values), np.uint8)
             values[odd], batch.forms[odd] = parsed.values, np.asarray(parsed.forms)
             text = text.scatter(odd, parsed.text)
@@ -133,47 +177,39 @@ class ColumnBuilder:
             # A filtered view would keep every cell's bytes alive; joining makes a compact copy.
             batch.text, self.has_text = text + "", True
 
-    def _parse(self, cells: Sequence[Cell], rows: Sequence[int]) -> _Batch:
-        numbers = self._numbers(cells)
-        if not numbers:
-            self.forms[Form.SILENT] += len(cells)
-            return _Batch(np.array(cells, np.float64))
-        found = [numbers[cell] if isinstance(cell, str) else Number(cell) for cell in cells]
-        values = np.array([number.value for number in found], np.float64)
-        forms = np.array([number.form for number in found], np.uint8)
+    def _numbers(self, cells: Sequence[Cell]) -> list[Number]:
+        limits.check_cell_length(max((len(cell) for cell in cells if isinstance(cell, str)), default=0))
+        found = (number_in(cell) or annotated_in(str(cell)) for cell in cells)
+        return [number if number and number.form not in self._refused else _NO_NUMBER for number in found]
+
+    def _parse(self, cells: _Coded, numbers: list[Number], rows: Sequence[int]) -> _Batch:
+        """`numbers` are those of the distinct cells."""
+        distinct, codes = cells
+        values = np.array([number.value for number in numbers], np.float64)[codes]
+        forms = np.array([number.form for number in numbers], np.uint8)[codes]
         filled = ~np.isnan(values)
-        self.words += len(cells) - int(filled.sum()) - cells.count("")
-        for form in map(Form, set(forms[filled].tolist())):
+        is_written = np.array([cell != "" for cell in distinct])[codes]
+        self.words += int(np.count_nonzero(is_written & ~filled))
+        for form in {number.form for number in numbers if number is not _NO_NUMBER}:
             matching = (forms == form) & filled
-            self.forms[form] += int(matching.sum())
-            self.examples.setdefault(form, (rows[matching.argmax()], str(cells[matching.argmax()])))
-        self._is_labels = self._is_labels or _are_labels(numbers, len(cells))
-        self._is_dates = not self.forms.total() and all(spelling_of(str(cell)) for cell in cells[-3:])
-        keep_all = self._is_labels or not self.is_numeric
-        kept: dict[Cell, str] = {
-            cell: cell
-            for cell, number in numbers.items()
-            if cell and (keep_all or number is _NO_NUMBER or number.symbol or number.error or _is_code(cell))
-        }
-        if not kept:
+            first = int(matching.argmax())
+            self.forms[form] += int(np.count_nonzero(matching))
+            self.examples.setdefault(form, (rows[first], str(distinct[codes[first]])))
+        last_cells = (str(distinct[code]) for code in codes[-3:])
+        self._is_dates = not self.forms.total() and all(map(spelling_of, last_cells))
+        keep_all = self.spellings.are_labels or not self.is_numeric
+        kept = [
+            cell
+            if keep_all or number is _NO_NUMBER or number.symbol or number.error or _is_code(cell)
+            else ""
+            for cell, number in zip(distinct, numbers, strict=True)
+        ]
+        text = cells.series(kept)
+        if text is None:
             return _Batch(values, forms)
         self.has_text = True
-        parts: tuple[Sequence[str | None], ...] = (
-            [kept.get(cell) for cell in cells],
-            [n.symbol for n in found],
-            [n.error for n in found],
-        )
-        return _Batch(values, forms, *map(_series, parts))
-
-    def _numbers(self, cells: Sequence[Cell]) -> dict[str, Number]:
-        """Each distinct text with its number."""
-        texts = [cell for cell in dict.fromkeys(cells) if isinstance(cell, str)]
-        limits.check_cell_length(max(map(len, texts), default=0))
-        found = ((text, number_in(text) or annotated_in(text)) for text in texts)
-        return {
-            text: number if number and number.form not in self._refused else _NO_NUMBER
-            for text, number in found
-        }
+        symbols = cells.series([number.symbol for number in numbers])
+        return _Batch(values, forms, text, symbols, cells.series([number.error for number in numbers]))
 
     def finish(self, name: str, unit: str, mark: str) -> Column:
         """One column, in which a cell with an error or a flag keeps its text."""
@@ -183,10 +219,12 @@ class ColumnBuilder:
         """The column, and then those of its cells' errors and flags."""
         batches, self._batches = self._batches, []
         thousands = DOUBTFUL["comma" if mark == "point" else "point"]
-        for batch in batches if self.forms[thousands] else []:
-            if batch.forms is not None:
+        for batch in batches:
+            if self.forms[thousands] and batch.forms is not None:
                 grouped = batch.forms == thousands
                 batch.values[grouped] = np.rint(1000 * batch.values[grouped])
+            if self.spellings.are_labels and batch.written:
+                batch.text = batch.written.series(batch.written.distinct)
         sizes = [len(batch.values) for batch in batches]
         text, symbols, errors = (
             _joined([getattr(batch, part) for batch in batches], sizes)
@@ -209,12 +247,22 @@ class ColumnBuilder:
         return [column, replace(sizes_of_errors, unit=sizes_of_errors.unit or column.unit), *flags]
 
 
-def _series(cells: Sequence[str | None]) -> "pl.Series | None":
-    if not any(cells):
-        return None
+def _is_code(cell: Cell) -> bool:
+    return isinstance(cell, str) and _CODE.match(cell) is not None
+
+
+def _coded_if_few(cells: "pl.Series") -> _Coded | None:
     import polars as pl
 
-    return pl.Series([cell or None for cell in cells], dtype=pl.String)
+    # A long column of identifiers is ruled out by its top.
+    if cells.head(2 * MAX_LABELS).n_unique() > MAX_LABELS:
+        return None
+    categories = pl.Categories.random()
+    coded = cells.fill_null("").cast(pl.Categorical(categories))
+    distinct = categories.to_series()
+    if len(distinct) > MAX_LABELS:
+        return None
+    return _Coded(distinct.str.strip_chars().to_list(), coded.to_physical().cast(pl.UInt16).to_numpy())
 
 
 def _joined(parts: Sequence["pl.Series | None"], sizes: Sequence[int]) -> "pl.Series | None":
@@ -225,14 +273,6 @@ def _joined(parts: Sequence["pl.Series | None"], sizes: Sequence[int]) -> "pl.Se
 
     filled = [given.clear(size) if part is None else part for part, size in zip(parts, sizes, strict=True)]
     return pl.concat(filled).alias("")
-
-
-def _are_labels(numbers: dict[str, Number], count: int) -> bool:
-    """Whether a few repeated cells include a pair such as `1.1` and `1.10`, alike but for spelling."""
-    if len(numbers) > min(_FEW_LABELS, count / 2):
-        return False
-    fractions = [number.value for number in numbers.values() if number.form and number.value % 1]
-    return len(set(fractions)) < len(fractions)
 
 
 def parse_cells(

@@ -65,12 +65,15 @@ def _has_leading_zeros(data: bytes, character: str) -> bool:
 
 
 def _has_long_ids(series: pl.Series) -> bool:
-    return series.dtype == pl.Float64 and (series.abs() >= _INEXACT).any()
+    return series.dtype.is_numeric() and (series.abs() >= _INEXACT).any()
 
 
 def _type(column: ColumnBuilder, mark_is_known: bool) -> type[pl.DataType]:
     if column.has_text or not column.is_numeric:
         return _TEXT
+    if column.spellings.are_few:
+        # It may hold labels, among which 1.10 is not 1.1.
+        return pl.Int64 if column.spellings.are_whole else _TEXT
     return pl.Float64 if mark_is_known else pl.Int32
 
 
