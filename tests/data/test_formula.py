@@ -6,6 +6,7 @@ import random
 import pytest
 
 from bothways.data.formula import passes_filter, worked_out
+from bothways.data.pairing.readings import condition
 from bothways.data.preparation import PREPARATION_OPTIONS, preparation_of, prepared
 from bothways.data.readers import read_text
 from bothways.errors import BothwaysError
@@ -134,3 +135,21 @@ def test_a_limit_stays_a_limit_through_a_formula(formula, expected):
 def test_a_filter_keeps_the_limits_that_surely_pass():
     assert passes_filter(LIMITED, "a < 50").tolist() == [True, True, False, True, True, True]
     assert passes_filter(LIMITED, "a > 0.1").tolist() == [True, False, True, False, True, True]
+
+
+def test_two_columns_of_text_can_be_compared():
+    data = read_text("first,second,x\nA,A,1\nA,B,2\n,B,3\n", "raters")
+    assert passes_filter(data, "first = second").tolist() == [True, False, False]
+    assert passes_filter(data, "first != second").tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize("formula", ["month(date)", "date - x", "date > '2024-01-15'"])
+def test_a_formula_asks_about_unclear_dates(formula):
+    data = read_text("date,x,y\n01/02/2024,1,2\n03/04/2024,2,3.1\n01/01/2024,4,4.9\n", "days")
+    with pytest.raises(BothwaysError, match="--date-order"):
+        worked_out(data, formula)
+
+
+def test_a_suggested_filter_keeps_just_its_label():
+    data = read_text("plot,x\n1.1,1\n1.10,2\n1.1,3\n1.10,4\n", "plots")
+    assert passes_filter(data, condition(data.column("plot"), "1.10")).tolist() == [False, True, False, True]

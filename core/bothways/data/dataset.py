@@ -66,6 +66,27 @@ class Column:
         words = (~self.text.filter(blank).str.contains(_STANDS_FOR_A_NUMBER)).sum()
         return bool(4 * np.count_nonzero(~blank) > words)
 
+    def at(self, rows: Indices) -> "Column":
+        """The cells of these rows. Row −1 is blank."""
+        absent = rows < 0
+        values = self.values[rows] if len(self.values) else np.empty(len(rows))
+        values[absent] = np.nan
+        if self.text is None:
+            return replace(self, values=values)
+        import polars as pl
+
+        places = pl.Series(rows).set(pl.Series(absent), None) if absent.any() else rows
+        return replace(self, values=values, text=self.text.gather(places))
+
+    def without_empty_text(self) -> "Column":
+        return self if self.text is None or self.text.count() else replace(self, text=None)
+
+    def text_or_nulls(self) -> "pl.Series":
+        """A copy of `text` that may be written to."""
+        import polars as pl
+
+        return pl.Series(dtype=pl.String).clear(len(self.values)) if self.text is None else self.text.clone()
+
     def texts(self) -> "pl.Series":
         """Every cell as text; null if blank."""
         import polars as pl

@@ -8,7 +8,7 @@ import re
 import warnings
 from collections.abc import Callable, Mapping
 from functools import reduce
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -145,7 +145,11 @@ def passes_filter(dataset: Dataset, condition: str) -> Mask:
 def _number(operand: Any) -> Value:
     if isinstance(operand, str):
         raise BothwaysError(f"“{operand}” is text: it can only be compared with a column, by = or !=.")
-    return operand.values if isinstance(operand, Column) else operand
+    if not isinstance(operand, Column):
+        return cast(Value, operand)
+    if not operand.is_numeric:
+        check_dates(operand)
+    return operand.values
 
 
 def _work_out(node: ast.expr, operands: Mapping[str, Any]) -> Any:
@@ -190,20 +194,32 @@ def _as_times(column: Column, text: str) -> tuple[Value, float]:
     return column.values if ":" in text else column.values // DAY * DAY, seconds
 
 
+def _same_text(column: Column, other: Any) -> Value | None:
+    """1 where a column's cell is this text, or that of another column of text. None if neither is given."""
+    if isinstance(other, str):
+        codes, names = column.categories()
+        if other in names:
+            wanted = [names.index(other)]
+        elif other:
+            wanted = [code for code, name in enumerate(names) if name.casefold() == other.casefold()]
+        else:
+            wanted = [-1]
+        return np.isin(codes, wanted).astype(float)
+    if isinstance(other, Column) and not (column.is_numeric or other.is_numeric):
+        return (column.texts() == other.texts()).cast(float).to_numpy()
+    return None
+
+
 def _compare(op: ast.cmpop, left: Any, right: Any) -> Value:
-    for side in (left, right):
-        if isinstance(side, Column) and not side.is_numeric and not isinstance(op, ast.Eq | ast.NotEq):
-            check_dates(side)
     if isinstance(left, Column) and left.is_time and isinstance(right, str) and right:
         left, right = _as_times(left, right)
     elif isinstance(right, Column) and right.is_time and isinstance(left, str) and left:
         right, left = _as_times(right, left)
     elif isinstance(left, str):
         left, right = right, left
-    if isinstance(left, Column) and isinstance(right, str) and isinstance(op, ast.Eq | ast.NotEq):
-        codes, names = left.categories()
-        alike = [code for code, name in enumerate(names) if name.casefold() == right.casefold()]
-        wanted = [names.index(right)] if right in names else alike if right else [-1]
-        return 1.0 * np.isin(codes, wanted, invert=isinstance(op, ast.NotEq))
+    if isinstance(op, ast.Eq | ast.NotEq) and isinstance(left, Column):
+        same = _same_text(left, right)
+        if same is not None:
+            return same if isinstance(op, ast.Eq) else 1 - same
     a, b = _number(left), _number(right)
     return np.where(np.isnan(a) | np.isnan(b), np.nan, _OPERATORS[type(op)](a, b))

@@ -80,3 +80,9 @@ def test_a_recurring_99_near_the_other_values_is_kept_and_questioned(load):
     values = [*range(5, 56, 4), 99.0, 99.0]
     data = load(table(range(len(values)), values))
     assert data["y"].tolist() == values and "99 in 2 rows" in data.remarks[0]
+
+
+@pytest.mark.parametrize("note", ["# missing value: -1", "Missing values are -1"])
+def test_a_code_declared_above_variables_in_rows(load, note):
+    data = load(f"{note}\nx,1,2,3,4\ny,2.1,-1,6.2,8.3\n", transpose=True)
+    assert data["y"].tolist() == pytest.approx([2.1, float("nan"), 6.2, 8.3], nan_ok=True)

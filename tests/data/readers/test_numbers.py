@@ -142,3 +142,9 @@ def test_litres_and_names_are_not_flags(load):
 @pytest.mark.parametrize("names", [["1 h", "24 h", "1 wk"], ["5 mg", "10 mg"]])
 def test_groups_with_units_are_named_as_written(load, names):
     assert load("x,dose\n" + "".join(f"1,{name}\n" for name in names * 2)).columns[1].categories()[1] == names
+
+
+def test_a_ditto_mark_repeats_the_error_and_the_flag(load):
+    data = load("x,y\n1.5 ± 0.1,12 H\nditto,ditto\n2.5 ± 0.2,4\n3.5 ± 0.3,5\n")
+    assert data["x ±"].tolist() == [0.1, 0.1, 0.2, 0.3]
+    assert data.column("y flag").texts().to_list() == ["H", "H", None, None]

@@ -69,8 +69,11 @@ def telling_columns(dataset: Dataset, time: Column, rows: Indices) -> list[Colum
 
 def condition(column: Column, label: str) -> str:
     """The row filter that keeps one label."""
+    if column.is_numeric and column.text is None:
+        return f"{quoted(column.name)} = {label}"
+    # Without quotes, 1.10 would also keep 1.1.
     quote = '"' if "'" in label else "'"
-    return f"{quoted(column.name)} = {label if column.is_numeric else f'{quote}{label}{quote}'}"
+    return f"{quoted(column.name)} = {quote}{label}{quote}"
 
 
 def readings_of(

@@ -69,16 +69,15 @@ def _units_and_flags(written: dict[str, int], bare: int, heading_unit: str) -> d
     return {each: (unit, flag.strip(" ()")) for each, (unit, _, flag) in split.items() if each not in names}
 
 
-def with_dittos_filled(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
-    filled, remarks = list(columns), []
-    for index, column in enumerate(columns):
-        if column.text is None or column.is_time:
-            continue
-        marks = column.text.is_in(DITTO_MARKS).fill_null(False)
-        # With nothing above it, the mark means inches or seconds of arc.
-        if marks.any() and not marks[0]:
-            above = np.maximum.accumulate(np.where(marks.to_numpy(), 0, np.arange(len(marks))))
-            text = column.text.gather(above)
-            filled[index] = replace(column, values=column.values[above], text=text if text.count() else None)
-            remarks.append(f"Ditto marks in “{column.name}” were read as the cell above.")
-    return filled, remarks
+def with_dittos_filled(columns: Sequence[Column]) -> tuple[Sequence[Column], list[str]]:
+    """`columns` are one column of the file, and then those of its cells' errors and flags."""
+    own = columns[0]
+    if own.text is None:
+        return columns, []
+    marks = own.text.is_in(DITTO_MARKS).fill_null(False)
+    # With nothing above it, the mark means inches or seconds of arc.
+    if not marks.any() or marks[0]:
+        return columns, []
+    above = np.maximum.accumulate(np.where(marks.to_numpy(), 0, np.arange(len(marks))))
+    filled = [column.at(above).without_empty_text() for column in columns]
+    return filled, [f"Ditto marks in “{own.name}” were read as the cell above."]

@@ -1,7 +1,7 @@
 """Numbers that stand for a missing value. Such a cell becomes NaN, and keeps its code as text."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -30,7 +30,18 @@ _DECLARATION = re.compile(
 )
 
 
-def declared_in(line: str) -> list[float]:
+def without_declared_codes(data: Dataset, notes: Sequence[str]) -> Dataset:
+    """Take out the codes that the notes declare for all columns, or a heading for its own."""
+    for_all = [code for note in notes for code in _declared_in(note)]
+    codes = {
+        index: [*for_all, *_declared_in(column.heading or column.title)]
+        for index, column in enumerate(data.columns)
+        if not column.is_time
+    }
+    return with_codes_missing(data, codes, "declared as missing")
+
+
+def _declared_in(line: str) -> list[float]:
     """The codes in a line such as `Missing values: -99.99`."""
     return [float(after or before) for after, before in _DECLARATION.findall(line[:1000])]
 

@@ -32,6 +32,11 @@ class RowSorter:
         self._last_gap = -1
         self._is_set_apart = False
 
+    def titles_and_units(self, count: int) -> tuple[list[str], list[str]]:
+        """For this many columns, and empty where the headings give none."""
+        blanks = [""] * count
+        return (self.titles + blanks)[:count], (self.units + blanks)[:count]
+
     def data_in(self, rows: Iterable[Row]) -> Iterator[Row]:
         # Rows of words are held until a row of numbers shows whether they head a table.
         held: list[Row] = []
@@ -111,8 +116,7 @@ class RowSorter:
         self._tables.append((heading.number, caption))
         repeats = heading.cells == self.header.cells
         self._skip(heading, "repeated header" if repeats else "another table's header")
-        count = max(len(self.titles), self.header.width)
-        self.titles, self.units = ([*each, *[""] * count][:count] for each in (self.titles, self.units))
+        self.titles, self.units = self.titles_and_units(max(len(self.titles), self.header.width))
         titles = self.header.titles if repeats else titles_in(heading, self.header.width)
         places: list[int] = []
         for index, title in enumerate(titles):

@@ -21,7 +21,7 @@ from bothways.data.readers.table.date_formats import zone_in
 from bothways.data.readers.table.dates import with_dates
 from bothways.data.readers.table.footer import without_footer
 from bothways.data.readers.table.header import TOP_ROWS, Header, find_header
-from bothways.data.readers.table.missing import declared_in, with_codes_missing
+from bothways.data.readers.table.missing import without_declared_codes
 from bothways.data.readers.table.names import name_columns, unique
 from bothways.data.readers.table.rows import RowSorter
 from bothways.data.readers.table.transposing import check_upright, transposed
@@ -57,13 +57,7 @@ class Table:
         self.header = header or (find_header(top, settings[HEADER_ROW]) if top else Header())
         self.columns = [ColumnBuilder(settings[DECIMAL]) for _ in self.header.titles]
         self.hidden_columns: set[int] = set()
-        self.units: dict[int, str] = {}
-        """By cell index, for columns whose heading gives none."""
-        self._notes = [
-            " ".join(map(str, row.cells))
-            for row in top
-            if self.header.skipped.get(row.number) in ("title", "comment")
-        ]
+        self._notes = [row for row in top if self.header.skipped.get(row.number) in ("title", "comment")]
         self._sorter = RowSorter(self.header)
         self._settings = settings
         self._separator = separator
@@ -150,17 +144,18 @@ class Table:
     def finish(self, name: str, detected: Settings, progress: Progress) -> Dataset:
         """The data set. Its source says only which options were in force."""
         if self._untransposed is not None:
-            rows = transposed(self._untransposed)
+            rows, notes_in_file = transposed(self._untransposed)
             table = Table(rows[:TOP_ROWS], self._settings.setting(TRANSPOSE, False), self._separator)
+            table._notes += notes_in_file
             table.add_rows(rows, lambda _: progress(0))
             return table.finish(name, detected, progress)
         if not any(column.forms.total() for column in self.columns):
             raise NoNumbersError
         header = self.header
         chosen, on_marks = marks.settle(self.columns, self._settings[DECIMAL], self._separator)
-        columns, origins = self._finished_columns(chosen, progress)
-        columns, on_dittos = with_dittos_filled(columns)
-        zones = {zone for note in self._notes if (zone := zone_in(note, with_offset=True)) is not None}
+        columns, origins, on_dittos = self._finished_columns(chosen, progress)
+        notes = [" ".join(map(str, row.cells)) for row in self._notes]
+        zones = {zone_in(note, with_offset=True) for note in notes} - {None}
         columns, on_dates = with_dates(columns, self._settings, zones.pop() if len(zones) == 1 else None)
         detected = detected.setting(HEADER_ROW, header.row).setting(
             DECIMAL, Counter(chosen).most_common(1)[0][0]
@@ -179,35 +174,32 @@ class Table:
         if TRANSPOSE not in self._settings:
             check_upright(data, bool(header.row))
         if MISSING not in self._settings:
-            for_all = [code for note in self._notes for code in declared_in(note)]
-            codes = {
-                index: [*for_all, *declared_in(column.heading or column.title)]
-                for index, column in enumerate(data.columns)
-                if not column.is_time
-            }
-            data = with_codes_missing(data, codes, "declared as missing")
+            data = without_declared_codes(data, notes)
         return self._sorter.with_tables_named(data)
 
-    def _finished_columns(self, marks: list[str], progress: Progress) -> tuple[list[Column], list[int]]:
-        """The columns, with those of their errors and flags; and the cell index that each came from."""
-        count = len(self.columns)
-        titles, units = (
-            [*given, *[""] * count][:count] for given in (self._sorter.titles, self._sorter.units)
-        )
+    def _finished_columns(
+        self, marks: list[str], progress: Progress
+    ) -> tuple[list[Column], list[int], list[str]]:
+        """The columns, with those of their errors and flags; the cell index of each; and remarks."""
+        titles, units = self._sorter.titles_and_units(len(self.columns))
         columns: list[Column] = []
         origins: list[int] = []
-        written = str(self.header.cells[0]) if self.header.cells else ""
+        remarks: list[str] = []
+        first_cell = str(self.header.cells[0]) if self.header.cells else ""
         for index, (name, unit) in enumerate(name_columns(titles, units)):
-            progress(index / count)
-            own, *beside = self.columns[index].finish_apart(
-                name, unit or self.units.get(index, ""), marks[index]
-            )
-            heading = written if index == 0 and titles[0] and written.endswith(titles[0]) else titles[index]
+            progress(index / len(titles))
+            heading = titles[index]
+            # The first heading is written with any `#` that leads the row.
+            if index == 0 and heading and first_cell.endswith(heading):
+                heading = first_cell
+            own, *beside = self.columns[index].finish_apart(name, unit, marks[index])
             own = replace(own, heading="" if heading == name else heading)
-            columns += [replace(column, hidden=index in self.hidden_columns) for column in (own, *beside)]
-            origins += [index] * (1 + len(beside))
+            filled, on_dittos = with_dittos_filled([own, *beside])
+            columns += [replace(column, hidden=index in self.hidden_columns) for column in filled]
+            origins += [index] * len(filled)
+            remarks += on_dittos
         names = unique([column.name for column in columns])
-        return [replace(column, name=name) for column, name in zip(columns, names, strict=True)], origins
+        return [replace(c, name=name) for c, name in zip(columns, names, strict=True)], origins, remarks
 
     def _without_empty_columns(self, data: Dataset, origins: list[int]) -> Dataset:
         """Those that the header names stay."""

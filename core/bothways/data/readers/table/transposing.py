@@ -14,10 +14,16 @@ from bothways.errors import AmbiguousFileError
 _FORMULA = re.compile(r"[A-Z][a-z]?\d?O\d?|Na|Mg|Si|Cl|Ca|Ti|Cr|Mn|Fe|Ni|Cu|Zn|Rb|Sr|Zr|Cd|Ba|Pb")
 
 
-def transposed(rows: Sequence[Row]) -> list[Row]:
-    """Numbered by the file's columns. Titles and notes, which fill one cell, are left out."""
-    lines = (row.cells for row in rows if not is_blank(row.cells[1:]) and not is_comment(row.cells, False))
-    return [Row(number, list(cells)) for number, cells in enumerate(zip_longest(*lines, fillvalue=""), 1)]
+def transposed(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    """Rows numbered by the file's columns; and the titles and notes, which are left out of them."""
+    lines, notes = [], []
+    for row in rows:
+        if is_blank(row.cells[1:]) or is_comment(row.cells, False):
+            notes.append(row)
+        else:
+            lines.append(row.cells)
+    columns = zip_longest(*lines, fillvalue="")
+    return [Row(number, list(cells)) for number, cells in enumerate(columns, 1)], notes
 
 
 def check_upright(data: Dataset, has_header: bool) -> None:
@@ -27,7 +33,7 @@ def check_upright(data: Dataset, has_header: bool) -> None:
     if count < max(1.5 * rows, 4 if has_header else 3, 0.8 * len(others)) or rows < 2:
         return
     if first.is_numeric:
-        in_rows = not has_header and rows <= 3 < count - 1
+        in_rows = not has_header and rows <= 3 and count > 4
     else:
         labels = {outline(first.cell(row)) for row in range(rows)}
         in_series = max(Counter(outline(column.name) for column in others).values()) > 0.8 * count
