@@ -82,24 +82,46 @@ def test_degenerate_standards_give_every_output(x, y, tmp_path):
     found.plot(tmp_path / "a.svg", page="standards")
 
 
-@pytest.mark.parametrize(
-    "noise",
-    [lambda x: 2 + 0 * x, lambda x: 0.05 * x, lambda x: np.hypot(1, 0.03 * x)],
-    ids=["SD", "CV", "both"],
-)
-def test_an_unknown_is_covered_at_either_end_by_default(noise):
-    rng, x, truth = (
-        np.random.default_rng(3),
-        np.repeat([10.0, 20, 50, 100, 200, 500, 1000], 3),
-        np.array([15.0, 700]),
-    )
-    covered = np.zeros(2)
+NOISES = {"SD": lambda x: 2 + 0 * x, "CV": lambda x: 0.05 * x, "both": lambda x: np.hypot(1, 0.03 * x)}
+
+
+def coverage(x, noise, amounts, **options):
+    """At each amount, over 300 calibrations with 20 unknowns there."""
+    rng, truth, covered = np.random.default_rng(3), np.tile(amounts, 20), []
     for _ in range(300):
-        found = bothways.calibrate(x, rng.normal(x, noise(x)), predict_x=rng.normal(truth, noise(truth)))
-        covered += [
-            each.ci[0] <= true <= each.ci[1] for each, true in zip(found.unknowns, truth, strict=True)
-        ]
-    assert np.all((covered >= 0.92 * 300) & (covered <= 0.98 * 300))
+        y, readings = rng.normal(x, noise(x)), rng.normal(truth, noise(truth))
+        unknowns = bothways.calibrate(x, y, predict_x=readings, **options).unknowns
+        low, high = np.array([each.ci for each in unknowns]).T
+        covered.append((low <= truth) & (truth <= high))
+    return np.reshape(covered, (-1, len(amounts))).mean(axis=0)
+
+
+@pytest.mark.parametrize("noise", NOISES)
+def test_an_unknown_is_covered_at_either_end_by_default(noise):
+    covered = coverage(np.repeat([10.0, 20, 50, 100, 200, 500, 1000], 3), NOISES[noise], [15.0, 700])
+    assert np.all((covered >= 0.92) & (covered <= 0.98))
+
+
+@pytest.mark.parametrize(("noise", "origin"), [("SD", False), ("CV", False), ("both", False), ("both", True)])
+def test_single_standards_leave_the_scatter_in_doubt_and_the_interval_allows_for_it(noise, origin):
+    x = np.array([5.0, 10, 20, 50, 100, 200, 500, 1000])
+    assert coverage(x, NOISES[noise], [7.0, 70, 700], through_origin=origin).min() >= 0.92
+
+
+def test_few_blanks_pass_the_decision_limit_of_single_standards():
+    rng, x, passing = np.random.default_rng(3), np.array([1.0, 2, 5, 10, 20, 50, 100, 200]), []
+    for _ in range(300):
+        found = bothways.calibrate(x, rng.normal(x, 0.02 * np.hypot(14, x)))
+        limit = found.intercept + found.slope * found.detection.decision_limit
+        passing.append(stats.norm.sf(limit, scale=0.02 * 14))
+    assert 0.02 < np.mean(passing) < 0.07
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+def test_the_limits_do_not_depend_on_the_units(unit):
+    plain, scaled = (bothways.calibrate(k * X, Y, predict_x=10) for k in (1, unit))
+    assert np.divide(scaled.unknowns[0].ci, unit) == pytest.approx(plain.unknowns[0].ci)
+    assert scaled.detection.detection_limit / unit == pytest.approx(plain.detection.detection_limit)
 
 
 def test_din_32645(shared):
@@ -178,3 +200,10 @@ def test_without_replicates_curvature_is_mandel_s_f(weights, power, origin):
 def test_curvature_is_not_tested_with_replicates_or_on_an_exact_line():
     assert bothways.calibrate(X, Y).curvature is None
     assert bothways.calibrate([1, 2, 3, 4, 5], [0.1, 0.2, 0.3, 0.4, 0.5]).curvature is None
+
+
+def test_an_applied_calibration_has_the_limits_of_its_unknowns():
+    unknown = bothways.calibrate(X, Y, predict_x=20).unknowns[0]
+    applied = bothways.apply({"x": X, "y": Y}, {"y": [20, None]}, analysis="calibrate")
+    found = np.array([applied[f"Predicted x{end}"] for end in ("", " low", " high")])
+    assert found[:, 0] == pytest.approx((unknown.x, *unknown.ci)) and np.isnan(found[:, 1]).all()

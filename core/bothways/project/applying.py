@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from bothways.analyses.calibrate.analysis import CalibrationResult
 from bothways.analyses.registry import KINDS, run
 from bothways.data.dataset import Column, Dataset
 from bothways.data.pairing import columns as cols
@@ -83,6 +84,10 @@ def apply_line(sources: Sequence[Dataset], settings: Settings, progress: Progres
             prediction = predict(fit, wanted, readings.values[block])
             values[:, block] = prediction.estimate, *(prediction.new_ci or prediction.line_ci)
             outside[block], with_scatter = prediction.extrapolated, prediction.new_ci is not None
+            if isinstance(result, CalibrationResult) and result.reader.scatter and wanted == "x":
+                # The line's own limits would take the weights that were chosen as certain.
+                read = block[np.isfinite(prediction.estimate)]
+                values[1:, read] = result.reader.limits(readings.values[read], np.ones(len(read), int))
     account += cols.rows_listing("no_line", "Rows without a line", "in no fitted group", target, ~covered)
     beyond = cols.rows_listing(
         "extrapolated", "Extrapolated rows", "beyond the fitted points", target, outside

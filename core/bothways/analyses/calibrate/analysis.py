@@ -24,7 +24,7 @@ from bothways.analyses.calibrate.unknowns import (
     unknowns,
     with_sample_column,
 )
-from bothways.analyses.calibrate.weighting import TwoComponent, choose_weights, likelier_scatter
+from bothways.analyses.calibrate.weighting import choose_weights, plausible_scatter
 from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import FitResult, fit_groups, require_a_line
 from bothways.analyses.fit.assumptions import about_a_forced_origin
@@ -94,8 +94,7 @@ class CalibrationResult(FitResult):
     why_weights: str
     """Completes "because…", if the data chose them."""
     suggested_weights: str
-    scatter: TwoComponent | None
-    """That of a reading, where it is not what the weights imply."""
+    reader: Reader
     standards: list[Standard]
     lack_of_fit: LackOfFit | None
     curvature: LackOfFit | None
@@ -125,8 +124,8 @@ class CalibrationResult(FitResult):
         fit, notes = self.fits[0], list[Note]()
         if self.why_weights:
             said = f"Weights: {WEIGHTS.choices[self.weights].lower()}, because {self.why_weights}."
-            if self.scatter:
-                said += " The limits and the unknowns also allow for a constant scatter near 0."
+            if self.reader.scatter:
+                said += " The unknowns and the limits allow for any scatter that suits the standards."
             notes.append(Note(said))
         elif self.weights == "none" != self.suggested_weights:
             action = Action("Choose the weights from the data", {WEIGHTS.key: None})
@@ -193,8 +192,8 @@ def calibrate(dataset: Dataset, settings: Settings, progress: Progress = unwatch
     observations = _with_unknowns_apart(observe(dataset, settings))
     fits = fit_groups(observations, settings, [Y_ON_X], progress)
     require_a_line(observations, fits)
-    own_scatter = automatic and not settings[THROUGH_ORIGIN]
-    reader = Reader(fits[0], y[x == 0], likelier_scatter(x, y, suggested) if own_scatter else None)
+    scatter = plausible_scatter(fits[0].points) if automatic and not addition else None
+    reader = Reader(fits[0], y[x == 0], scatter)
     detection = None if addition else reader.detection(settings[ALPHA], settings[READINGS])
     against_replicates = lack_of_fit(fits[0])
     return CalibrationResult(
@@ -203,7 +202,7 @@ def calibrate(dataset: Dataset, settings: Settings, progress: Progress = unwatch
         fits,
         why if automatic else "",
         suggested,
-        reader.scatter,
+        reader,
         [] if addition else back_calculated(fits[0], standards, settings),
         against_replicates,
         None if against_replicates else curvature(fits[0]),

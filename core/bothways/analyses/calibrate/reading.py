@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from bothways.analyses.calibrate.weighting import TwoComponent
-from bothways.arrays import Floats, Value
+from bothways.analyses.calibrate.weighting import ScatterModels
+from bothways.arrays import Floats, Indices, Value
 from bothways.fitting.distributions import critical_value
 from bothways.fitting.roots import root_between
 from bothways.fitting.uncertainty import Limits, Normal, Uncertainty
@@ -37,57 +37,71 @@ class Reader:
     """With an analytic interval."""
     blanks: Floats
     """The readings of standards at x = 0."""
-    scatter: TwoComponent | None = None
-    """In place of the scatter that the weights imply."""
+    scatter: ScatterModels | None
+    """In place of the scatter that the weights imply. Every result is then the widest that a model gives."""
 
     @cached_property
-    def band(self) -> Uncertainty | None:
-        """Under another scatter, the line's height and slope are still sums of the readings."""
+    def _band(self) -> Uncertainty | None:
+        """One for each model. Whatever the scatter, the line's height and slope are sums of the readings."""
         found, points = self.fit.uncertainty, self.fit.points
-        if self.scatter is None or points.weights is None or not isinstance(found, Normal):
+        if self.scatter is None or not isinstance(found, Normal):
             return found
-        weights, offsets, sds = points.weights, points.x - found.line.x, self.scatter.sd_at(points.x)
-        of_slope = weights * offsets * sds / (weights @ offsets**2)
-        of_height = weights * sds / weights.sum()
-        slope_se, height_se = np.linalg.norm(of_slope), np.linalg.norm(of_height)
-        correlation = of_slope @ of_height / slope_se / height_se
-        return replace(
-            found, slope_se=slope_se, height_se=height_se, correlation=correlation, df=found.df - 1
-        )
-
-    def _modelled_sd(self, x: Value) -> Value | None:
-        return self.scatter.sd_at(x) if self.scatter else self.fit.new_point_sd(x, False)
+        weights = np.ones(len(points)) if points.weights is None else points.weights / points.weights.max()
+        offsets, sds = points.x - found.line.x, self.scatter.sds_at(points.x[:, None]).T
+        of_slope = sds * (weights * offsets / (weights @ offsets**2))
+        slope_se = np.linalg.norm(of_slope, axis=1)
+        if points.through_origin:
+            return replace(found, slope_se=slope_se)
+        of_height = sds * (weights / weights.sum())
+        height_se = np.linalg.norm(of_height, axis=1)
+        correlation = np.vecdot(of_slope, of_height) / slope_se / height_se
+        return replace(found, slope_se=slope_se, height_se=height_se, correlation=correlation)
 
     @cached_property
-    def blank_sd(self) -> float:
+    def _least_sd(self) -> float:
         """Weights would make a blank exact. It scatters as the lowest standard does, or as the blanks do."""
-        lowest = self.fit.points.x[np.abs(self.fit.points.x).argmin()]
-        modelled = self._modelled_sd(lowest)
-        weighted = self.fit.points.weights is not None
-        measured = self.blanks.std(ddof=1) if weighted and len(self.blanks) >= MIN_BLANKS else 0.0
+        points = self.fit.points
+        weighted = points.weights is not None
+        measured = float(self.blanks.std(ddof=1)) if weighted and len(self.blanks) >= MIN_BLANKS else 0.0
+        if self.scatter:
+            return measured
+        modelled = self.fit.new_point_sd(points.x[np.abs(points.x).argmin()], False)
         return math.nan if modelled is None else float(max(modelled, measured))
 
     @np.errstate(all="ignore")
+    def _sds_at(self, x: Value) -> Value:
+        """Of one reading. The models run along the last axis."""
+        if self.scatter:
+            return np.maximum(self.scatter.sds_at(x), self._least_sd)
+        modelled = self.fit.new_point_sd(np.maximum(x, self.fit.points.x.min()), False)
+        return np.maximum(math.nan if modelled is None else modelled, np.full(np.shape(x), self._least_sd))
+
     def sd_at(self, x: Value) -> Value:
         """Of one reading."""
-        modelled = self._modelled_sd(np.maximum(x, self.fit.points.x.min()))
-        return np.maximum(math.nan if modelled is None else modelled, self.blank_sd)
+        return np.max(self._sds_at(np.expand_dims(x, -1)), axis=-1)
+
+    @cached_property
+    def blank_sd(self) -> float:
+        return float(self.sd_at(0.0)) if self.scatter else self._least_sd
 
     @np.errstate(all="ignore")
-    def limits(self, y: Floats, readings: Value) -> Limits:
+    def limits(self, y: Floats, readings: Indices) -> Limits:
         """Fieller's, for the x whose mean of so many readings is y."""
-        if self.band is None or math.isnan(self.blank_sd):
+        if self._band is None or math.isnan(self.blank_sd):
             return np.full(len(y), np.nan), np.full(len(y), np.nan)
-        return new_x_limits(self.band, y, lambda x: self.sd_at(x) / np.sqrt(readings))
+        root = np.sqrt(readings)[:, None]
+        low, high = new_x_limits(self._band, y[:, None], lambda x: self._sds_at(x) / root)
+        return np.min(low, axis=-1), np.max(high, axis=-1)
 
     def _se_of_x(self, x: Value, readings: int) -> Value:
         """√(s²/m + var(a + bx)) / |b|."""
-        assert self.band is not None
-        se = np.hypot(self.sd_at(x) / math.sqrt(readings), self.band.se_at(x))
-        return se / abs(self.fit.line.slope)
+        assert self._band is not None
+        at = np.expand_dims(x, -1)
+        se = np.hypot(self._sds_at(at) / math.sqrt(readings), self._band.se_at(at))
+        return np.max(se, axis=-1) / abs(self.fit.line.slope)
 
     def detection(self, alpha: float, readings: int) -> Detection | None:
-        if self.band is None or not self.fit.line.slope or not self.blank_sd > 0:
+        if self._band is None or not self.fit.line.slope or not self.blank_sd > 0:
             return None
         df, in_x = self.fit.points.df, self.blank_sd / abs(float(self.fit.line.slope))
         t = critical_value(1 - 2 * alpha, df)

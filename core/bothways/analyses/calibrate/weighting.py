@@ -1,11 +1,12 @@
-"""Choosing a calibration's weights from the scatter of its standards."""
+"""What the standards say of their scatter: the weights that suit it, and what else it could be."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from bothways.arrays import Floats, Value
-from bothways.points.moments import measure
+from bothways.points.moments import Moments, measure
+from bothways.points.points import Points
 
 POWERS = {"none": 0, "1/x": 1, "1/x2": 2}
 """The variance of a reading goes as x to this power."""
@@ -14,63 +15,85 @@ WIDE_RANGE = 30
 """Over a wider range than this, few instruments scatter evenly, so even scatter is not presumed."""
 EVIDENCE = 1.0
 """The gain in log likelihood that outweighs a presumption."""
+KNEES = 12
 
 
-@dataclass(frozen=True)
-class TwoComponent:
-    """A reading's SD is √(σ₀² + (c·x)²): constant near 0, and proportional far from it."""
+@dataclass(frozen=True, eq=False)
+class ScatterModels:
+    """In each model a reading's SD is scale·√(knee² + x²)^power, and no less than at the lowest standard."""
 
-    at_zero: float
-    per_x: float
+    scales: Floats
+    knees: Floats
+    powers: Floats
+    lowest: float
 
-    def sd_at(self, x: Value) -> Value:
-        return np.hypot(self.at_zero, self.per_x * x)
-
-
-def restricted_likelihood(x: Floats, y: Floats, weights: Floats) -> float:
-    """−½[(n − 2) ln Σwe² − Σ ln w + ln Σw + ln Sxx]."""
-    m = measure(x, y, weights=weights)
-    squares = m.sy**2 * m.unexplained
-    return -0.5 * float((len(x) - 2) * np.log(squares) - np.log(weights).sum() + np.log(m.n * m.sx**2))
+    def sds_at(self, x: Value) -> Floats:
+        """The models run along the last axis."""
+        return np.asarray(self.scales * np.hypot(self.knees, np.maximum(x, self.lowest)) ** self.powers)
 
 
-def _weights(x: Floats, key: str) -> Floats:
-    return np.asarray((x / x.max()) ** -float(POWERS[key]))
+def _residual_root(m: Moments) -> float:
+    """√Σwe²."""
+    return float(m.sy * np.sqrt(m.unexplained))
+
+
+def _restricted_likelihood(m: Moments, weights: Floats, through_origin: bool = False) -> float:
+    """−½[(n − 2) ln Σwe² − Σ ln w + ln Sxx + ln Σw]. Through the origin, n − 1 and no last term."""
+    df, of_height = (len(weights) - 1, 0.0) if through_origin else (len(weights) - 2, np.log(m.n))
+    return -float(df * np.log(_residual_root(m)) + np.log(m.sx) + (of_height - np.log(weights).sum()) / 2)
 
 
 @np.errstate(all="ignore")
-def likelier_scatter(x: Floats, y: Floats, chosen: str) -> TwoComponent | None:
-    """Scatter in two parts, if it describes the standards better than the chosen weights do."""
+def _why_no_choice(x: Floats, y: Floats) -> str:
+    if len(x) and x.min() < 0:
+        return "some standards are below 0"
     x, y = x[x > 0], y[x > 0]
-    if chosen == "none" or len(x) <= MIN_STANDARDS:
-        return None
-    knees = np.geomspace(x.min() / 3, x.max(), 40)
-    scores = np.array([restricted_likelihood(x, y, 1 / (1 + (x / knee) ** 2)) for knee in knees])
-    if not scores.max() - restricted_likelihood(x, y, _weights(x, chosen)) > EVIDENCE / 2:
-        return None
-    knee = knees[scores.argmax()]
-    m = measure(x, y, weights=1 / (1 + (x / knee) ** 2))
-    at_zero = float(m.sy * np.sqrt(m.unexplained / (len(x) - 2)))
-    return TwoComponent(at_zero, at_zero / knee)
+    if len(x) < MIN_STANDARDS or not np.ptp(x):
+        return "there are too few standards to judge the scatter"
+    if not measure(x, y).unexplained > 1e-14:
+        return "the standards lie exactly on a line"
+    return ""
 
 
 @np.errstate(all="ignore")
 def choose_weights(x: Floats, y: Floats) -> tuple[str, str]:
     """A key of `POWERS`, and the words that complete "because…". Blanks take no part."""
-    if len(x) and x.min() < 0:
-        return "none", "some standards are below 0"
+    if why := _why_no_choice(x, y):
+        return "none", why
     x, y = x[x > 0], y[x > 0]
-    if len(x) < MIN_STANDARDS or not np.ptp(x):
-        return "none", "there are too few standards to judge the scatter"
-    if not measure(x, y).unexplained > 1e-14:
-        return "none", "the standards lie exactly on a line"
-    wide = x.max() > WIDE_RANGE * x.min()
-    scores = {key: restricted_likelihood(x, y, _weights(x, key)) for key in POWERS}
-    presumed = "1/x2" if wide else "none"
+    scores = {}
+    for key, power in POWERS.items():
+        weights = (x.max() / x) ** power
+        scores[key] = _restricted_likelihood(measure(x, y, weights=weights), weights)
+    presumed, extent = ("1/x2", "wide") if x.max() > WIDE_RANGE * x.min() else ("none", "narrow")
     best = max(scores, key=lambda key: scores[key])
     if scores[best] - scores[presumed] < EVIDENCE and best != presumed:
-        return presumed, "the standards' scatter is unclear, and their range is " + (
-            "wide" if wide else "narrow"
-        )
+        return presumed, f"the standards' scatter is unclear, and their range is {extent}"
     how = {"none": "is even", "1/x": "grows as the root of the level", "1/x2": "grows in step with the level"}
     return best, f"the standards' scatter {how[best]}"
+
+
+@np.errstate(all="ignore")
+def plausible_scatter(points: Points) -> ScatterModels | None:
+    """The models that the standards do not rule out, or None if they cannot tell.
+
+    Those tried are the weightings, and SDs that are constant below a knee and proportional above it. A model
+    is kept if its restricted log likelihood is within 1 of the best. With more standards the best is safer to
+    rely on, and that margin shrinks, at a rate that simulation set to keep a 95% interval above 92%.
+    """
+    x, y = points.x, points.y
+    if _why_no_choice(x, y):
+        return None
+    lowest = float(x[x > 0].min())
+    knees = np.append(np.zeros(len(POWERS)), np.geomspace(lowest / 2, x.max(), KNEES))
+    powers = np.append(np.array(list(POWERS.values())) / 2, np.ones(KNEES))
+    scales = np.hypot(knees, x.max()) ** -powers
+    scores = np.empty(len(scales))
+    for index, sds in enumerate(ScatterModels(scales, knees, powers, lowest).sds_at(x[:, None]).T):
+        m = measure(x, y, through_origin=points.through_origin, weights=sds**-2)
+        scores[index] = _restricted_likelihood(m, sds**-2, points.through_origin)
+        scales[index] *= _residual_root(m) / np.sqrt(points.df)
+    if not np.isfinite(scores).all():
+        return None
+    kept = scores >= scores.max() - min(1, 6 / points.df)
+    return ScatterModels(scales[kept], knees[kept], powers[kept], lowest)

@@ -196,11 +196,12 @@ class CalibrationPresentation(FitPresentation[CalibrationResult]):
             figures(self.result.observations.x.title, [value for value, _ in rows.values()]),
             words("Definition", [meaning for _, meaning in rows.values()]),
         ]
-        basis = (
-            "the residual SD"
-            if self.result.weights == "none"
-            else "the SD at the lowest standard, or of the blanks if more"
-        )
+        if self.result.reader.scatter:
+            basis = "the greatest SD near 0 that suits the standards"
+        elif self.result.weights == "none":
+            basis = "the residual SD"
+        else:
+            basis = "the SD at the lowest standard, or of the blanks if more"
         footnote = f"Readings in each unknown: {readings:,}. s = {found.blank_sd:.3g} is {basis}."
         return [Table("Limits", fields, footnote)]
 
@@ -212,9 +213,11 @@ class CalibrationPresentation(FitPresentation[CalibrationResult]):
         ]
         if result.why_weights and result.weights != "none":
             said.append(f"The weights were chosen because {result.why_weights}.")
-        if scatter := result.scatter:
+        if result.reader.scatter:
             said.append(
-                f"A reading's SD was estimated as √({scatter.at_zero:.3g}² + ({scatter.per_x:.3g}·x)²)."
+                "The unknowns and the limits of detection take the widest result among the models of a "
+                "reading's variance (constant, as x, as x², or σ₀² + c²x²) whose restricted likelihood is "
+                "near the greatest."
             )
         said += prose.interval_sentences(result.fits)
         if result.lack_of_fit:
