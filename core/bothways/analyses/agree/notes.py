@@ -69,7 +69,7 @@ def _about_missing_criteria(observations: Observations, groups: list[Agreement])
         return [Note("For verdicts, give each group its decision levels and limits.", SET_CRITERIA)]
     if groups[0].settings[LEVELS]:
         return [Note("For a verdict at each level, give an allowable bias.")]
-    return [Note("For a verdict, give decision levels and an allowable bias.")]
+    return [Note("For a verdict, give decision levels and an allowable bias, or targets for a sensor.")]
 
 
 def _by_group(groups: list[Agreement], about: Callable[[Agreement], Iterator[Note]]) -> list[Note]:
