@@ -51,6 +51,7 @@ def test_a_generator_parameter_draws_new_points(key, values):
         ("yfe=0:1", "first:last:count"),
         (["yfe=0,1", "yfe=0.5"], "different things"),
         (["yfe=0:1:200", "level=0.5:0.9:200"], "40,000 runs"),
+        (["yfe=0:1:10000", "level=0.5:0.9:10000"], "100,000,000 runs"),
     ],
 )
 def test_a_bad_loop_is_explained(over, message):

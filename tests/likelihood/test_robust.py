@@ -62,6 +62,23 @@ def test_a_rank_method_says_that_it_marks_none():
     )
 
 
+@pytest.mark.parametrize(
+    ("analyse", "options", "when_there_are_some"),
+    [
+        (bothways.loop, {"over": "level=0.9,0.95"}, "discounted outliers for 2 of 2 lines"),
+        (bothways.simulate, {"replicates": 10, "scatter_in": "y"}, "have outliers like yours"),
+    ],
+)
+def test_a_loop_and_a_simulation_say_when_robust_changes_nothing(analyse, options, when_there_are_some):
+    def said(y, method, robust=True):
+        return " ".join(analyse(X, y, method=method, robust=robust, **options).notes)
+
+    assert "no outliers" in said(Y, "y-on-x") and "outliers" not in said(Y, "y-on-x", robust=False)
+    assert "resists outliers" in said(Y, "theil-sen") and "no outliers" not in said(Y, "theil-sen")
+    spoilt = said(np.where(X == 4.4, 30, Y), "y-on-x")
+    assert when_there_are_some in spoilt and "no outliers" not in spoilt
+
+
 def test_too_few_points():
     with pytest.raises(bothways.BothwaysError, match="at least five points"):
         bothways.fit(X[:4], Y[:4], robust=True)

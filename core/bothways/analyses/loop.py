@@ -1,5 +1,6 @@
 """Run a fit over an inner loop, and perhaps an outer one."""
 
+import math
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,7 +18,7 @@ from bothways.analyses.fit.analysis import (
     fit_groups,
     require_a_line,
 )
-from bothways.analyses.fit.limit_notes import about_limits
+from bothways.analyses.fit.limit_notes import about_limits, about_outliers_in_runs
 from bothways.analyses.fit.notes import line_notes
 from bothways.analyses.result import AnalysisKind, Headline, Note, Result, headline_of_lines
 from bothways.data.dataset import Dataset
@@ -135,6 +136,7 @@ class LoopResult(Result):
         lines = [fit for fit in self.fits if not fit.error]
         notes = data_notes(self.observations)
         notes += [Note(each.text, warning=each.warning) for each in about_limits(self.observations, lines)]
+        notes += about_outliers_in_runs(self.observations, lines)
         for reason in dict.fromkeys(fit.error for fit in self.fits if fit.error):
             failed = [fit.title for fit in self.fits if fit.error == reason]
             notes.append(
@@ -167,9 +169,8 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
     loops = [parse_loop(text, dataset) for text in settings[OVER]]
     if len(loops) not in (1, 2) or len({each.option for each in loops}) < len(loops):
         raise BothwaysError("Give one loop, or two that vary different things.")
-    runs = list(product(*(each.values for each in reversed(loops))))
-    if len(runs) > MAX_RUNS:
-        raise BothwaysError(f"The loops make {len(runs):,} runs. The limit is {MAX_RUNS:,}.")
+    if (count := math.prod(len(each.values) for each in loops)) > MAX_RUNS:
+        raise BothwaysError(f"The loops make {count:,} runs. The limit is {MAX_RUNS:,}.")
     base = observe(dataset, settings, can_use_limits=True)
     generated = [each.option for each in loops if _regenerates(each, dataset)]
     changes_points = any(each.option in (*DATA_OPTIONS, *LIKELIHOOD_OPTIONS) for each in loops)
@@ -192,8 +193,8 @@ def loop(dataset: Dataset, settings: Settings, progress: Progress = unwatched) -
         return found, 0 if shared else len(observations.points)
 
     fits, kept = list[Fit](), 0
-    jobs = (partial(fits_for, values) for values in runs)
-    with closing(in_parallel(jobs, len(runs), progress, len(base.points) in POINTS_FOR_THREADS)) as done:
+    jobs = (partial(fits_for, values) for values in product(*(each.values for each in reversed(loops))))
+    with closing(in_parallel(jobs, count, progress, len(base.points) in POINTS_FOR_THREADS)) as done:
         for found, new_points in done:
             fits += found
             kept += new_points

@@ -105,14 +105,35 @@ def outlier_rows(observations: Observations, fit: Fit) -> list[int]:
     return sorted(observations.dataset.row_numbers(observations.rows[fit.outlier_places]).tolist())
 
 
+def about_rank_methods(titles: list[str]) -> Note:
+    return Note(f"A rank method resists outliers as it is, so none is marked for {listed(titles)}.")
+
+
+def _by_ranks(fit: Fit) -> bool:
+    return fit.definition.resists_outliers and not fit.points.robust
+
+
+def about_outliers_in_runs(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
+    """The runs of a loop may each have their own points, so no rows are named."""
+    if not observations.settings[ROBUST]:
+        return
+    if by_ranks := [fit.title for fit in fits if _by_ranks(fit)]:
+        yield about_rank_methods(by_ranks)
+    robust = [fit for fit in fits if not _by_ranks(fit)]
+    if count := sum(len(fit.outlier_places) > 0 for fit in robust):
+        yield Note(f"The robust fit discounted outliers for {count:,} of {len(robust):,} lines.")
+    elif robust:
+        yield Note("The robust fit found no outliers.")
+
+
 def _about_outliers(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
     if not observations.settings[ROBUST]:
         return
-    if by_ranks := [fit for fit in fits if fit.definition.resists_outliers and not fit.points.robust]:
-        yield Note(f"A rank method resists outliers as it is, so none is marked for {_titles(by_ranks)}.")
+    if by_ranks := [fit.title for fit in fits if _by_ranks(fit)]:
+        yield about_rank_methods(by_ranks)
     found: dict[str, list[int]] = {}
     for fit in fits:
-        if fit not in by_ranks:
+        if not _by_ranks(fit):
             found.setdefault(fit.title, []).extend(outlier_rows(observations, fit))
     alike: dict[tuple[int, ...], list[str]] = {}
     for title, own in found.items():

@@ -10,6 +10,7 @@ import numpy as np
 from bothways.analyses.choice import chosen_methods, method_for_errors, usual_methods
 from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import LIKELIHOOD_OPTIONS, LINE_OPTIONS, unused_for_limits
+from bothways.analyses.fit.limit_notes import about_rank_methods
 from bothways.analyses.fit.notes import remarks_on_errors
 from bothways.analyses.result import Action, AnalysisKind, Headline, Note, Result
 from bothways.analyses.simulate.advice import PURPOSE, Advice, advise
@@ -220,6 +221,12 @@ class SimulationResult(Result):
             )
             offer = None if self.settings[ROBUST] else Action("Try robust fits", {ROBUST.key: True})
             notes.append(Note(text, offer))
+        if self.settings[ROBUST]:
+            by_ranks = [each.title(self.settings) for each in self.definitions if each.resists_outliers]
+            if by_ranks:
+                notes.append(about_rank_methods(by_ranks))
+            if not truth.outliers and len(by_ranks) < len(self.definitions):
+                notes.append(Note("The simulated data have no outliers for a robust fit to discount."))
         return notes
 
     def _about_real_scatter(self) -> Note:
