@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bothways.analyses.result import AnalysisKind, Headline, Note, Result, plain
+from bothways.analyses.result import AnalysisKind, Headline, Note, Result, plain, said_once
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
@@ -99,13 +99,12 @@ class BatchResult(Result):
 
     def find_notes(self) -> list[Note]:
         notes = [Note(f"{name}: {reason}", warning=True) for name, reason in self.failures.items()]
-        said_of: dict[str, list[str]] = {}
-        for name, result in self.results.items():
-            for note in (note for note in result.notes if note.warning):
-                said_of.setdefault(note.text, []).append(name)
+        warnings = (
+            (note, name) for name, result in self.results.items() for note in result.notes if note.warning
+        )
         return notes + [
-            Note(f"{listed(names, 20)}: {text}", warning=True, about=tuple(names))
-            for text, names in said_of.items()
+            Note(f"{listed(names, 20)}: {note.text}", warning=True, about=tuple(names))
+            for note, names in said_once(warnings)
         ]
 
 

@@ -19,32 +19,26 @@ from bothways.points.weights import is_weighted
 
 def mixes_units(observations: Observations) -> bool:
     """Whether a distance in the plane would add unlike quantities. On log-log axes, slopes have no unit."""
-    settings, units = (
-        observations.settings,
-        (observations.x.unit.replace(" ", ""), observations.y.unit.replace(" ", "")),
-    )
+    settings = observations.settings
     if settings[STANDARDISE] or (settings[X.log] and settings[Y.log]):
         return False
     if observations.x_time or observations.y_time:
         return not (observations.x_time and observations.y_time)
-    if not all(units):
-        return False
-    return units[0].replace("l", "L") != units[1].replace("l", "L")
+    x_unit, y_unit = (
+        each.unit.replace(" ", "").replace("l", "L") for each in (observations.x, observations.y)
+    )
+    return bool(x_unit and y_unit) and x_unit != y_unit
 
 
 def usual_methods(observations: Observations) -> list[Method]:
-    if is_weighted(observations.settings):
+    points, settings = observations.points, observations.settings
+    if is_weighted(settings):
         return [registry.Y_ON_X]
-    if (
-        observations.points.robust
-        and Known.BOTH in observations.points.known
-        and not observations.points.through_origin
-    ):
-        return (
-            [registry.FOR_REAL_SCATTER, DIAL] if YFE in observations.settings else [registry.FOR_REAL_SCATTER]
-        )
+    dial = [DIAL] if YFE in settings else []
+    if points.robust and Known.BOTH in points.known and not points.through_origin:
+        return [registry.FOR_REAL_SCATTER, *dial]
     usual = [method for method in USUAL if method.standardised is None or not mixes_units(observations)]
-    return [*usual, DIAL] if YFE in observations.settings and METHOD not in observations.settings else usual
+    return usual if METHOD in settings else usual + dial
 
 
 def method_for_errors(points: Points) -> Method:

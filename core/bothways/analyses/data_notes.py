@@ -12,6 +12,7 @@ from bothways.points.pairing_guess import x_then_y
 from bothways.wording import listed
 
 _SHOW = Action("Show", page="pairing")
+_CHANGE = Action("Change…", command="change_pairing")
 
 
 def data_notes(observations: Observations) -> list[Note]:
@@ -46,12 +47,14 @@ def data_notes(observations: Observations) -> list[Note]:
 def _about_the_sides(observations: Observations) -> Iterator[Note]:
     """The first of two paired files gives X, even if their names say that the second is the reference."""
     origin, x, y = derivation(observations.dataset), observations.x.name, observations.y.name
-    if origin is None or len(origin.sources) != 2 or (x, y) != tuple(map(origin.suggested.given.get, "xy")):
+    if origin is None or len(origin.sources) != 2:
+        return
+    if (x, y) != (origin.suggested[X.column], origin.suggested[Y.column]):
         return
     first, second = (each.name for each in origin.sources)
     if first != second and x_then_y([first, second])[0] == second:
         text = f"“{second}” seems to be the reference, but it is on Y. A reference usually goes on X."
-        yield Note(text, Action("Change…", command="change_pairing"), warning=True)
+        yield Note(text, _CHANGE, warning=True)
 
 
 def derivation_notes(dataset: Dataset) -> list[Note]:
@@ -62,9 +65,7 @@ def derivation_notes(dataset: Dataset) -> list[Note]:
             notes += [Note(f"{each.name}: {remark}") for remark in each.remarks]
         if (origin := derivation(each)) is None:
             continue
-        change = (
-            Action("Change…", command="change_pairing") if origin.can_change and each is dataset else None
-        )
+        change = _CHANGE if origin.can_change and each is dataset else None
         for listing in origin.account:
             if listing.warning:
                 notes.append(Note(listing.sentence, change if listing.key == "lag" else _SHOW, warning=True))

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from bothways.options import Option, Settings
 from bothways.points.observations import Observations
 from bothways.progress import Progress
 
+T = TypeVar("T")
 Headline = dict[str, float | str | None]
 
 
@@ -36,6 +37,9 @@ class Action:
     """One of the window's commands."""
 
 
+DECLARE_ERRORS = Action("Declare the errors", page="errors")
+
+
 @dataclass(frozen=True)
 class Note:
     text: str
@@ -44,6 +48,18 @@ class Note:
     other_action: Action | None = field(default=None, kw_only=True)
     about: tuple[str, ...] = ()
     """The groups or data sets that it concerns, if not all."""
+
+
+def said_once(notes: Iterable[tuple[Note, T]]) -> list[tuple[Note, list[T]]]:
+    """From notes and what each is about: every different note, with all that it is about."""
+    merged: dict[str, tuple[Note, list[T]]] = {}
+    for note, subject in notes:
+        merged.setdefault(note.text, (note, []))[1].append(subject)
+    return list(merged.values())
+
+
+def warnings_first(notes: Iterable[Note]) -> list[Note]:
+    return sorted(notes, key=lambda note: not note.warning)
 
 
 class Result(ABC):
@@ -130,7 +146,7 @@ class AnalysisKind:
 def headline_of_lines(fits: Iterable[Fit]) -> Headline:
     found: Headline = {}
     for fit in fits:
-        line = ", ".join([fit.title, *([] if fit.group is None else [fit.group])])
+        line = fit.title if fit.group is None else f"{fit.title}, {fit.group}"
         for name, value, ci in (
             ("slope", fit.slope, fit.slope_ci),
             ("intercept", fit.intercept, fit.intercept_ci),

@@ -41,16 +41,18 @@ def guess_readings(sources: Sequence[Dataset], settings: Settings) -> Settings:
     """The readings are Y's, unless the other data set has a column named like X and none like Y."""
     settings |= guesses(sources[0], settings)
     target = sources[1]
-    alike = {
-        wanted: next((c.name for c in target.columns if c.name.casefold() == name.casefold()), None)
-        for wanted, name in (("x", settings.given["y"]), ("y", settings.given["x"]))
-    }
+    like_x, like_y = (_named_like(target, settings.given[axis]) for axis in "xy")
     if FIND not in settings:
-        names_x = alike["y"] and (settings[COLUMN] == alike["y"] or not (settings[COLUMN] or alike["x"]))
-        settings = settings.setting(FIND, "y" if names_x else "x")
+        are_x = like_x and (settings[COLUMN] == like_x or not (settings[COLUMN] or like_y))
+        settings = settings.setting(FIND, "y" if are_x else "x")
+    alike = like_x if settings[FIND] == "y" else like_y
     measured = [c.name for c in target.columns if cols.is_measured(c)]
     only = measured[0] if len(measured) == 1 else None
-    return settings.setting(COLUMN, settings[COLUMN] or alike[settings[FIND] or "x"] or only)
+    return settings.setting(COLUMN, settings[COLUMN] or alike or only)
+
+
+def _named_like(dataset: Dataset, name: str) -> str | None:
+    return next((each for each in dataset.names if each.casefold() == name.casefold()), None)
 
 
 def apply_line(sources: Sequence[Dataset], settings: Settings, progress: Progress) -> Made:

@@ -76,7 +76,8 @@ def recipe_for(command: str, sources: Sequence[Dataset], given: Mapping[str, Any
     """Which way a command makes its data set from these sources."""
     counts = [count for each in RECIPES.values() if each.command == command for count in each.sources]
     if len(sources) not in counts:
-        allowed = " to ".join(dict.fromkeys(f"{end(counts):,}" for end in (min, max)))
+        least, most = min(counts), max(counts)
+        allowed = f"{least:,}" if least == most else f"{least:,} to {most:,}"
         raise BothwaysError(f"The number of data sets for {command} must be {allowed}, not {len(sources)}.")
     if command != "pair":
         return command
@@ -122,10 +123,10 @@ def derive(
 
 def first_analysis(dataset: Dataset, key: int) -> Analysis | None:
     """What a newly derived data set starts with."""
-    if (origin := derivation(dataset)) is None or (
-        kind := KINDS.get(RECIPES[origin.recipe].analysis)
-    ) is None:
+    origin = derivation(dataset)
+    if origin is None or not RECIPES[origin.recipe].analysis:
         return None
+    kind = KINDS[RECIPES[origin.recipe].analysis]
     return Analysis(kind.title, kind.id, key, Settings.parse(kind.options, origin.suggested.given))
 
 
@@ -190,15 +191,16 @@ def following_column(project: Project, key: int, before: Dataset, old: str, new:
         origin = derivation(dataset := project.datasets[each])
         assert origin is not None
         place = project.source_keys(each).index(key)
-        changes = {}
-        for option in RECIPES[origin.recipe].options(origin.settings.given):
-            if option in origin.settings and place in _sources_named_by(option, origin):
-                changes[option.key] = renamed_in(option, origin.settings[option], before, old, new)
+        changes = {
+            option.key: renamed_in(option, origin.settings[option], before, old, new)
+            for option in _options_about(origin, place)
+        }
         if origin.recipe == "key" and Y_BY not in origin.settings and old in (by := origin.settings[BY]):
             changes[Y_BY.key] = renamed_in(BY, by, before, old, new) if place else by
         origin = replace(origin, settings=origin.settings | Settings(changes))
         project = followed(project.with_dataset(each, replace(dataset, origin=origin)))
-        if old in dataset.names and old not in (now := project.datasets[each].names) and new in now:
+        names = project.datasets[each].names
+        if old in dataset.names and old not in names and new in names:
             project = following_column(project, each, dataset, old, new)
     return project
 
@@ -206,14 +208,19 @@ def following_column(project: Project, key: int, before: Dataset, old: str, new:
 def columns_named(origin: Derived, place: int) -> list[str]:
     """The names in a recipe's settings that are of columns of one of its sources."""
     names = list(origin.settings[BY]) if place == 1 and Y_BY not in origin.settings else []
-    for option in RECIPES[origin.recipe].options(origin.settings.given):
-        if option in origin.settings and place in _sources_named_by(option, origin):
-            value = origin.settings[option]
-            if option.kind is Kind.FORMULA:
-                names += names_in(value)
-            elif option.kind is Kind.COLUMN:
-                names += value if option.many else [value]
+    for option in _options_about(origin, place):
+        value = origin.settings[option]
+        if option.kind is Kind.FORMULA:
+            names += names_in(value)
+        elif option.kind is Kind.COLUMN:
+            names += value if option.many else [value]
     return names
+
+
+def _options_about(origin: Derived, place: int) -> list[Option[Any]]:
+    """Those that were given, and that may name columns of one of the sources."""
+    options = RECIPES[origin.recipe].options(origin.settings.given)
+    return [each for each in options if each in origin.settings and place in _sources_named_by(each, origin)]
 
 
 def _sources_named_by(option: Option[Any], origin: Derived) -> tuple[int, ...]:
@@ -222,4 +229,6 @@ def _sources_named_by(option: Option[Any], origin: Derived) -> tuple[int, ...]:
         return () if option.key in ("x", "y") else (0,)
     if origin.recipe == "apply":
         return (1,) if option is applying.COLUMN else (0,)
-    return (0, 1) if option.key == "filter" else (1,) if option.key.split("_")[0] == "y" else (0,)
+    if option.key == "filter":
+        return (0, 1)
+    return (1,) if option.key.split("_")[0] == "y" else (0,)

@@ -77,30 +77,10 @@ def save_project(project: Project, path: str | Path, progress: Progress = unwatc
 def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
     import polars as pl
 
-    name, folder = Path(path).name, Path(path).resolve().parent
+    name = Path(path).name
     try:
         with zipfile.ZipFile(path) as archive:
-            if archive.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
-                raise ValueError("its manifest is too large")
-            manifest = json.loads(archive.read(MANIFEST))
-            if manifest["format"] != "bothways":
-                raise ValueError("it has another format")
-            if manifest["format_version"] > FORMAT_VERSION:
-                raise _TooNew(manifest.get("written_by", "version unknown"))
-            if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
-                raise ValueError("its contents have been compressed")
-            datasets, old = {}, manifest["format_version"] == 1
-            for index, entry in enumerate(manifest["datasets"]):
-                progress(index / len(manifest["datasets"]))
-                datasets[int(entry["id"])] = _dataset(
-                    entry, archive.read(f"data/{entry['id']}.parquet")
-                ).with_origin(_origin(version_1.origin_entry(entry) if old else entry["origin"], folder))
-            _link_sources(datasets, manifest)
-            analyses = {int(entry["id"]): _analysis(entry, datasets) for entry in manifest["analyses"]}
-            place = manifest.get("left_at")
-            left_at = (int(place["id"]), str(place["page"])) if place else None
-            project = Project(datasets, analyses, int(manifest.get("last_id", 0)), left_at=left_at)
-            return version_1.migrated(project, manifest) if old else _with_records(project, manifest)
+            return _project(archive, Path(path).resolve().parent, progress)
     except _TooNew as newer:
         raise BothwaysError(
             f"{name} was saved by a newer Bothways ({newer}). Update Bothways to open it."
@@ -118,6 +98,35 @@ def open_project(path: str | Path, progress: Progress = unwatched) -> Project:
 
 class _TooNew(Exception):
     pass
+
+
+def _manifest(archive: zipfile.ZipFile) -> Any:
+    if archive.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
+        raise ValueError("its manifest is too large")
+    manifest = json.loads(archive.read(MANIFEST))
+    if manifest["format"] != "bothways":
+        raise ValueError("it has another format")
+    if manifest["format_version"] > FORMAT_VERSION:
+        raise _TooNew(manifest.get("written_by", "version unknown"))
+    if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
+        raise ValueError("its contents have been compressed")
+    return manifest
+
+
+def _project(archive: zipfile.ZipFile, folder: Path, progress: Progress) -> Project:
+    manifest = _manifest(archive)
+    datasets, old = {}, manifest["format_version"] == 1
+    for index, entry in enumerate(manifest["datasets"]):
+        progress(index / len(manifest["datasets"]))
+        dataset = _dataset(entry, archive.read(f"data/{entry['id']}.parquet"))
+        origin = _origin(version_1.origin_entry(entry) if old else entry["origin"], folder)
+        datasets[int(entry["id"])] = dataset.with_origin(origin)
+    _link_sources(datasets, manifest)
+    analyses = {int(entry["id"]): _analysis(entry, datasets) for entry in manifest["analyses"]}
+    place = manifest.get("left_at")
+    left_at = (int(place["id"]), str(place["page"])) if place else None
+    project = Project(datasets, analyses, int(manifest.get("last_id", 0)), left_at=left_at)
+    return version_1.migrated(project, manifest) if old else _with_records(project, manifest)
 
 
 def _stored_columns(dataset: Dataset) -> dict[str, Column]:
@@ -217,15 +226,19 @@ def _analysis_entry(key: int, analysis: Analysis, record: Record | None) -> dict
     }
 
 
-def _with_records(project: Project, manifest: Mapping[str, Any]) -> Project:
-    def record(version: str, headline: Mapping[str, Any] | None) -> Record:
-        values = headline and {
-            n: v if v is None or isinstance(v, str) else float(v) for n, v in headline.items()
-        }
-        return Record(str(version), None if values is None else dict(values))
+def _record(version: str, headline: Mapping[str, Any] | None) -> Record:
+    if headline is None:
+        return Record(str(version), None)
+    values = {
+        name: value if value is None or isinstance(value, str) else float(value)
+        for name, value in headline.items()
+    }
+    return Record(str(version), values)
 
+
+def _with_records(project: Project, manifest: Mapping[str, Any]) -> Project:
     recorded = (
-        replace(project.job(project.analyses[entry["id"]]), record=record(**entry["results"]))
+        replace(project.job(project.analyses[entry["id"]]), record=_record(**entry["results"]))
         for entry in manifest["analyses"]
         if entry["results"]
     )

@@ -99,9 +99,8 @@ class Project:
 
     def roots(self, key: int) -> list[int]:
         """Those from which a data set is made in the end; or itself."""
-        return list(dict.fromkeys(root for each in self.source_keys(key) for root in self.roots(each))) or [
-            key
-        ]
+        found = dict.fromkeys(root for each in self.source_keys(key) for root in self.roots(each))
+        return list(found) or [key]
 
     @cached_property
     def _recorded(self) -> dict[Job, Job]:
@@ -122,15 +121,19 @@ class Project:
     def with_guesses_fixed(self, key: int) -> "Project":
         """With X and Y named in each analysis of this data set, so that no edit can move them."""
         dataset, analyses = self.datasets[key], dict(self.analyses)
-        for each, analysis in self._using(key).items() if len(dataset) else ():
+        if not len(dataset):
+            return self
+        for each, analysis in self._using(key).items():
             settings = self._settings_for(analysis, dataset)
             if X.column in settings and Y.column in settings and not any(c.is_time for c in dataset.columns):
                 continue
             with suppress(BothwaysError):
-                found = guesses(dataset, settings)
-                new = found.only(o for o in KINDS[analysis.kind].options if o not in settings)
-                batch = settings[EVERY_DATASET]
-                fixed = with_own_settings(analysis.settings, dataset.name, new) if batch else settings | new
+                unset = (option for option in KINDS[analysis.kind].options if option not in settings)
+                new = guesses(dataset, settings).only(unset)
+                if settings[EVERY_DATASET]:
+                    fixed = with_own_settings(analysis.settings, dataset.name, new)
+                else:
+                    fixed = settings | new
                 analyses[each] = replace(analysis, settings=fixed)
         return replace(self, analyses=analyses)
 
@@ -169,9 +172,8 @@ class Project:
         new = dict(enumerate(self._with_missing_sources(dataset), self.next_id))
         if dataset in self.datasets.values():
             new[self.next_id] = replace(dataset)
-        return replace(self, datasets={**self.datasets, **dict(reversed(new.items()))})._named_apart(
-            new, self
-        )
+        sources_first = dict(reversed(new.items()))
+        return replace(self, datasets={**self.datasets, **sources_first})._named_apart(new, self)
 
     def _named_apart(self, keys: Iterable[int], other: "Project") -> "Project":
         """With these data sets renamed where their names clash with each other, or with another project's."""
@@ -283,9 +285,7 @@ def _renamed(option: Option[Any], value: str, before: Dataset, old: str, new: st
 def _contents(source: Dataset, recipe: str) -> object:
     """All of a source that bears on what is made from it."""
     origin = derivation(source)
-    return (
-        source.columns,
-        source.exclusions,
-        origin.problem if origin else "",
-        recipe == "stack" and source.name,
-    )
+    problem = origin.problem if origin else ""
+    # A stack labels its rows with the names of their sources.
+    name = source.name if recipe == "stack" else ""
+    return source.columns, source.exclusions, problem, name

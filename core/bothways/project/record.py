@@ -67,4 +67,6 @@ def _differ(saved: float | str | None, now: float | str | None) -> bool:
 
 
 def _shown(value: float | str | None) -> str:
-    return "not given" if value is None else value if isinstance(value, str) else f"{value:.7g}"
+    if value is None:
+        return "not given"
+    return value if isinstance(value, str) else f"{value:.7g}"

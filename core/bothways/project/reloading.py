@@ -58,6 +58,8 @@ def with_new_data(project: Project, found: Mapping[int, Dataset | str]) -> Proje
             remarks = (*old.remarks, f"These are the earlier data, as they could not be reloaded. {new}")
             project = project.with_dataset(key, replace(old, remarks=tuple(dict.fromkeys(remarks))))
             continue
-        essential = {*needed_columns(project, key), *(each.name for each in (identifier(old),) if each)}
+        essential = set(needed_columns(project, key))
+        if names := identifier(old):
+            essential.add(names.name)
         project = project.with_dataset(key, refreshed(old, new, essential))
     return project

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bothways.analyses.registry import KINDS
@@ -80,19 +80,25 @@ def with_other_data(project: Project, key: int, new: Dataset, matches: Mapping[s
             project = _with_column_renamed(project, key, old.column(old_name).name, new.column(new_name).name)
     old = project.datasets[key]
     name = old.name if _is_named_in_criteria(project, old.name) else new.name
-    changed = [
-        f"{column.name} is now in {now}, but was in {column.unit}. Check the limits and errors that were set."
-        for column in old.columns
-        if column.name in new.names and column.unit and (now := new.column(column.name).unit)
-        if plain_unit(now) != plain_unit(column.unit)
-    ]
-    new = refreshed(replace(old, exclusions=None), replace(new, remarks=(*changed, *new.remarks)))
+    new = refreshed(
+        replace(old, exclusions=None), replace(new, remarks=(*_changed_units(old, new), *new.remarks))
+    )
     for each in project.family(key) - {key}:
         if origin := derivation(derived := project.datasets[each]):
             origin = replace(origin, edited=False, stale=True)
             project = project.with_dataset(each, replace(derived, exclusions=None, origin=origin))
     others = (each.name for other, each in project.datasets.items() if other != key)
     return project.with_dataset(key, new).renaming(key, unused_name(name, others))
+
+
+def _changed_units(old: Dataset, new: Dataset) -> Iterator[str]:
+    for column in old.columns:
+        now = new.column(column.name).unit if column.name in new.names else ""
+        if now and column.unit and plain_unit(now) != plain_unit(column.unit):
+            yield (
+                f"{column.name} is now in {now}, but was in {column.unit}. "
+                "Check the limits and errors that were set."
+            )
 
 
 def _is_named_in_criteria(project: Project, name: str) -> bool:
@@ -137,11 +143,9 @@ def with_other_files(
         raise BothwaysError(f"The project has {len(free)} data sets{which} to replace, not {len(paths)}.")
     in_order = len(paths) == len(free)
     for path in paths:
-        tables = {}
-        for key in free:
-            if (reading := reading_options(project.datasets[key])) not in tables:
-                tables[reading] = read(path, reading)
-        found = {k: counterparts(project, k, tables[reading_options(project.datasets[k])]) for k in free}
+        readings = {key: reading_options(project.datasets[key]) for key in free}
+        tables = {reading: read(path, reading) for reading in dict.fromkeys(readings.values())}
+        found = {key: counterparts(project, key, tables[readings[key]]) for key in free}
         lacking = {key: len(missing_columns(project, key, found[key][key])) for key in free}
         best = [key for key in free if lacking[key] == min(lacking.values())]
         if len(best) > 1 and not in_order:

@@ -71,7 +71,9 @@ class Store:
         counted, held = set[int](), 0
         for age, step in enumerate(reversed(self._done)):
             for dataset in step.project.datasets.values():
-                for part, size in _parts(dataset) if id(dataset) not in counted else ():
+                if id(dataset) in counted:
+                    continue
+                for part, size in _parts(dataset):
                     if age > 1 and id(part) not in counted:
                         held += size
                     counted.add(id(part))

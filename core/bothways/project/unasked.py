@@ -19,7 +19,7 @@ def new_analysis(dataset: int, kind: AnalysisKind = FIRST) -> Analysis:
 
 def _came_with_import(analysis: Analysis) -> bool:
     new = new_analysis(analysis.dataset)
-    unguessed = analysis.settings.updated(GUESSED, dict.fromkeys(each.key for each in GUESSED))
+    unguessed = analysis.settings.updated(GUESSED, {each.key: None for each in GUESSED})
     return (analysis.kind, analysis.name, unguessed) == (new.kind, new.name, new.settings)
 
 

@@ -104,10 +104,8 @@ class Agreement:
     @cached_property
     def linearity(self) -> Linearity | None:
         """Without the outliers, as one of them would hide any curve."""
-        slope, sds = (
-            self.scatter.median_line.slope or 0.0,
-            np.delete(self.scatter.relative_sds, self.outliers),
-        )
+        slope = self.scatter.median_line.slope or 0.0
+        sds = np.delete(self.scatter.relative_sds, self.outliers)
         return linearity.quadratic_test(self.typical_points, slope, sds, self.settings)
 
     @cached_property

@@ -1,7 +1,7 @@
 """Compare two methods of measurement."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import FIT_OPTIONS, FitResult
 from bothways.analyses.fit.group_notes import group_notes
 from bothways.analyses.fit.notes import fit_notes
-from bothways.analyses.result import Action, AnalysisKind, Headline, Note, headline_of_lines
+from bothways.analyses.result import Action, AnalysisKind, Headline, Note, headline_of_lines, warnings_first
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.fitting.problem import onward
@@ -44,8 +44,6 @@ class AgreeResult(FitResult):
     """Groups are never pooled: with groups, the figures of the differences are None here."""
 
     groups: list[Agreement]
-
-    may_bend: ClassVar[bool] = False
 
     @property
     def replicated(self) -> bool:
@@ -164,19 +162,21 @@ class AgreeResult(FitResult):
         return headline
 
     def find_notes(self) -> list[Note]:
-        notes, by_y = comparison_notes(self.observations, self.groups), dict[Observations, list[Fit]]()
+        notes = comparison_notes(self.observations, self.groups)
         if beyond := self.beyond_range:
             text = (
                 f"Pairs with a result beyond the measuring range are left out. In {beyond['agree']:,} of "
                 f"those {beyond['pairs']:,}, both results lie beyond the same limit, and so agree."
             )
             notes.append(Note(text, Action("Show the rows", page="left-out")))
+        by_y: dict[Observations, list[Fit]] = {}
         for each in self.groups:
             by_y.setdefault(each.observations, []).extend(each.found.fits)
         for observations, fits in by_y.items():
-            notes += data_notes(observations) + fit_notes(observations, fits, self.may_bend)
-        notes += group_notes(self.fits, self.comparisons) if self.comparisons else []
-        return sorted({note.text: note for note in notes}.values(), key=lambda note: not note.warning)
+            notes += data_notes(observations) + fit_notes(observations, fits, checks_shape=False)
+        if self.comparisons:
+            notes += group_notes(self.fits, self.comparisons)
+        return warnings_first({note.text: note for note in notes}.values())
 
 
 def _values_of(agreement: Agreement) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import io
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -84,11 +85,10 @@ def from_cells(cells: Sequence[Sequence[str]], decimal_comma: bool = False) -> C
         raise BothwaysError(f"The criteria's first column must hold names, and not {headings[0]}.")
     criteria, taken = Criteria(), set[str]()
     for name, *values in ([cell.strip() for cell in row] for row in rows):
-        if not name or _folded(name) in taken:
-            what = (
-                f"two rows for {name}" if name else f"a row with no name. Call it {EVERY} to use it for all"
-            )
-            raise BothwaysError(f"The criteria have {what}.")
+        if not name:
+            raise BothwaysError(f"The criteria have a row with no name. Call it {EVERY} to use it for all.")
+        if _folded(name) in taken:
+            raise BothwaysError(f"The criteria have two rows for {name}.")
         taken.add(_folded(name))
         try:
             criteria[name] = _row(options, values, decimal_comma)
@@ -99,8 +99,10 @@ def from_cells(cells: Sequence[Sequence[str]], decimal_comma: bool = False) -> C
 
 def _row(options: list[Option[Any] | None], cells: list[str], decimal_comma: bool) -> Settings:
     row = Settings()
-    for index, cell in ((index, cell) for index, cell in enumerate(cells) if cell):
-        if index >= len(options) or (option := options[index]) is None:
+    for option, cell in zip_longest(options, cells):
+        if not cell:
+            continue
+        if option is None:
             raise BothwaysError(f"“{cell}” has no heading. Part several levels by semicolons.")
         option = _IN_PERCENT.get(option, option) if cell.endswith("%") else option
         if option in row:

@@ -140,20 +140,20 @@ def in_time_order(values: Floats, points: Points, settings: Settings) -> Floats 
     if points.clusters is not None or len(points) < MIN_SERIES or not np.ptp(values) > 0:
         return None
     series, asked = values[points.time_order], settings[INTERVAL]
-    shown = asked == "default" and points.times is not None
-    shown = shown and matters(serial_correlation(series / np.abs(series).max()), len(series))
-    return series if shown or asked in ("time-series", "block-bootstrap") else None
+    if asked == "default" and points.times is not None:
+        return series if matters(serial_correlation(series / np.abs(series).max()), len(series)) else None
+    return series if asked in ("time-series", "block-bootstrap") else None
 
 
 def _median(d: Floats, n: int, level: float) -> tuple[float, Interval | None]:
     """With the sign test's limits, as for n independent differences. They are two of the ordered ones."""
     from scipy.special import bdtrik
 
-    ordered = np.sort(d)
+    ordered, median = np.sort(d), float(np.median(d))
     if 0.5**n > (1 - level) / 2:
-        return float(np.median(ordered)), None
+        return median, None
     rank = int(bdtrik((1 - level) / 2, n, 0.5)) * len(d) // n
-    return float(np.median(ordered)), (float(ordered[rank]), float(ordered[-1 - rank]))
+    return median, (float(ordered[rank]), float(ordered[-1 - rank]))
 
 
 # Each of the next three gives how far a limit's interval reaches towards the bias, and away from it.

@@ -61,19 +61,14 @@ def quadratic_test(
     m = points.moments
     across = (points.y - m.y - slope * (points.x - m.x)) / m.sy
     least, greatest = _share_of_x(points, slope)
-    test, *extremes = (
-        _t_along(
-            (points.x - m.x + share * across * m.sy / slope) / m.sx,
-            across,
-            1 / relative_sds,
-            points,
-            settings,
-        )
-        for share in ((least + greatest) / 2, least, greatest)
-    )
+    tests = []
+    for share in ((least + greatest) / 2, least, greatest):
+        along = (points.x - m.x + share * across * m.sy / slope) / m.sx
+        tests.append(_t_along(along, across, 1 / relative_sds, points, settings))
+    test = tests[0]
     if test is None:
         return None
-    largest = max(t_tail(*each) for each in (test, *extremes) if each)
+    largest = max(t_tail(*each) for each in tests if each)
     return Linearity(*test, t_tail(*test), largest, largest >= ALPHA)
 
 

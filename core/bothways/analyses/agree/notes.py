@@ -11,14 +11,14 @@ from bothways.analyses.agree.bias import why_inconclusive
 from bothways.analyses.agree.criteria import CRITERIA, CriteriaLookup
 from bothways.analyses.agree.options import DIFFERENCES, LEVELS
 from bothways.analyses.agree.verdicts import in_own_units
-from bothways.analyses.result import Action, Note
+from bothways.analyses.result import Action, Note, said_once
 from bothways.arrays import Indices
 from bothways.data.dataset import Dataset
 from bothways.options import Settings
 from bothways.points.declared_errors import X
 from bothways.points.guess import identifier
 from bothways.points.observations import Observations
-from bothways.wording import listed
+from bothways.wording import listed, plural
 
 MAX_NAMED = 8
 USUAL_SAMPLES = 40
@@ -32,18 +32,17 @@ def sample_names(dataset: Dataset, rows: Indices) -> str:
     numbers, names = dataset.row_numbers(rows[:MAX_NAMED]), identifier(dataset)
     more = [f"{len(rows) - MAX_NAMED:,} more"] if len(rows) > MAX_NAMED else []
     if names is None:
-        return f"{'rows' if len(rows) > 1 else 'row'} {listed([*map(str, numbers), *more], MAX_NAMED + 1)}"
+        return f"{plural('row', len(rows))} {listed([*map(str, numbers), *more], MAX_NAMED + 1)}"
     named = [f"{names.cell(row)} (row {number})".strip() for row, number in zip(rows, numbers, strict=False)]
     return listed([*named, *more], MAX_NAMED + 1)
 
 
 def comparison_notes(observations: Observations, groups: list[Agreement]) -> list[Note]:
-    about_differences = _by_group(groups, lambda each: _about_differences(observations.dataset, each))
     notes = [
-        *_by_group(groups, lambda each: _about_outliers(observations.dataset, each)),
+        *_by_group(groups, _about_outliers),
         *_by_group(groups, _about_replicates),
         *_by_group(groups, _about_the_verdict),
-        *(_for_its_groups(note, observations.settings) for note in about_differences),
+        *(_for_its_groups(note, observations.settings) for note in _by_group(groups, _about_differences)),
         *_by_group(groups, _about_the_line),
     ]
     x, y = observations.x.unit, observations.y.unit
@@ -74,24 +73,21 @@ def _about_missing_criteria(observations: Observations, groups: list[Agreement])
 
 def _by_group(groups: list[Agreement], about: Callable[[Agreement], Iterator[Note]]) -> list[Note]:
     """Groups that have the same thing to say, say it once."""
-    said: dict[str, tuple[Note, list[str]]] = {}
-    for each in groups:
-        for note in about(each):
-            said.setdefault(note.text, (note, []))[1].extend([] if each.group is None else [each.group])
-    return [
-        Note(f"{listed(names)}: {text}", note.action, note.warning, tuple(names)) if names else note
-        for text, (note, names) in said.items()
-    ]
+    notes = []
+    for note, subjects in said_once((note, each.group) for each in groups for note in about(each)):
+        names = [name for name in subjects if name is not None]
+        notes.append(
+            replace(note, text=f"{listed(names)}: {note.text}", about=tuple(names)) if names else note
+        )
+    return notes
 
 
 def _for_its_groups(note: Note, settings: Settings) -> Note:
     """Percent suits some analytes and not others, so it goes in their criteria where they have some."""
     text = CriteriaLookup(settings).with_setting(note.about, DIFFERENCES, "percent")
-    return (
-        replace(note, action=replace(note.action, changes={CRITERIA.key: text}))
-        if text and note.action
-        else note
-    )
+    if text is None or note.action is None:
+        return note
+    return replace(note, action=replace(note.action, changes={CRITERIA.key: text}))
 
 
 def _about_the_line(agreement: Agreement) -> Iterator[Note]:
@@ -102,33 +98,35 @@ def _about_the_line(agreement: Agreement) -> Iterator[Note]:
         yield Note(f"The overall verdict is that of {found.main_fit.title}.")
 
 
-def _about_outliers(dataset: Dataset, agreement: Agreement) -> Iterator[Note]:
+def _exclude(rows: Indices) -> Action:
+    return Action("Exclude them" if len(rows) > 1 else "Exclude it", exclude=tuple(rows.tolist()))
+
+
+def _about_outliers(agreement: Agreement) -> Iterator[Note]:
     if agreement.without_outliers is None:
         return
     rows, found, without = agreement.rows[agreement.outliers], agreement.found, agreement.without_outliers
     are, them = ("are outliers", "them") if len(rows) > 1 else ("is an outlier", "it")
+    dataset = agreement.observations.dataset
     names = sample_names(dataset, rows)
     if names.startswith("row"):
         names = names.capitalize()
     text = f"{names} {are}{_values_of_a_lone_outlier(agreement)}, and still in the results."
     if found.bland_altman and without.bland_altman and without.bland_altman.sd > 0:
         ratio = found.bland_altman.sd / without.bland_altman.sd
-        text += (
-            f" With {them}, the limits of agreement are {ratio:,.{int(ratio < 10)}f} times as wide."
-            if ratio >= 1.2
-            else ""
-        )
+        if ratio >= 1.2:
+            decimals = 1 if ratio < 10 else 0
+            text += f" With {them}, the limits of agreement are {ratio:,.{decimals}f} times as wide."
     if found.verdict != without.verdict:
         text += f" Without {them} the verdict is “{without.verdict}”."
-    yield Note(text, Action(f"Exclude {them}", exclude=tuple(rows.tolist())), warning=True)
+    yield Note(text, _exclude(rows), warning=True)
 
 
 def _values_of_a_lone_outlier(agreement: Agreement) -> str:
     if len(agreement.outliers) > 1:
         return ""
-    x, y = (
-        float(each[0]) for each in in_own_units(agreement.points.take(agreement.outliers), agreement.settings)
-    )
+    outlier = agreement.points.take(agreement.outliers)
+    x, y = (values.item() for values in in_own_units(outlier, agreement.settings))
     slipped = x * y > 0 and any(0.8 < y / x / 10**power < 1.25 for power in (-3, -2, -1, 1, 2, 3))
     return f" ({y:.6g} against {x:.6g}{': a slipped decimal point?' if slipped else ''})"
 
@@ -138,11 +136,7 @@ def _about_replicates(agreement: Agreement) -> Iterator[Note]:
     for each in agreement.repeatability:
         if len(rows := agreement.rows[np.isin(numbers, each.discordant)]):
             text = f"The replicates of {each.variable.upper()} disagree in {sample_names(dataset, rows)}."
-            yield Note(
-                text,
-                Action(f"Exclude {'them' if len(rows) > 1 else 'it'}", exclude=tuple(rows.tolist())),
-                True,
-            )
+            yield Note(text, _exclude(rows), warning=True)
 
 
 def _about_the_verdict(agreement: Agreement) -> Iterator[Note]:
@@ -172,11 +166,11 @@ def _about_the_verdict(agreement: Agreement) -> Iterator[Note]:
             yield Note(f"The verdict is inconclusive: {why}.", warning=True)
 
 
-def _about_differences(dataset: Dataset, agreement: Agreement) -> Iterator[Note]:
+def _about_differences(agreement: Agreement) -> Iterator[Note]:
     if len(rows := agreement.rows[differences.lacks_percent(agreement.points, agreement.settings)]):
         yield Note(
             "A pair whose mean is 0 has no difference in percent. Used for the line, but not for the limits "
-            f"of agreement: {sample_names(dataset, rows)}."
+            f"of agreement: {sample_names(agreement.observations.dataset, rows)}."
         )
     if differences.suits_percent(agreement.typical_points, agreement.settings):
         text = "The differences grow with the level, so limits of agreement in units suit neither end."

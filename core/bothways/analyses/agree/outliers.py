@@ -36,9 +36,9 @@ def generalised_esd(values: Floats, least_sd: float = 0.0) -> Indices:
     unit = max(float(np.abs(v).max()), 1e-300)
     v /= unit
     # Summed outward from the middle, so that removing a huge value leaves no rounding error behind.
-    (low_sum, high_sum), (low_squares, high_squares) = (
-        [np.cumsum(half)[::-1][: most + 1].tolist() for half in (power[: n // 2][::-1], power[n // 2 :])]
-        for power in (v, v * v)
+    low, high = v[: n // 2][::-1], v[n // 2 :]
+    low_sum, high_sum, low_squares, high_squares = (
+        np.cumsum(terms)[::-1][: most + 1].tolist() for terms in (low, high, low**2, high**2)
     )
     below = above = 0
     removed, deviates = [], []

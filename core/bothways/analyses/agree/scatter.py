@@ -23,6 +23,10 @@ TIED = 1e-9
 """Values are equal if they differ by less than this share of the largest result."""
 
 
+def _relative_sds(knee: float, levels: Floats) -> Floats:
+    return np.hypot(1, levels / knee)
+
+
 @dataclass(frozen=True, eq=False)
 class Scatter:
     median_line: Fit
@@ -54,6 +58,11 @@ class Scatter:
         gaps = gaps[gaps > self.tolerance]
         return float(gaps.min()) if len(gaps) else 0.0
 
+    @property
+    def _stride(self) -> int:
+        """Every so many points are enough to show the shape."""
+        return math.ceil(len(self.means) / MAX_FOR_SHAPE)
+
     @cached_property
     def _knees(self) -> Floats:
         """The values of c that are tried, from one SD to one CV."""
@@ -63,23 +72,20 @@ class Scatter:
         low, high = np.quantile(above_zero, (0, 0.9))
         return np.array([np.inf, *np.geomspace(high, low / 4, 12)])
 
-    def _relative_sds(self, knee: float, levels: Floats) -> Floats:
-        return np.hypot(1, levels / knee)
-
     @cached_property
     @np.errstate(all="ignore")
     def _ordinary(self) -> Mask:
         """All but the gross outliers, judged by the shape that best suits the smaller residuals."""
-        some = slice(None, None, -(-len(self.means) // MAX_FOR_SHAPE))
+        some = slice(None, None, self._stride)
         sizes, kept = np.abs(self.residuals), int(0.9 * len(self.means[some]))
 
         def spread(sds: Floats) -> float:
             return float(np.sort(sizes[some] / sds)[:kept].mean())
 
-        shapes = [self._relative_sds(knee, self.means[some]) for knee in self._knees]
+        shapes = [_relative_sds(knee, self.means[some]) for knee in self._knees]
         best = int(np.argmin([np.log(spread(sds)) + np.log(sds).mean() for sds in shapes]))
         # The smaller nine tenths of normal residuals average 0.657 SD.
-        sds = self._relative_sds(self._knees[best], self.means) * spread(shapes[best]) / 0.657
+        sds = _relative_sds(self._knees[best], self.means) * spread(shapes[best]) / 0.657
         return np.asarray(sizes <= GROSS * np.maximum(sds, max(self.step / 2, self.tolerance)))
 
     @cached_property
@@ -92,10 +98,10 @@ class Scatter:
     @np.errstate(all="ignore")
     def _shapes(self) -> tuple[Floats, Floats]:
         """For each of `_knees`, the restricted log likelihood, and the SD at level 0."""
-        rows = np.flatnonzero(self._ordinary)[:: -(-len(self.means) // MAX_FOR_SHAPE)]
+        rows = np.flatnonzero(self._ordinary)[:: self._stride]
         levels, found = self._levels[rows], []
         for knee in self._knees:
-            sds = self._relative_sds(knee, levels)
+            sds = _relative_sds(knee, levels)
             m = measure(levels, self.residuals[rows], weights=sds**-2)
             left = m.sy * np.sqrt(m.unexplained)
             terms = (len(rows) - 2) * np.log(left) + np.log(sds).sum() + np.log(m.sx) + np.log(m.n) / 2
@@ -112,7 +118,7 @@ class Scatter:
         likelihoods, sds = self._shapes
         roots = np.exp((likelihoods - likelihoods.max()) / 2) * sds / sds.max()
         knee = math.hypot(*roots) / np.float64(math.hypot(*roots / self._knees))
-        return self._relative_sds(knee, self._levels)
+        return _relative_sds(knee, self._levels)
 
     @property
     @np.errstate(all="ignore")

@@ -86,15 +86,12 @@ def _targets(
 ) -> Iterator[tuple[str, float | None, Interval | None, tuple[float | None, float | None]]]:
     if (outside := outside_total_error(points, settings)) is not None:
         yield "Samples outside the total error", len(outside), None, (None, int(SHARE_OUTSIDE * len(points)))
+    slope = (fit.slope, fit.slope_ci) if fit else (None, None)
+    intercept = (fit.intercept, fit.intercept_ci) if fit else (None, None)
     if (within := settings[own.SLOPE_WITHIN]) is not None:
-        yield "Slope", fit.slope if fit else None, fit.slope_ci if fit else None, (1 - within, 1 + within)
+        yield "Slope", *slope, (1 - within, 1 + within)
     if (within := settings[own.INTERCEPT_WITHIN]) is not None:
-        yield (
-            "Intercept",
-            fit.intercept if fit else None,
-            fit.intercept_ci if fit else None,
-            (-within, within),
-        )
+        yield "Intercept", *intercept, (-within, within)
     if (least := settings[own.MIN_R_SQUARED]) is not None:
         yield "R²", None if fit is None or fit.r is None else fit.r**2, None, (least, None)
     units, percent = settings[own.MAX_RMSE], settings[own.MAX_RMSE_PERCENT]

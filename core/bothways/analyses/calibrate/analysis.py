@@ -1,7 +1,8 @@
 """Calibrate: fit Y on X to standards, check the line, and read unknowns from it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from bothways.analyses.calibrate.weighting import choose_weights, plausible_scat
 from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import FitResult, fit_groups, require_a_line
 from bothways.analyses.fit.assumptions import about_a_forced_origin
-from bothways.analyses.result import Action, AnalysisKind, Headline, Note
+from bothways.analyses.result import Action, AnalysisKind, Headline, Note, warnings_first
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.inference.fit import Fit
@@ -102,7 +103,6 @@ class CalibrationResult(FitResult):
     detection: Detection | None
     unknowns: list[Unknown]
     concentration: Concentration | None
-    may_bend: ClassVar[bool] = False
 
     @property
     def weights(self) -> str:
@@ -121,48 +121,43 @@ class CalibrationResult(FitResult):
         return super().headline() | found
 
     def find_notes(self) -> list[Note]:
-        fit, notes = self.fits[0], list[Note]()
+        return warnings_first([*self._about_weights(), *self._own_notes(), *data_notes(self.observations)])
+
+    def _about_weights(self) -> Iterator[Note]:
         if self.why_weights:
             said = f"Weights: {WEIGHTS.choices[self.weights].lower()}, because {self.why_weights}."
             if self.reader.scatter:
                 said += " The unknowns and the limits allow for any scatter that suits the standards."
-            notes.append(Note(said))
-        elif self.weights == "none" != self.suggested_weights:
-            action = Action("Choose the weights from the data", {WEIGHTS.key: None})
+            yield Note(said)
+        elif self.weights == "none" and self.suggested_weights != "none":
             said = (
                 "The scatter may grow with the level. Without weights, low results and limits are then poor."
             )
-            notes.append(Note(said, action, True))
-        look = Action("Show the standards", page="standards")
+            yield Note(said, Action("Choose the weights from the data", {WEIGHTS.key: None}), warning=True)
+
+    def _own_notes(self) -> Iterator[Note]:
+        fit, look = self.fits[0], Action("Show the standards", page="standards")
         if forced := about_a_forced_origin(self.fits):
-            notes.append(forced)
+            yield forced
         elif self._is_curved:
-            notes.append(Note("The standards do not follow a straight line. Narrow the range.", look, True))
+            yield Note("The standards do not follow a straight line. Narrow the range.", look, warning=True)
         if apart := [each.name for each in self.unknowns if each.discordant]:
-            said = f"Rows with one name disagree, so they are not averaged: {'; '.join(apart[:6])}"
-            show = Action("Show the unknowns", page="unknowns")
-            notes.append(Note(f"{said}{'…' if apart[6:] else '.'}", show, True))
-        unused = [
-            each.key for each in OPTIONS if each in self.settings and each in _unused_with(self.settings)
-        ]
-        if unused:
+            names = "; ".join(apart[:6]) + ("…" if len(apart) > 6 else ".")
+            said = f"Rows with one name disagree, so they are not averaged: {names}"
+            yield Note(said, Action("Show the unknowns", page="unknowns"), warning=True)
+        no_use = _unused_with(self.settings)
+        if unused := [each.key for each in OPTIONS if each in self.settings and each in no_use]:
             said = f"Standard addition gives one concentration, and does not use {listed(unused)}."
-            notes.append(Note(said, Action("Remove", dict.fromkeys(unused))))
+            yield Note(said, Action("Remove", dict.fromkeys(unused)))
         if outside := [str(each.row) for each in self.standards if each.within_tolerance is False]:
-            notes.append(
-                Note(f"Outside the tolerance: {plural('row', len(outside))} {listed(outside)}.", look, True)
-            )
+            said = f"Outside the tolerance: {plural('row', len(outside))} {listed(outside)}."
+            yield Note(said, look, warning=True)
         if fit.slope_ci and fit.slope_ci[0] <= 0 <= fit.slope_ci[1]:
-            notes.append(
-                Note("The slope cannot be told from zero, so nothing can be read from it.", warning=True)
-            )
+            yield Note("The slope cannot be told from zero, so nothing can be read from it.", warning=True)
         elif self.concentration and self.concentration.value < 0:
-            notes.append(
-                Note("The concentration is negative. Was too large a blank subtracted?", warning=True)
-            )
+            yield Note("The concentration is negative. Was too large a blank subtracted?", warning=True)
         if fit.why_no_interval:
-            notes.append(Note(f"No interval. {fit.why_no_interval}", warning=True))
-        return sorted(notes + data_notes(self.observations), key=lambda note: not note.warning)
+            yield Note(f"No interval. {fit.why_no_interval}", warning=True)
 
     @property
     def _is_curved(self) -> bool:

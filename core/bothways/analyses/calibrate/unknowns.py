@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -134,11 +133,9 @@ def _by_sample(
     factors = np.ones(len(rows))
     if (name := settings[DILUTION_COLUMN]) is not None:
         factors = _dilutions(dataset.column(name), rows, dataset.row_numbers(rows))
-    given = (
-        [None] * len(rows)
-        if settings[SAMPLE] is None
-        else dataset.column(str(settings[SAMPLE])).texts().gather(rows)
-    )
+    given = [None] * len(rows)
+    if (sample := settings[SAMPLE]) is not None:
+        given = dataset.column(sample).texts().gather(rows).to_list()
     readings: dict[tuple[str, float], dict[int, float]] = {}
     for name, number, factor, y in zip(
         given, dataset.row_numbers(rows), factors.tolist(), column.values[rows].tolist(), strict=True
@@ -157,14 +154,15 @@ def _dilutions(column: Column, rows: Indices, numbers: Indices) -> Floats:
     return factors
 
 
-def _remarks(reader: Reader, x: Floats, counts: Indices, detection: Detection | None) -> Any:
+def _remarks(reader: Reader, x: Floats, counts: Indices, detection: Detection | None) -> np.ndarray:
     """Before dilution, and against the limits for that number of readings."""
     standards = reader.fit.points.x
     said = np.select(
         [x > standards.max(), x < standards.min()], ["above the range", "below the range"], ""
     ).astype(object)
-    for count in np.unique(counts) if detection else ():
-        assert detection is not None
+    if detection is None:
+        return said
+    for count in np.unique(counts):
         if own := reader.detection(detection.alpha, int(count)):
             alike = (counts == count) & (x <= standards.max())
             if own.quantitation_limit is None:

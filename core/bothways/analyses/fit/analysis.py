@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from bothways.analyses.choice import chosen_methods, usual_methods
 from bothways.analyses.data_notes import data_notes
@@ -10,7 +10,7 @@ from bothways.analyses.fit.dating import age_notes, as_isochron
 from bothways.analyses.fit.group_notes import group_notes
 from bothways.analyses.fit.limit_notes import limit_notes, outlier_rows
 from bothways.analyses.fit.notes import fit_notes
-from bothways.analyses.result import AnalysisKind, Headline, Note, Result, headline_of_lines
+from bothways.analyses.result import AnalysisKind, Headline, Note, Result, headline_of_lines, warnings_first
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.fitting.method import Method
@@ -43,8 +43,6 @@ class FitResult(Result):
     observations: Observations
     settings: Settings
     fits: list[Fit]
-    may_bend: ClassVar[bool] = True
-    """Whether the notes look for curves and outliers, and may offer log axes."""
 
     def comparable_groups(self) -> dict[str, list[Fit]]:
         """For each method that has tests between groups, the groups that can take part."""
@@ -77,10 +75,14 @@ class FitResult(Result):
         }
 
     def find_notes(self) -> list[Note]:
-        notes = data_notes(self.observations) + fit_notes(self.observations, self.fits, self.may_bend)
-        notes = age_notes(self.observations, self.fits) + notes if type(self) is FitResult else notes
-        notes += limit_notes(self.observations, self.fits) if type(self) is FitResult else []
-        return sorted(notes + group_notes(self.fits, self.comparisons), key=lambda note: not note.warning)
+        observations, fits = self.observations, self.fits
+        return warnings_first(
+            age_notes(observations, fits)
+            + data_notes(observations)
+            + fit_notes(observations, fits, checks_shape=True)
+            + limit_notes(observations, fits)
+            + group_notes(fits, self.comparisons)
+        )
 
     def headline(self) -> Headline:
         ages = {f"{fit.title}, {fit.group or 'all'}: age": fit.age.value for fit in self.fits if fit.age}
@@ -95,23 +97,22 @@ def require_a_line(observations: Observations, fits: list[Fit]) -> None:
         raise BothwaysError("An age needs the decay constant λ (decay_constant).")
     if any(fit.why_no_age for fit in fits) and all(fit.why_no_age or fit.error for fit in fits):
         raise BothwaysError(f"No age. {next(fit.why_no_age for fit in fits if fit.why_no_age)}")
-    if all(fit.error for fit in fits):
-        reasons = {fit.error: fit.title for fit in fits}
-        said = " ".join(
-            f"{title}: {reason}" if len(reasons) > 1 else str(reason) for reason, title in reasons.items()
-        )
-        account = (
-            f" {observations.summary}. Left out: {observations.account()}." if observations.omissions else ""
-        )
-        raise BothwaysError(
-            f"No line{f' from {fits[0].title}' if len(fits) == 1 else ''}. "
-            f"{said or 'Choose a method.'}{account}"
-        )
+    if not all(fit.error for fit in fits):
+        return
+    titles = {str(fit.error): fit.title for fit in fits}
+    if len(titles) > 1:
+        why = " ".join(f"{title}: {reason}" for reason, title in titles.items())
+    else:
+        why = next(iter(titles), "Choose a method.")
+    if observations.omissions:
+        why += f" {observations.summary}. Left out: {observations.account()}."
+    raise BothwaysError(f"No line from {fits[0].title}. {why}" if len(fits) == 1 else f"No line. {why}")
 
 
 def fit_groups(
     observations: Observations, settings: Settings, methods: list[Method], progress: Progress, **labels: Any
 ) -> list[Fit]:
+    # Refuse a bad formula or pivot before any work is done.
     formulas(settings)
     pivot_of(settings)
     progress = onward(progress)
@@ -130,11 +131,8 @@ def fit(dataset: Dataset, settings: Settings, progress: Progress = unwatched) ->
         settings = as_isochron(dataset, settings)
     observations = observe(dataset, settings, can_use_limits=True)
     methods = chosen_methods(settings, usual_methods(observations))
-    return FitResult(
-        observations,
-        observations.settings,
-        fit_groups(observations, observations.settings, methods, progress),
-    )
+    fits = fit_groups(observations, observations.settings, methods, progress)
+    return FitResult(observations, observations.settings, fits)
 
 
 def unused_for_limits(dataset: Dataset, settings: Settings) -> list[Option[Any]]:

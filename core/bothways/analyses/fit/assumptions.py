@@ -35,10 +35,8 @@ def offer_of_subject(observations: Observations) -> Note | None:
     if settings[SUBJECT] is not None:
         return None
     # Rows in different groups are fitted apart, so only repeats within one count.
-    rows, taken = (
-        observations.largest_group().rows,
-        {observations.x.name, observations.y.name, settings[GROUP] or ""},
-    )
+    rows = observations.largest_group().rows
+    taken = {observations.x.name, observations.y.name, settings[GROUP] or ""}
     found = repeating_identifier(observations.dataset, rows, taken)
     if found is None:
         return None
@@ -102,7 +100,8 @@ def about_a_forced_origin(fits: list[Fit]) -> Note | None:
 
 
 def _has_intercept(fit: Fit) -> bool:
-    some = fit.points.take(slice(None, None, (fit.n // MAX_POINTS_REFITTED) | 1))
+    odd_step = (fit.n // MAX_POINTS_REFITTED) | 1
+    some = fit.points.take(slice(None, None, odd_step))
     settings = fit.problem.settings.setting(INTERVAL, None).setting(LEVEL, 0.99)
     limits = fit_line(fit.definition, replace(some, through_origin=False), settings).intercept_ci
     return limits is not None and not limits[0] <= 0 <= limits[1]
@@ -128,22 +127,18 @@ def _about_fanning(fits: list[Fit], grows: bool, log_axes: Action | None) -> Ite
     unweighted = list(filter(_weighs_points_equally, fits))
     if not unweighted:
         return
-    better = log_axes if grows else None
+    log_axes, trend = (log_axes, "grows") if grows else (None, "shrinks")
+    better = log_axes
     if grows and Known.CVS in fits[0].points.known:
         better = add_method(registry.FOR_ONE_CV, fits)
     if any(fit.points.limit_count for fit in unweighted):
-        yield Note(
-            f"The scatter {'grows' if grows else 'shrinks'} with X, but the limits are used as if it were "
-            "even, which biases the line.",
-            log_axes if grows else None,
-            warning=True,
+        text = (
+            f"The scatter {trend} with X, but the limits are used as if it were even, which biases the line."
         )
+        yield Note(text, log_axes, warning=True)
     elif any(fit.interval == fit.problem.settings[INTERVAL] == "analytic" for fit in unweighted):
-        yield Note(
-            f"The scatter {'grows' if grows else 'shrinks'} with X, but analytic intervals take it as even.",
-            better or Action("Allow for it", {INTERVAL.key: None}),
-            warning=True,
-        )
+        text = f"The scatter {trend} with X, but analytic intervals take it as even."
+        yield Note(text, better or Action("Allow for it", {INTERVAL.key: None}), warning=True)
     elif better:
         yield Note(
             "The low points are the most precise, so a line that counts them more is better known.", better

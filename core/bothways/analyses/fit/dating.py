@@ -1,6 +1,6 @@
 """Setting a fit up as an isochron, and what to say of its age."""
 
-from bothways.analyses.result import Action, Note
+from bothways.analyses.result import DECLARE_ERRORS, Action, Note
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.inference.derived import DECAY_CONSTANT, DERIVED
@@ -39,19 +39,20 @@ def as_isochron(dataset: Dataset, settings: Settings) -> Settings:
     return settings
 
 
-def age_notes(observations: Observations, fits: list[Fit]) -> list[Note]:
+def _offer_of_age(observations: Observations) -> Action | None:
+    """If the headings are those of an isochron."""
     settings, suggested = observations.settings, suggested_isochron(observations.x.name)
-    action = None
-    if suggested is not None and not (settings[X.log] or settings[Y.log]):
-        y = None if suits_y(observations.y.name, suggested) is False else observations.y.name
-        ready = as_isochron(observations.dataset, (settings | suggested).setting(Y.column, y))
-        changes = {
-            **ready.given,
-            INVERSE.key: suggested[INVERSE] or None,
-            DERIVED.key: None,
-            DECAY_CONSTANT.key: None,
-        }
-        action = Action(f"Give the {SYSTEMS[str(suggested[ISOCHRON])].name} age", changes)
+    if suggested is None or settings[X.log] or settings[Y.log]:
+        return None
+    y = None if suits_y(observations.y.name, suggested) is False else observations.y.name
+    ready = as_isochron(observations.dataset, (settings | suggested).setting(Y.column, y))
+    inverse = suggested[INVERSE]
+    changes = {**ready.given, INVERSE.key: inverse or None, DERIVED.key: None, DECAY_CONSTANT.key: None}
+    return Action(f"Give the {SYSTEMS[str(suggested[ISOCHRON])].name} age", changes)
+
+
+def age_notes(observations: Observations, fits: list[Fit]) -> list[Note]:
+    settings, action = observations.settings, _offer_of_age(observations)
     notes = []
     for why in dict.fromkeys(fit.why_no_age for fit in fits if fit.why_no_age):
         groups = [fit.group for fit in fits if fit.why_no_age == why and fit.group is not None]
@@ -59,7 +60,7 @@ def age_notes(observations: Observations, fits: list[Fit]) -> list[Note]:
     if settings[ISOCHRON]:
         if not any(option in settings for option in ERROR_OPTIONS):
             said = "No errors are declared, so every analysis counts alike and there is no MSWD."
-            notes.append(Note(said, Action("Declare the errors", page="errors"), warning=True))
+            notes.append(Note(said, DECLARE_ERRORS, warning=True))
     elif settings[INVERSE]:
         notes.append(Note("An inverse isochron needs its system (isochron).", action))
     elif action and not notes and not any(fit.derived for fit in fits):

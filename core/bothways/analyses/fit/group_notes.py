@@ -20,7 +20,8 @@ def group_notes(fits: list[Fit], comparisons: list[Comparison]) -> list[Note]:
     if any(each.basis is Basis.WEIGHTED_LIKELIHOOD for each in comparisons):
         text = "The scatter changes along the line, so the groups are compared with weights that follow it."
         notes.append(Note(text, show))
-    groups, absent = dict.fromkeys(str(fit.group) for fit in fits), dict[tuple[str, ...], list[str]]()
+    groups = dict.fromkeys(str(fit.group) for fit in fits)
+    absent: dict[tuple[str, ...], list[str]] = {}
     for each in comparisons:
         tested = set(each.groups)
         if names := tuple(name for name in groups if name not in tested):

@@ -15,7 +15,7 @@ from bothways.methods import registry
 from bothways.points.declared_errors import X, Y
 from bothways.points.limits import LIMITS, likely_flags
 from bothways.points.observations import ONLY_A_LIMIT, ROBUST, Observations
-from bothways.wording import listed
+from bothways.wording import listed, plural
 
 MAX_LISTED = 12
 
@@ -41,16 +41,15 @@ def _stand_in(observations: Observations) -> Method:
 def _for_limits(observations: Observations, fits: list[Fit]) -> dict[str, Any]:
     """The change that replaces the methods which cannot use limits."""
     other = _stand_in(observations)
-    if all(uses_limits(fit.definition) for fit in fits) or not uses_limits(
-        other.under(observations.settings)
-    ):
+    all_able = all(uses_limits(fit.definition) for fit in fits)
+    if all_able or not uses_limits(other.under(observations.settings)):
         return {}
     ids = dict.fromkeys(fit.method if uses_limits(fit.definition) else other.id for fit in fits)
     return {registry.METHOD.key: tuple(ids)}
 
 
 def about_limits(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
-    points, settings = observations.points, observations.settings
+    settings = observations.settings
     if flags := likely_flags(observations.dataset, settings):
         variable, column = flags
         yield Note(
@@ -59,10 +58,9 @@ def about_limits(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
             Action("Use it", {variable.limit_column.key: column.name} | _for_limits(observations, fits)),
             warning=True,
         )
-    if dropped := sum(
-        len(each.rows) for each in observations.omissions if each.reason.endswith(ONLY_A_LIMIT)
-    ):
-        text = f"Leaving out {dropped:,} {'limit' if dropped == 1 else 'limits'} can bias the line."
+    dropped = sum(len(each.rows) for each in observations.omissions if each.reason.endswith(ONLY_A_LIMIT))
+    if dropped:
+        text = f"Leaving out {dropped:,} {plural('limit', dropped)} can bias the line."
         if observations.uses_limits:
             yield Note(
                 f"{text} A limit needs its number, as in <0.5, and cannot be averaged with repeats.",
@@ -70,15 +68,22 @@ def about_limits(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
             )
         else:
             yield Note(text, Action("Use the limits", {LIMITS.key: None}), warning=True)
-    if not (count := points.limit_count):
-        return
+    if observations.points.limit_count:
+        yield from _about_limits_in_use(observations, fits)
+
+
+def _about_limits_in_use(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
+    points, settings, count = observations.points, observations.settings, observations.points.limit_count
     if unable := [fit for fit in fits if len(fit.omitted.limits)]:
         changes = _for_limits(observations, fits)
         offer = Action(f"Use {_stand_in(observations).name} instead", changes) if changes else None
         those = "that point" if count == 1 else f"those {count:,} points"
         text = f"{_titles(unable)} cannot use limits, so left out {those}, and may be badly biased."
         yield Note(text, offer, warning=True)
-    if len(unable) < len(fits) and np.any(points.sides[0]) and _is_skewed(points.completed.x):
+    if len(unable) == len(fits):
+        return
+    in_x = np.any(points.sides[0])
+    if in_x and _is_skewed(points.completed.x):
         positive = min(points.x.min(), points.y.min()) > 0 and not (settings[X.log] or settings[Y.log])
         yield Note(
             "Limits in X are used as if X were normal, but it is skewed, which biases the line.",
@@ -86,12 +91,11 @@ def about_limits(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
             warning=True,
             other_action=Action("Leave the limits out", {LIMITS.key: "leave-out"}),
         )
-    if len(unable) < len(fits):
-        said = f"{count:,} of the {len(points):,} points {'is a limit' if count == 1 else 'are limits'}"
-        normal = "the scatter is normal" if not np.any(points.sides[0]) else "X and the scatter are normal"
-        most = 2 * count > len(points)
-        text = f"{said}, used through the likelihood, which assumes that {normal}."
-        yield Note(f"{text} With so many, the line rests heavily on that." if most else text, warning=most)
+    said = f"{count:,} of the {len(points):,} points {'is a limit' if count == 1 else 'are limits'}"
+    normal = "X and the scatter are normal" if in_x else "the scatter is normal"
+    text = f"{said}, used through the likelihood, which assumes that {normal}."
+    most = 2 * count > len(points)
+    yield Note(f"{text} With so many, the line rests heavily on that." if most else text, warning=most)
 
 
 def _is_skewed(values: Floats) -> bool:
@@ -143,11 +147,9 @@ def _about_outliers(observations: Observations, fits: list[Fit]) -> Iterator[Not
         if not rows:
             yield Note(f"{who} found no outliers.")
             continue
-        which = (
-            f"row {rows[0]} as an outlier"
-            if len(rows) == 1
-            else f"{len(rows):,} outliers: rows {listed(list(map(str, rows)), MAX_LISTED)}"
-        )
+        which = f"{len(rows):,} outliers: rows {listed(list(map(str, rows)), MAX_LISTED)}"
+        if len(rows) == 1:
+            which = f"row {rows[0]} as an outlier"
         yield Note(f"{who} discounted {which}.", Action("Show the points", page="outliers"))
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bothways.analyses.choice import add_method, method_for_errors, mixes_units
 from bothways.analyses.fit.assumptions import about_the_origin, about_the_points, offer_of_subject
-from bothways.analyses.result import Action, Note
+from bothways.analyses.result import DECLARE_ERRORS, Action, Note, said_once
 from bothways.fitting.distributions import has_clear_sign
 from bothways.fitting.line import NO_LINE
 from bothways.fitting.method import Method
@@ -28,45 +28,37 @@ MAX_GROUPS_CHECKED = 12
 
 
 def fit_notes(observations: Observations, fits: list[Fit], checks_shape: bool) -> list[Note]:
+    """With `checks_shape`, they also look for curves and outliers, and may offer log axes."""
     subject = offer_of_subject(observations)
-    notes = [
-        *filter(None, [subject]),
-        *_about_the_choice(observations, fits),
-        *about_the_origin(observations),
-        *line_notes(fits),
-    ]
+    notes = [subject] if subject else []
+    notes += [*_about_the_choice(observations, fits), *about_the_origin(observations), *line_notes(fits)]
     by_group: dict[str | None, list[Fit]] = {}
     for fit in fits:
         if not fit.error:
             by_group.setdefault(fit.group, []).append(fit)
     weak = [group for group, lines in by_group.items() if _sign_unknown(lines)]
     if weak:
-        where = "" if weak == [None] else f" in {listed(list(map(str, weak)))}"
-        symmetric = listed([fit.title for fit in by_group[weak[0]] if not fit.definition.one_sided])
-        notes.append(
-            Note(
-                f"The correlation{where} cannot be told from zero, so the slope's sign is unknown, whatever "
-                f"the limits say for {symmetric}.",
-                _only(registry.Y_ON_X),
-                warning=True,
-            )
-        )
+        notes.append(_about_unknown_signs(weak, by_group[weak[0]]))
     if len(by_group) > MAX_GROUPS_CHECKED:
-        notes.append(
-            Note(f"Curvature, outliers and the like are checked only for up to {MAX_GROUPS_CHECKED} groups.")
-        )
-        by_group = {}
-    said: list[tuple[Note, list[str | None]]] = []
+        text = f"Curvature, outliers and the like are checked only for up to {MAX_GROUPS_CHECKED} groups."
+        return [*notes, Note(text)]
+    found: list[tuple[Note, str | None]] = []
     for group, lines in by_group.items():
-        found = [
-            *([] if group in weak or not checks_shape else _about_weak_correlation(lines)),
-            *about_the_points(observations, lines, checks_shape, subject is not None),
-        ]
-        for note in found:
-            if not any(note == each for each, _ in said):
-                said.append((note, []))
-            next(groups for each, groups in said if note == each).append(group)
-    return notes + [_about_groups(note, groups) for note, groups in said]
+        own = list(_about_weak_correlation(lines)) if checks_shape and group not in weak else []
+        own += about_the_points(observations, lines, checks_shape, subject is not None)
+        found += [(note, group) for note in own]
+    return notes + [_about_groups(note, groups) for note, groups in said_once(found)]
+
+
+def _about_unknown_signs(groups: list[str | None], lines: list[Fit]) -> Note:
+    where = "" if groups == [None] else f" in {listed(list(map(str, groups)))}"
+    symmetric = listed([fit.title for fit in lines if not fit.definition.one_sided])
+    return Note(
+        f"The correlation{where} cannot be told from zero, so the slope's sign is unknown, whatever "
+        f"the limits say for {symmetric}.",
+        Action(f"Use {registry.Y_ON_X.name}", {registry.METHOD.key: (registry.Y_ON_X.id,)}),
+        warning=True,
+    )
 
 
 def _about_groups(note: Note, groups: list[str | None]) -> Note:
@@ -84,10 +76,6 @@ def remarks_on_errors(observations: Observations, methods: list[Method]) -> list
         if method.needs and not method.obstacle(observations.points.known, observations.points.through_origin)
         for remark in method.remarks(problem, NO_LINE)
     ]
-
-
-def _only(method: Method) -> Action:
-    return Action(f"Use {method.name}", {registry.METHOD.key: (method.id,)})
 
 
 def _about_the_choice(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
@@ -119,23 +107,21 @@ def line_notes(fits: list[Fit]) -> Iterator[Note]:
     weighted = any(is_weighted(fit.problem.settings) for fit in fits)
     if weighted and not any(fit.inputs_used.weights for fit in fits):
         yield Note("None of these lines uses the weights.", add_method(registry.Y_ON_X, fits))
-    said: dict[tuple[str, bool], tuple[list[Fit], Action | None]] = {}
     one_of_each = list({fit.method: fit for fit in fits}.values())
-    for fit in fits:
-        for note in _about_one_line(fit, one_of_each):
-            said.setdefault((note.text, note.warning), ([], note.action))[0].append(fit)
-    for (text, warning), (about, action) in said.items():
+    found = ((note, fit) for fit in fits for note in _about_one_line(fit, one_of_each))
+    for note, about in said_once(found):
         groups = [fit.group for fit in about if fit.group is not None]
         # Without a column of groups, they are the several columns of Y.
         among = "in group" if about[0].problem.settings[GROUP] else "for"
         who = listed([fit.title for fit in about]) + (f" {among} {listed(groups)}" if groups else "")
         if len(about) == len(fits) and len(one_of_each) > 2:
             who = "All lines"
-        yield Note(
-            f"{who}: {text[0].lower() if text[1] != ' ' or text[0] == 'A' else text[0]}{text[1:]}",
-            action,
-            warning,
-        )
+        yield replace(note, text=f"{who}: {_uncapitalised(note.text)}")
+
+
+def _uncapitalised(sentence: str) -> str:
+    """X and Y keep their capitals."""
+    return sentence if sentence.startswith(("X ", "Y ")) else sentence[0].lower() + sentence[1:]
 
 
 def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
@@ -143,12 +129,9 @@ def _about_one_line(fit: Fit, fits: list[Fit]) -> Iterator[Note]:
         yield Note(f"No line. {fit.error}", warning=True)
         return
     if fit.collapsed:
-        has_errors = Known.BOTH in fit.points.known
-        action = (
-            add_method(registry.FOR_ONE_SD, fits)
-            if has_errors
-            else Action("Declare the errors", page="errors")
-        )
+        action: Action | None = DECLARE_ERRORS
+        if Known.BOTH in fit.points.known:
+            action = add_method(registry.FOR_ONE_SD, fits)
         yield Note(
             f"No interval. {fit.why_no_interval} Deming, with declared errors, does not suffer from ties.",
             action,

@@ -25,16 +25,8 @@ from bothways.wording import plural
 
 
 def _optional(key: str, label: str, help: str, unset: str) -> Option[float | None]:
-    return Option(
-        key,
-        Kind.NUMBER,
-        None,
-        label,
-        f"{help} For X on Y, that is in x = k̄y + c̄.",
-        -1e100,
-        1e100,
-        unset=unset,
-    )
+    help += " For X on Y, that is in x = k̄y + c̄."
+    return Option(key, Kind.NUMBER, None, label, help, -1e100, 1e100, unset=unset)
 
 
 START_SLOPE = _optional("start_slope", "Start slope", "The regression coefficient to start from.", "0")
@@ -139,17 +131,11 @@ class OptimiseResult(Result):
             ),
             "stalled": Action("Start from the centroid", {START_SLOPE.key: None, START_INTERCEPT.key: None}),
         }
-        first = (
-            Note(said)
-            if self.converged
-            else Note(f"{said} This is not the best line.", actions[self.outcome], True)
-        )
-        observations = self.observations
-        return [
-            first,
-            *remarks_on_errors(observations, [self.closed_form.definition]),
-            *data_notes(observations),
-        ]
+        first = Note(said)
+        if not self.converged:
+            first = Note(f"{said} This is not the best line.", actions[self.outcome], warning=True)
+        on_errors = remarks_on_errors(self.observations, [self.closed_form.definition])
+        return [first, *on_errors, *data_notes(self.observations)]
 
 
 def _bounds(
@@ -168,8 +154,8 @@ def _bounds(
 
 
 def _plan(settings: Settings) -> Plan:
-    for option in (START_INTERCEPT, INTERCEPT_MIN, INTERCEPT_MAX) if settings[THROUGH_ORIGIN] else ():
-        if settings[option] is not None:
+    for option in (START_INTERCEPT, INTERCEPT_MIN, INTERCEPT_MAX):
+        if settings[THROUGH_ORIGIN] and settings[option] is not None:
             raise BothwaysError(f"A line through the origin has no intercept to set: remove {option.key}.")
     return Plan(
         settings[START_SLOPE],

@@ -97,23 +97,19 @@ class Search:
             return objective(parameters) if inside(parameters).min() >= -1e-12 else 1e300
 
         choices: dict[str, Any] = {"fun": objective, "jac": "3-point", "method": "L-BFGS-B"}
-        options: dict[str, Any] = {"gtol": tolerance, "ftol": 0.0, "maxls": 60}
+        options: dict[str, Any] = {"gtol": tolerance, "ftol": 0.0, "maxls": 60, "maxiter": steps}
         if self.plan.simplex:
             choices = {"fun": walled, "method": "Nelder-Mead"}
             # From far away, a small simplex would grow sideways as fast as it grew towards the points.
-            sides = 0.2 * np.maximum(np.abs(start) * [not squares.by_angle, True], 1)
+            turn, offset = np.abs(start)
+            sides = 0.2 * np.maximum([0.0 if squares.by_angle else turn, offset], 1)
             options = {
                 "xatol": tolerance,
                 "fatol": math.inf,
+                "maxiter": steps + 1,
                 "initial_simplex": start + np.vstack([[0, 0], np.diag(sides)]),
             }
         elif bounded:
             choices |= {"method": "SLSQP", "constraints": {"type": "ineq", "fun": inside}}
-            options = {"ftol": tolerance**2}
-        minimize(
-            x0=start,
-            bounds=bounds,
-            callback=record,
-            options=options | {"maxiter": steps + (choices["method"] == "Nelder-Mead")},
-            **choices,
-        )
+            options = {"ftol": tolerance**2, "maxiter": steps}
+        minimize(x0=start, bounds=bounds, callback=record, options=options, **choices)

@@ -11,10 +11,6 @@ from bothways.inference.fit import Fit
 from bothways.points.moments import measure
 
 
-def _exchanged(line: Line) -> Line:
-    return Line(line.y, line.x, np.divide(1.0, line.slope))
-
-
 class SumOfSquares:
     """Σ (y − a − bx)² / (ey² − 2bρ·ex·ey + b²ex²), for the method's direction (ex, ey, ρ).
 
@@ -31,14 +27,13 @@ class SumOfSquares:
         self.by_angle = bool(np.any(self.ex))
         m = self.points.moments
         steep = 1e8 * self.points.units[1] / self.points.units[0]
-        self.scale = min(
-            filter(lambda value: value > 0, (self.of(Line(m.x, m.y, b)) for b in (0.0, steep))), default=1.0
-        )
+        extremes = (self.of(Line(m.x, m.y, slope)) for slope in (0.0, steep))
+        self.scale = min((value for value in extremes if value > 0), default=1.0)
 
     def as_plotted(self, line: Line) -> Line:
         """Between this landscape's axes and those of the data, either way."""
         with np.errstate(divide="ignore"):
-            return _exchanged(line) if self.exchanged else line
+            return Line(line.y, line.x, np.divide(1.0, line.slope)) if self.exchanged else line
 
     def of(self, line: Line) -> Value:
         """For one slope, and one height or many."""
@@ -57,7 +52,9 @@ class SumOfSquares:
         (ux, uy), m = self.points.units, self.points.moments
         turn, offset = parameters
         slope, height = (math.tan(turn), offset / math.cos(turn)) if self.by_angle else (turn, offset)
-        return Line(m.x, m.y + height * uy * (not self.points.through_origin), np.float64(slope * uy / ux))
+        if self.points.through_origin:
+            height = 0.0
+        return Line(m.x, m.y + height * uy, np.float64(slope * uy / ux))
 
     def parameters(self, line: Line) -> Floats:
         (ux, uy), m = self.points.units, self.points.moments

@@ -68,12 +68,13 @@ def _covers(score: Score, level: float) -> bool:
 
 def _standing(method: Method, scores: list[Score], units: list[float], settings: Settings) -> _Standing:
     predicting = settings[PURPOSE] == "predict"
-    error, error_se = max(
-        (score.prediction_error, score.prediction_error_se)
-        if predicting
-        else (score.median_absolute_error / unit, score.median_absolute_error_se / unit)
-        for score, unit in zip(scores, units, strict=True)
-    )
+    if predicting:
+        error, error_se = max((score.prediction_error, score.prediction_error_se) for score in scores)
+    else:
+        error, error_se = max(
+            (score.median_absolute_error / unit, score.median_absolute_error_se / unit)
+            for score, unit in zip(scores, units, strict=True)
+        )
     return _Standing(
         method,
         method.title(settings),
@@ -96,7 +97,9 @@ def _leaders(standings: list[_Standing], methods: list[Method], predicting: bool
     # Chance orders those that are tied, and it shrinks with more data. Bias does not; and for predicting,
     # Y on X is what the others tend to lose to. Failing those, a line with a model of the errors leads.
     tied.sort(key=lambda each: (not (each.method.needs or each.method.one_sided), methods.index(each.method)))
-    return sorted(tied, key=lambda each: each.method is not Y_ON_X if predicting else each.bias)
+    if predicting:
+        return sorted(tied, key=lambda each: each.method is not Y_ON_X)
+    return sorted(tied, key=lambda each: each.bias)
 
 
 def advise(
@@ -134,11 +137,13 @@ def advise(
             f"is {size(tied[0])}."
         ]
     else:
-        held = f", and its {level} interval holds the truth {tied[0].coverage:.0%} of the time"
+        lead = ", wherever the real scatter lies. At worst," if undecided else ":"
+        held = ""
+        if not math.isnan(tied[0].coverage):
+            held = f", and its {level} interval holds the truth {tied[0].coverage:.0%} of the time"
         sentences = [
-            f"To estimate the underlying relation, {tied[0].title} does best here"
-            f"{', wherever the real scatter lies. At worst,' if undecided else ':'} its slope is typically "
-            f"off by {size(tied[0])}{'' if math.isnan(tied[0].coverage) else held}."
+            f"To estimate the underlying relation, {tied[0].title} does best here{lead} its slope is "
+            f"typically off by {size(tied[0])}{held}."
         ]
     if others := [each.title for each in tied[1:]]:
         verb = "is" if len(others) == 1 else "are"

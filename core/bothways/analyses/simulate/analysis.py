@@ -1,6 +1,7 @@
 """Which line should I use? Find out on data sets whose true line is known."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,7 @@ from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import LIKELIHOOD_OPTIONS, LINE_OPTIONS, unused_for_limits
 from bothways.analyses.fit.limit_notes import about_rank_methods
 from bothways.analyses.fit.notes import remarks_on_errors
-from bothways.analyses.result import Action, AnalysisKind, Headline, Note, Result
+from bothways.analyses.result import DECLARE_ERRORS, Action, AnalysisKind, Headline, Note, Result
 from bothways.analyses.simulate.advice import PURPOSE, Advice, advise
 from bothways.analyses.simulate.imperfections import Imperfections
 from bothways.analyses.simulate.trials import Score, run_trials
@@ -94,9 +95,13 @@ class SimulationResult(Result):
     """The user's points, with a likely value for each limit, and without outliers."""
 
     @property
+    def population(self) -> Population:
+        """That of the first scenario, as are `true_slope` and `methods`."""
+        return next(iter(self.populations.values()))
+
+    @property
     def true_slope(self) -> float:
-        """In the first scenario, as is `methods`."""
-        return next(iter(self.populations.values())).slope
+        return self.population.slope
 
     @property
     def methods(self) -> list[Score]:
@@ -130,18 +135,12 @@ class SimulationResult(Result):
         """Each method's median bias (rows) as the error moves from X to Y (columns, at `SHARES`)."""
         if self.true_slope == 0:
             return None
-        base, bare = next(iter(self.populations.values())), self.settings.setting(INTERVAL, "none")
+        bare = self.settings.setting(INTERVAL, "none")
         replicates = min(self.settings[REPLICATES], SWEEP_REPLICATES)
-        trials = [
-            run_trials(
-                with_error_shared(base, share),
-                self.definitions,
-                bare,
-                replicates,
-                part(progress, index, len(SHARES)),
-            )
-            for index, share in enumerate(SHARES)
-        ]
+        trials = []
+        for index, share in enumerate(SHARES):
+            truth, step = with_error_shared(self.population, share), part(progress, index, len(SHARES))
+            trials.append(run_trials(truth, self.definitions, bare, replicates, step))
         return np.array([[score.median_bias for score in scores] for scores in trials]).T
 
     def values(self) -> dict[str, Any]:
@@ -163,83 +162,79 @@ class SimulationResult(Result):
         return {"Recommended line": best[0].title(self.settings) if best else "none"}
 
     def find_notes(self) -> list[Note]:
-        action = None
-        if self.advice.best:
-            action = Action(
-                f"Use {self.advice.best[0].name} in the fit", self._fit_settings(self.advice.best[0]), "fit"
-            )
-        elif self.slope_range:
-            action = Action("Declare the errors", page="errors")
-        elif self.from_generator:
-            # Its errors are known, although the user declared none.
-            truth = self.populations["none"]
-            action = self._add(
-                registry.FOR_REAL_SCATTER if truth.y_scatter else method_for_errors(truth.exact)
-            )
-        scope = [] if self.group is None else [f"This is for the largest group, {self.group}, alone."]
-        notes = [Note(" ".join(scope + self.advice.sentences), action)]
-        notes += [
-            Note(text, Action(f"It is {PLACES[place]}", {SCATTER_IN.key: place}))
-            for place, text in self.advice.answers.items()
-        ]
-        notes += [Note(self.advice.bounds)] if self.advice.bounds else []
-        exact = next(iter(self.populations.values())).exact
-        for method in self.definitions:
-            if obstacle := method.obstacle(exact.known, exact.through_origin):
-                notes.append(Note(f"{method.name} was not tried. {obstacle}", warning=True))
-        notes += self._about_limits_and_outliers()
+        notes = [*self._about_the_advice(), *self._about_limits_and_outliers()]
         if not self.from_generator:
-            if errors_too_large(self.clean):
-                text = (
-                    "The points lie closer to a line than the declared errors allow. The errors are "
-                    "probably too large."
-                )
-                notes.append(Note(text, Action("Check the errors", page="errors"), warning=True))
-            elif errors_too_small(self.clean):
-                notes.append(self._about_real_scatter())
-            if len(exact) != len(self.observations.points):
-                notes.append(_about_the_size(len(exact), len(self.observations.points)))
-            points = self.observations.points
-            if points.clusters is not None:
-                notes.append(Note("The simulated rows are independent, although yours share subjects."))
-            notes += remarks_on_errors(self.observations, self.definitions) + data_notes(self.observations)
+            notes += self._about_the_data()
         elif any(option in self.settings for option in ERROR_OPTIONS):
-            notes.append(
-                Note("The methods are given the generator's true errors, not those that you declared.")
-            )
+            text = "The methods are given the generator's true errors, not those that you declared."
+            notes.append(Note(text))
         return notes
 
-    def _about_limits_and_outliers(self) -> list[Note]:
-        truth, notes = next(iter(self.populations.values())), []
+    def _about_the_advice(self) -> Iterator[Note]:
+        scope = [] if self.group is None else [f"This is for the largest group, {self.group}, alone."]
+        yield Note(" ".join(scope + self.advice.sentences), self._next_step())
+        for place, text in self.advice.answers.items():
+            yield Note(text, Action(f"It is {PLACES[place]}", {SCATTER_IN.key: place}))
+        if self.advice.bounds:
+            yield Note(self.advice.bounds)
+        exact = self.population.exact
+        for method in self.definitions:
+            if obstacle := method.obstacle(exact.known, exact.through_origin):
+                yield Note(f"{method.name} was not tried. {obstacle}", warning=True)
+
+    def _next_step(self) -> Action | None:
+        if best := self.advice.best:
+            return Action(f"Use {best[0].name} in the fit", self._fit_settings(best[0]), "fit")
+        if self.slope_range:
+            return DECLARE_ERRORS
+        if not self.from_generator:
+            return None
+        # The generator's errors are known, although the user declared none.
+        truth = self.population
+        return self._add(registry.FOR_REAL_SCATTER if truth.y_scatter else method_for_errors(truth.exact))
+
+    def _about_limits_and_outliers(self) -> Iterator[Note]:
+        truth = self.population
         if truth.has_limits:
             unable = [each.name for each in self.definitions if not uses_limits(each.under(self.settings))]
             without = f" {listed(unable)} cannot use them, and so left them out." if unable else ""
-            notes.append(Note(f"The simulated data have limits, as yours do.{without}"))
+            yield Note(f"The simulated data have limits, as yours do.{without}")
         if truth.outliers:
             text = (
                 f"The simulated data have outliers like yours, in {100 * truth.outliers:.2g}% of the points."
             )
-            offer = None if self.settings[ROBUST] else Action("Try robust fits", {ROBUST.key: True})
-            notes.append(Note(text, offer))
+            yield Note(text, None if self.settings[ROBUST] else Action("Try robust fits", {ROBUST.key: True}))
         if self.settings[ROBUST]:
             by_ranks = [each.title(self.settings) for each in self.definitions if each.resists_outliers]
             if by_ranks:
-                notes.append(about_rank_methods(by_ranks))
+                yield about_rank_methods(by_ranks)
             if not truth.outliers and len(by_ranks) < len(self.definitions):
-                notes.append(Note("The simulated data have no outliers for a robust fit to discount."))
-        return notes
+                yield Note("The simulated data have no outliers for a robust fit to discount.")
 
-    def _about_real_scatter(self) -> Note:
-        text = (
-            "The points scatter more than their errors explain, and this takes the excess for real scatter. "
-            "If an outlier causes it, exclude that first."
-        )
-        return Note(text, self._add(registry.FOR_REAL_SCATTER), warning=True)
+    def _about_the_data(self) -> Iterator[Note]:
+        if errors_too_large(self.clean):
+            text = (
+                "The points lie closer to a line than the declared errors allow. The errors are "
+                "probably too large."
+            )
+            yield Note(text, Action("Check the errors", page="errors"), warning=True)
+        elif errors_too_small(self.clean):
+            text = (
+                "The points scatter more than their errors explain, and this takes the excess for real "
+                "scatter. If an outlier causes it, exclude that first."
+            )
+            yield Note(text, self._add(registry.FOR_REAL_SCATTER), warning=True)
+        points, simulated = self.observations.points, len(self.population.exact)
+        if simulated != len(points):
+            yield _about_the_size(simulated, len(points))
+        if points.clusters is not None:
+            yield Note("The simulated rows are independent, although yours share subjects.")
+        yield from remarks_on_errors(self.observations, self.definitions)
+        yield from data_notes(self.observations)
 
     def _add(self, method: Method) -> Action | None:
-        if method in self.definitions or method.obstacle(
-            Known.BOTH | Known.CVS, self.settings[THROUGH_ORIGIN]
-        ):
+        obstacle = method.obstacle(Known.BOTH | Known.CVS, self.settings[THROUGH_ORIGIN])
+        if obstacle or method in self.definitions:
             return None
         ids = tuple(each.id for each in (*self.definitions, method))
         return Action(f"Add {method.name}", {registry.METHOD.key: ids})
@@ -251,14 +246,13 @@ class SimulationResult(Result):
         }
         changes |= self.settings.only(LIKELIHOOD_OPTIONS).given
         if self.from_generator and method.needs:
-            exact = next(iter(self.populations.values())).exact
+            exact = self.population.exact
             changes |= dict.fromkeys(option.key for option in ERROR_OPTIONS)
             for variable, error in ((X, exact.x_error), (Y, exact.y_error)):
-                changes |= (
-                    {variable.cv.key: error.cv}
-                    if Known.CVS in exact.known
-                    else {variable.sd.key: float(error.typical)}
-                )
+                if Known.CVS in exact.known:
+                    changes[variable.cv.key] = error.cv
+                else:
+                    changes[variable.sd.key] = float(error.typical)
         return changes | {registry.METHOD.key: (method.id,)}
 
 
@@ -308,14 +302,12 @@ def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
     observations = observe(dataset, settings, can_use_limits=True).largest_group()
     from_generator = uses_generator(dataset, settings)
     if from_generator:
-        populations = {
-            "none": population((dataset.generator or Settings()) | settings.only(GENERATOR_OPTIONS))
-        }
-        if not math.isfinite(populations["none"].slope) or len(populations["none"].exact) < 3:
+        truth = population((dataset.generator or Settings()) | settings.only(GENERATOR_OPTIONS))
+        if not math.isfinite(truth.slope) or len(truth.exact) < 3:
             raise BothwaysError(
                 "A simulation needs at least three points and a true slope, so x_slope cannot be 0."
             )
-        clean = observations.points
+        populations, clean = {"none": truth}, observations.points
     else:
         data = Imperfections.of(observations.points)
         populations, clean = populations_like(data, settings), data.clean
@@ -326,17 +318,10 @@ def simulate(dataset: Dataset, settings: Settings, progress: Progress = unwatche
     settings = _with_replicates(observations.settings, len(next(iter(populations.values())).exact))
     if VARIANT not in settings and not from_generator and settings[SCATTER_IN] in VARIANT_FOR_SCATTER:
         settings = settings.setting(VARIANT, VARIANT_FOR_SCATTER[settings[SCATTER_IN]])
-    scores = {
-        place: run_trials(
-            truth,
-            methods,
-            settings,
-            settings[REPLICATES],
-            part(progress, index, len(populations)),
-            max_slow,
-        )
-        for index, (place, truth) in enumerate(populations.items())
-    }
+    scores = {}
+    for index, (place, truth) in enumerate(populations.items()):
+        step = part(progress, index, len(populations))
+        scores[place] = run_trials(truth, methods, settings, settings[REPLICATES], step, max_slow)
     return SimulationResult(observations, settings, methods, populations, scores, from_generator, clean)
 
 

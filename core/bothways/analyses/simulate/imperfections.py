@@ -68,10 +68,8 @@ class Imperfections:
         rows = np.flatnonzero(self.points.sides[axis] == side)
         if len(rows) == 0:
             return side * np.inf
-        limits, places = (
-            (self.points.x, self.points.y)[axis][rows],
-            (self.points.y, self.points.x)[axis][rows],
-        )
+        both = self.points.x, self.points.y
+        limits, places = both[axis][rows], both[1 - axis][rows]
         if np.ptp(limits) == 0:
             return limits[0]
         order, exact = np.argsort(places), population.exact

@@ -166,11 +166,11 @@ def _by_likelihood(points: Points) -> Moments | None:
 
 def errors_too_small(points: Points) -> bool:
     """Whether the points scatter significantly more than their errors explain."""
-    found = _york_goodness(_at_most(points)) if Known.BOTH in points.known else None
+    found = _york_goodness(_thinned(points)) if Known.BOTH in points.known else None
     return found is not None and found.p_value < 0.005
 
 
-def _at_most(points: Points) -> Points:
+def _thinned(points: Points) -> Points:
     return _resized(points, min(len(points), MAX_POINTS))
 
 
@@ -185,7 +185,7 @@ def _scatter_by_weights(points: Points) -> float | None:
     """
     if Known.BOTH not in points.known or not points.has_uneven_errors:
         return None
-    some, unit = _at_most(points), points.units[1]
+    some, unit = _thinned(points), points.units[1]
 
     def excess(scatter: float) -> float:
         sd = np.hypot(some.y_error.sd, scatter)
@@ -226,11 +226,8 @@ def _population(
     scatter = edited(TRUE_SCATTER, scatter)
     own = points.moments
     offsets = (points.x - own.x) * (x_sd / own.sx * math.sqrt(points.df + 1))
-    in_x = (
-        {"y": 0.0, "x": 1.0, "shared": 0.5, "perpendicular": math.sin(math.atan(slope)) ** 2}[place]
-        if slope
-        else 0.0
-    )
+    shares_in_x = {"y": 0.0, "x": 1.0, "shared": 0.5, "perpendicular": math.sin(math.atan(slope)) ** 2}
+    in_x = shares_in_x[place] if slope else 0.0
     x, y = line.x + offsets, line.y + slope * offsets
     exact = replace(points, x=x, y=y, x_error=points.x_error.at(x), y_error=points.y_error.at(y))
     return Population(
