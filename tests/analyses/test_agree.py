@@ -216,6 +216,13 @@ def test_a_slipped_decimal_point_is_named(factor, place, sd):
     assert found.without_outliers.bland_altman.sd == approx(np.std(np.delete(y - x, place), ddof=1))
 
 
+def test_an_outlier_s_name_keeps_its_letters():
+    x, y = np.arange(1.0, 31) + np.random.default_rng(0).normal(0, 0.1, (2, 30))
+    y[4] *= 10
+    found = bothways.agree("x", "y", data={"Sample": [f"rowan B{k}" for k in range(30)], "x": x, "y": y})
+    assert any(note.startswith("rowan B4 (row 5)") for note in found.notes)
+
+
 @pytest.mark.parametrize("design", ["rounded", "cv", "exact x"])
 def test_clean_straight_data_seldom_raise_an_alarm(design):
     rng, alarms = np.random.default_rng(0), []

@@ -109,7 +109,7 @@ def _about_outliers(agreement: Agreement) -> Iterator[Note]:
     are, them = ("are outliers", "them") if len(rows) > 1 else ("is an outlier", "it")
     dataset = agreement.observations.dataset
     names = sample_names(dataset, rows)
-    if names.startswith("row"):
+    if identifier(dataset) is None:
         names = names.capitalize()
     text = f"{names} {are}{_values_of_a_lone_outlier(agreement)}, and still in the results."
     if found.bland_altman and without.bland_altman and without.bland_altman.sd > 0:
