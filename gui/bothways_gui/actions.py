@@ -10,28 +10,27 @@ from bothways_gui.results import Results
 from bothways_gui.widgets.basics import finish_typing, menu_text, tip
 
 
+def _shortcuts(command: Command) -> list[QKeySequence]:
+    """Each once, since Qt ignores one that is given twice."""
+    found: list[QKeySequence] = []
+    for key in command.keys:
+        found += [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+    return list({each.toString(): each for each in found}.values())
+
+
 class Actions(dict[str, QAction]):
     def __init__(self, commands: dict[str, Command], results: Results, prompts: Prompts) -> None:
         self._commands, self._session, self._prompts = commands, results.session, prompts
         for key, command in self._commands.items():
             action = self[key] = QAction(command.text, prompts.window, checkable=command.toggles)
-            keys = [
-                each
-                for key in command.keys
-                for each in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
-            ]
-            action.setShortcuts(list({each.toString(): each for each in keys}.values()))
+            action.setShortcuts(_shortcuts(command))
             shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(tip(f"{command.help} ({shortcut})" if shortcut else command.help))
             action.setWhatsThis(command.help)
             action.setIconText(command.short or command.text.replace("&", "").rstrip("…"))
             action.triggered.connect(lambda _=False, command=command: self._run(command))
         self["live"].setChecked(results.live)
-        for signal in (
-            results.session.changed,
-            results.session.selection_changed,
-            results.state_changed,
-        ):
+        for signal in (self._session.changed, self._session.selection_changed, results.state_changed):
             signal.connect(self.refresh)
         self.draw_icons()
         self.refresh()

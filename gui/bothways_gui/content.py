@@ -88,18 +88,20 @@ def prepare(view: View, known: dict[Job, Result], progress: Progress) -> Content
     tabs = [each for each in pages.values() if each.in_tabs or each is page]
     first = next(iter(outcome.results.values())) if isinstance(outcome, BatchResult) else outcome
     observations = outcome.observations
+    left_out = "Rows left out" if observations.omissions else "Skipped lines"
     return Content(
-        presentation,
-        "",
-        tabs,
-        presentation.summary(),
-        outcome.notes,
-        presentation.status,
-        page,
-        figure,
-        tables,
-        dial,
-        first.settings,
-        suggested_errors(observations.dataset, observations.x, observations.y, observations.settings),
-        "" if LEFT_OUT_PAGE not in pages else "Rows left out" if observations.omissions else "Skipped lines",
+        presentation=presentation,
+        pages=tabs,
+        summary=presentation.summary(),
+        notes=outcome.notes,
+        status=presentation.status,
+        page=page,
+        figure=figure,
+        tables=tables,
+        dial=dial,
+        in_force=first.settings,
+        suggested_errors=suggested_errors(
+            observations.dataset, observations.x, observations.y, observations.settings
+        ),
+        left_out=left_out if LEFT_OUT_PAGE in pages else "",
     )

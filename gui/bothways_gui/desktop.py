@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+DISPLAY_VARIABLES = ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY")
 NO_DISPLAY = (
     "There is no display to open a window on. Start it on a desktop, or over `ssh -X`. "
     "The subcommands need no display: see `bothways --help`."
@@ -38,9 +39,7 @@ def missing_for_a_window(files: list[str]) -> str:
     for name in files:
         if not Path(name).exists():
             return f"There is no file or command called “{name}”. See `bothways --help`."
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
+    if sys.platform == "linux" and not any(map(os.environ.get, DISPLAY_VARIABLES)):
         return NO_DISPLAY
     try:
         import PySide6.QtWidgets  # noqa: F401
@@ -59,6 +58,5 @@ def why_qt_cannot_start(plugins: str) -> str:
             ctypes.CDLL(str(plugin))
     except OSError as error:
         return _cannot_load(error)
-    names = ("QT_QPA_PLATFORM", "WAYLAND_DISPLAY", "DISPLAY")
-    tried = ", ".join(f"{name}={os.environ[name]}" for name in names if os.environ.get(name))
+    tried = ", ".join(f"{name}={os.environ[name]}" for name in DISPLAY_VARIABLES if os.environ.get(name))
     return f"Cannot reach the display ({tried}). {NO_DISPLAY}"

@@ -40,6 +40,7 @@ MENUS = {
     ),
     "&Help": ("help", GAP, "check", "about"),
 }  # fmt: skip
+TREE_MENU = ("rename", "duplicate", "delete", "reload", "use_another_file", "export_data")
 
 
 def build_menus(

@@ -14,7 +14,7 @@ from bothways.output.pages.composing import Composer
 from bothways.project.project import Job, Project
 from bothways.project.style import BESIDE, OVERLAY
 from bothways_gui.content import Content, View, prepare
-from bothways_gui.session import Session
+from bothways_gui.session import Place, Session
 
 
 class State(Enum):
@@ -44,9 +44,10 @@ class Results(QObject):
         self._declined: tuple[int, Job] | None = None
         """The job that the user cancelled, which does not start again by itself."""
         self._asked: View | None = None
+        """The last view whose content was asked for. It is `_shown` once that has come."""
         self._shown: View | None = None
         self._preparing = False
-        self._shown_for: object = None
+        self._shown_for: Place | None = None
         session.changed.connect(self.refresh)
         self.runner.cancelled.connect(self._stop)
 
@@ -110,11 +111,13 @@ class Results(QObject):
             self._ask_for(view)
         if fresh and view == self._shown:
             self._set_state(State.CURRENT)
+        elif self._running or (fresh and self._preparing):
+            self._set_state(State.RUNNING)
         else:
-            self._set_state(State.RUNNING if self._running or (fresh and self._preparing) else State.STALE)
+            self._set_state(State.STALE)
 
-    def _leave(self, place: tuple[object, ...]) -> None:
-        if not isinstance(self._shown_for, tuple) or place[0] is not self._shown_for[0]:
+    def _leave(self, place: Place) -> None:
+        if self._shown_for is None or place.store is not self._shown_for.store:
             self._outcomes.clear()
         self.runner.cancel("result")
         self.runner.cancel("page")

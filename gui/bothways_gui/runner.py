@@ -182,28 +182,24 @@ class Runner(QObject):
         value, error, task.value, task.error = task.value, task.error, None, None
         if task.cancelled:
             return
+        failed = task.failed or (lambda problem: self.refused.emit(str(problem)))
         if error is None:
             task.done(value)
-            return
-        known = (
-            error
-            if isinstance(error, BothwaysError)
-            else BothwaysError(f"Something unexpected went wrong: {error!r}.")
-        )
-        if isinstance(error, MemoryError):
-            error = known = BothwaysError("There is not enough free memory for this.")
-        if task.failed is not None:
-            task.failed(known)
-        elif error is known:
-            self.refused.emit(str(known))
-        if error is not known:
+        elif isinstance(error, BothwaysError):
+            failed(error)
+        elif isinstance(error, MemoryError):
+            failed(BothwaysError("There is not enough free memory for this."))
+        else:
+            if task.failed is not None:
+                task.failed(BothwaysError(f"Something unexpected went wrong: {error!r}."))
             raise error
 
     def _tick(self) -> None:
         shown = [
             task for task in self._wanted() if task.label and time.monotonic() - task.asked > QUIET_SECONDS
         ]
-        self.progressed.emit(*((shown[0].label, shown[0].share) if shown else ("", 0.0)))
+        label, share = (shown[0].label, shown[0].share) if shown else ("", 0.0)
+        self.progressed.emit(label, share)
         if self.idle:
             self._clock.stop()
             self._window.stop()

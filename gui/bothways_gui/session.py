@@ -26,6 +26,13 @@ MAX_CELLS_EDITED_AT_ONCE = 500_000
 """A larger data set is edited off the window's thread."""
 
 
+class Place(NamedTuple):
+    """Differs whenever the user is looking at another thing, in this project or another."""
+
+    store: Store
+    current: int | None
+
+
 class _Edit(NamedTuple):
     name: str
     dataset: int
@@ -71,9 +78,8 @@ class Session(QObject):
         return self.project.datasets.get(self.dataset_id or 0)
 
     @property
-    def place(self) -> tuple[Store, int | None]:
-        """Differs whenever the user is looking at another thing, in this project or another."""
-        return self.store, self.current
+    def place(self) -> Place:
+        return Place(self.store, self.current)
 
     @property
     def editing(self) -> bool:
@@ -102,10 +108,10 @@ class Session(QObject):
         self._settle(dataset)
 
     def undo(self) -> None:
-        self._travel(self.store.undo)
+        self._step_through_history(self.store.undo)
 
     def redo(self) -> None:
-        self._travel(self.store.redo)
+        self._step_through_history(self.store.redo)
 
     def change_settings(self, changes: Mapping[str, Any], name: str = "", gesture: object = None) -> None:
         if analysis := self.analysis:
@@ -134,13 +140,13 @@ class Session(QObject):
         key: int | None = None,
     ) -> None:
         """`then` makes any change to the analyses that goes with this one."""
+        target = key or self.dataset_id or 0
 
         def apply(project: Project) -> Project:
-            assert key is not None
-            return then(project.with_guesses_fixed(key).with_dataset(key, change(project.datasets[key])))
+            changed = change(project.datasets[target])
+            return then(project.with_guesses_fixed(target).with_dataset(target, changed))
 
-        if key := key or self.dataset_id:
-            self.change_project(name, key, apply)
+        self.change_project(name, target, apply)
 
     def change_project(
         self,
@@ -170,7 +176,8 @@ class Session(QObject):
                 self.runner.refused.emit(str(outcome))
                 return
             # If the project moved on meanwhile, the edit is made again on what it has become.
-            if done := self.project is before:
+            done = self.project is before
+            if done:
                 self._edits.pop(0)
                 self.edit(name, outcome)
             self._apply_next_edit()
@@ -194,7 +201,7 @@ class Session(QObject):
                 raise
             finish(outcome)
 
-    def _travel(self, step: Callable[[], None]) -> None:
+    def _step_through_history(self, step: Callable[[], None]) -> None:
         """Undo or redo, and show the place that changed."""
         before, dataset = self.project, self.dataset_id
         self.runner.cancel("edit")
@@ -212,9 +219,10 @@ class Session(QObject):
         if self.current not in (*project.datasets, *project.analyses):
             dataset = last_dataset if last_dataset in project.datasets else next(iter(project.datasets), None)
             self.current = next(iter(project.analyses_of(dataset or 0)), dataset)
-        place = (self.dataset_id, None if self.dataset is None else self.dataset.file_rows)
-        same_rows = place[0] == self._selected_in[0] and place[1] is self._selected_in[1]
-        self._selected_in = place
+        # A selection stands while the data set has the same rows, whatever their cells.
+        rows = None if self.dataset is None else self.dataset.file_rows
+        same_rows = self.dataset_id == self._selected_in[0] and rows is self._selected_in[1]
+        self._selected_in = (self.dataset_id, rows)
         if not same_rows:
             self.selection = NO_ROWS
         self.changed.emit()

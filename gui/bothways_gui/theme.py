@@ -109,17 +109,11 @@ def is_hairline(pen: Pen) -> bool:
 
 def qt_pen(pen: Pen, thin: bool = False) -> QPen:
     """Qt measures such pens in the screen's own pixels."""
-    width = (
-        1.0
-        if thin or is_hairline(pen)
-        else PIXELS_PER_POINT * pen.width * QGuiApplication.primaryScreen().devicePixelRatio()
-    )
-    drawn = QPen(
-        colour(pen.colour, pen.opacity),
-        width,
-        Qt.PenStyle.SolidLine if pen.width else Qt.PenStyle.NoPen,
-        Qt.PenCapStyle.FlatCap,
-    )
+    width = PIXELS_PER_POINT * pen.width * QGuiApplication.primaryScreen().devicePixelRatio()
+    if thin or is_hairline(pen):
+        width = 1.0
+    style = Qt.PenStyle.SolidLine if pen.width else Qt.PenStyle.NoPen
+    drawn = QPen(colour(pen.colour, pen.opacity), width, style, Qt.PenCapStyle.FlatCap)
     drawn.setCosmetic(True)
     if pen.dash:
         drawn.setDashPattern(list(pen.dash))
@@ -133,11 +127,10 @@ def icon(name: str, tint: str = INK) -> QIcon:
 @lru_cache(maxsize=128)
 def _icon(name: str, tint: str) -> QIcon:
     drawing = files("bothways_resources").joinpath("icons", f"{name}.svg").read_bytes()
-    pixmap = _blank(*(256, 256) if name == "bothways" else (64, 64))
+    renderer = QSvgRenderer(QByteArray(drawing.replace(b"currentColor", tint.encode())))
+    pixmap = _blank(256, 256) if name == "bothways" else _blank(64, 64)
     with QPainter(pixmap) as painter:
-        QSvgRenderer(QByteArray(drawing.replace(b"currentColor", tint.encode()))).render(
-            painter, QRectF(pixmap.rect())
-        )
+        renderer.render(painter, QRectF(pixmap.rect()))
     return QIcon(pixmap)
 
 
@@ -147,6 +140,7 @@ def pen_icon(pen: Pen) -> QIcon:
 
 @lru_cache(maxsize=512)
 def _pen_icon(pen: Pen, tint: str) -> QIcon:
+    """`tint` keeps the themes apart in the cache."""
     pixmap, stroke = _blank(56, 24), qt_pen(pen)
     stroke.setWidthF(min(4 * pen.width, 6))
     with QPainter(pixmap) as painter:

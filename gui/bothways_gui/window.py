@@ -16,14 +16,17 @@ from bothways.progress import Progress
 from bothways_gui import theme
 from bothways_gui.actions import Actions
 from bothways_gui.commands.analysing import Analysing
+from bothways_gui.commands.deriving import DerivingCommands
 from bothways_gui.commands.editing_data import EditingData
 from bothways_gui.commands.exporting import Exporting
 from bothways_gui.commands.importing import ImportCommands
 from bothways_gui.commands.judging import Judging
 from bothways_gui.commands.project_files import ProjectFiles
+from bothways_gui.commands.replacing_data import ReplacingData
+from bothways_gui.commands.reusing_styles import ReusingStyles
 from bothways_gui.commands.viewing import Viewing
 from bothways_gui.dialogs.prompts import Prompts
-from bothways_gui.menus import build_menus
+from bothways_gui.menus import TREE_MENU, build_menus
 from bothways_gui.panels.project_tree import ProjectTree
 from bothways_gui.panels.status import StatusBar
 from bothways_gui.panels.welcome import Welcome
@@ -47,40 +50,25 @@ class MainWindow(QMainWindow):
         self.preferences, self.runner = Preferences(state_folder), Runner()
         theme.apply_theme(self.preferences.text("theme", "system"))
         self.session = Session(self.runner)
-        self.results, self.prompts = Results(self.session), Prompts(self, self.preferences)
-        self.files = ProjectFiles(self.results, self.prompts, self.preferences, state_folder / "recovery")
-        self.importing, self.analysing = ImportCommands(self.files), Analysing(self.results, self.prompts)
-        self.editing, self.exporting = (
-            EditingData(self.results, self.prompts),
-            Exporting(self.results, self.prompts),
-        )
-        self.viewing = Viewing(self.importing, self.editing, self.exporting, lambda: self.workspace)
-        judging = Judging(self.results, self.prompts, self.preferences)
-        groups = (
-            self.files,
-            self.importing,
-            self.analysing,
-            judging,
-            self.editing,
-            self.exporting,
-            self.viewing,
-        )
-        self.commands = Actions(
-            {key: each for group in groups for key, each in group.commands().items()},
-            self.results,
-            self.prompts,
-        )
+        results = self.results = Results(self.session)
+        prompts = self.prompts = Prompts(self, self.preferences)
+        self.files = ProjectFiles(results, prompts, state_folder / "recovery")
+        self.importing, self.exporting = ImportCommands(self.files), Exporting(results, prompts)
+        self.analysing = Analysing(results, prompts)
+        editing = EditingData(results, prompts)
+        self.viewing = Viewing(self.importing, editing, self.exporting, lambda: self.workspace)
+        groups = [self.files, self.importing, self.exporting, self.analysing, editing, self.viewing]
+        groups += [
+            group(results, prompts) for group in (DerivingCommands, ReplacingData, Judging, ReusingStyles)
+        ]
+        commands = {key: each for group in groups for key, each in group.commands().items()}
+        self.commands = Actions(commands, results, prompts)
         build_menus(self, self.commands, self.importing, self.preferences, self.set_theme)
         self.status = StatusBar(self.results, self.commands["cancel"])
         self.setStatusBar(self.status)
         self.welcome = Welcome(self.commands, self.importing.open_example, self.files.open)
         self.tree = ProjectTree(self.session)
-        self.tree.addActions(
-            [
-                self.commands[key]
-                for key in ("rename", "duplicate", "delete", "reload", "use_another_file", "export_data")
-            ]
-        )
+        self.tree.addActions([self.commands[key] for key in TREE_MENU])
         self.tree.itemDoubleClicked.connect(self.commands["rename"].trigger)
         self._centre = QStackedWidget()
         self._centre.addWidget(self.welcome)

@@ -1,5 +1,6 @@
 """Adding, naming and removing analyses and data sets, and acting on notes."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -56,7 +57,7 @@ class Analysing(Commands):
                 "&Run",
                 "Bring the results up to date.",
                 self.results.run,
-                lambda: self.session.analysis,
+                self.has_analysis,
                 ("Ctrl+R", "F5"),
                 "run",
             ),
@@ -81,9 +82,7 @@ class Analysing(Commands):
 
     def add(self, kind: str) -> None:
         """The new analysis starts from the columns and errors of the current one."""
-        dataset, current = self.session.dataset_id, self.session.analysis
-        if dataset is None:
-            return
+        dataset, current = self.session.dataset_id or 0, self.session.analysis
         new = new_analysis(dataset, KINDS[kind])
         carried = set(KINDS[kind].options) & {*DATA_OPTIONS, *LIKELIHOOD_OPTIONS, GROUP}
         settings = new.settings | current.settings.only(carried) if current else new.settings
@@ -93,11 +92,8 @@ class Analysing(Commands):
             if others := [key for key in dict.fromkeys(in_use) if key not in ("default", DIAL.id)]:
                 settings = settings.setting(METHOD, ("default", *others))
         project = self.session.project
-        self.session.edit(
-            f"Add {new.name}",
-            project.adding_analysis(Analysis(new.name, kind, dataset, settings)),
-            project.next_id,
-        )
+        added = project.adding_analysis(replace(new, settings=settings))
+        self.session.edit(f"Add {new.name}", added, project.next_id)
 
     def act(self, action: Action) -> None:
         session = self.session
@@ -106,10 +102,13 @@ class Analysing(Commands):
             existing = next((key for key, each in analyses.items() if each.kind == action.analysis), None)
             if self._asked_from in analyses and action.analysis == FIRST.id:
                 existing = self._asked_from
-            session.go_to(existing) if existing and action.changes else self.add(action.analysis)
+            if existing and action.changes:
+                session.go_to(existing)
+            else:
+                self.add(action.analysis)
         if action.changes:
             # The analysis that a simulation advises may lack some of its options.
-            keys = {option.key for option in KINDS[session.analysis.kind].options} if session.analysis else ()
+            keys = {option.key for option in KINDS[self.analysis.kind].options}
             session.change_settings({k: v for k, v in action.changes.items() if k in keys}, action.label)
             if not action.analysis:
                 self.results.run()
@@ -121,22 +120,20 @@ class Analysing(Commands):
             session.page_requested.emit(action.page)
 
     def rename(self) -> None:
-        key, item = self.session.current, self.session.analysis or self.session.dataset
-        if (
-            key is not None
-            and item is not None
-            and (name := self.prompts.text("Rename", "Name:", item.name)) is not None
-        ):
-            self.session.edit(f"Rename {item.name}", self.session.project.renaming(key, name))
+        key, old = self._current()
+        if (name := self.prompts.text("Rename", "Name:", old)) is not None:
+            self.session.edit(f"Rename {old}", self.session.project.renaming(key, name))
 
     def duplicate(self) -> None:
-        project, key, analysis = self.session.project, self.session.current, self.session.analysis
-        if key is not None:
-            copied = project.adding_analysis(analysis) if analysis else project.adding_from(project, key)
-            self.session.edit("Duplicate", copied, project.next_id)
+        project, analysis, (key, _) = self.session.project, self.session.analysis, self._current()
+        copied = project.adding_analysis(analysis) if analysis else project.adding_from(project, key)
+        self.session.edit("Duplicate", copied, project.next_id)
 
     def delete(self) -> None:
-        key, item = self.session.current, self.session.analysis or self.session.dataset
-        if key is not None and item is not None:
-            self.session.edit(f"Delete {item.name}", self.session.project.without(key))
-            self.session.told.emit(f"Deleted {item.name}. Undo brings it back.")
+        key, name = self._current()
+        self.session.edit(f"Delete {name}", self.session.project.without(key))
+        self.session.told.emit(f"Deleted {name}. Undo brings it back.")
+
+    def _current(self) -> tuple[int, str]:
+        """The key and the name of the current analysis or data set."""
+        return self.session.current or 0, (self.session.analysis or self.dataset).name

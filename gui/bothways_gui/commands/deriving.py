@@ -10,7 +10,6 @@ from bothways.points.pairing_guess import likeliest_pairing
 from bothways.project.appearance import SELECTED
 from bothways.project.applying import ANALYSIS
 from bothways.project.deriving import adding_derived, derive, with_remade
-from bothways.project.project import Project
 from bothways.project.unasked import new_analysis
 from bothways_gui.commands.base import Command, Commands
 from bothways_gui.dialogs.pick_datasets import TickList
@@ -42,7 +41,7 @@ class DerivingCommands(Commands):
             "transpose": Command(
                 "Transp&ose",
                 "Make a data set whose columns are this one's rows.",
-                lambda: self._make("Transpose", "transpose", [self.session.dataset]),
+                lambda: self._make("Transpose", "transpose", [self.dataset]),
                 self.has_data,
             ),
             "apply_line": Command(
@@ -56,11 +55,11 @@ class DerivingCommands(Commands):
     def pair(self) -> None:
         project, key = self.session.project, self.session.dataset_id or 0
         current = project.datasets[next(iter(project.source_keys(key)), key)]
-        others = [each for each in list(project.datasets.values())[::-1] if each is not current]
         datasets = list(project.datasets.values())
+        others = [each for each in reversed(datasets) if each is not current and not derivation(each)]
         self.runner.start(
             "pair",
-            lambda progress: likeliest_pairing(current, [each for each in others if not derivation(each)]),
+            lambda progress: likeliest_pairing(current, others),
             lambda found: self.ask_and_add(datasets, *found),
             label="Looking at the data",
         )
@@ -76,15 +75,16 @@ class DerivingCommands(Commands):
     def change_pairing(self) -> None:
         project, key, origin = self.session.project, self.session.dataset_id or 0, self._pairing()
         said = "The changes made here to cells and columns will be lost. You can undo this."
-        if origin is None or (origin.edited and self.prompts.choose(said, ["Go On", "Cancel"]) == "Cancel"):
+        if origin is None or (origin.edited and not self.prompts.confirm(said, "Go On")):
             return
         datasets = [dataset for each, dataset in project.datasets.items() if each not in project.family(key)]
         if (made := self._asked(datasets, origin.recipe, origin.sources, origin.settings)) is not None:
-            self.session.change_project("Change pairing", key, partial(_remade, key, made))
+            self.session.change_project(
+                "Change pairing", key, lambda project: with_remade(project, key, made, repoint=True)
+            )
 
     def stack(self) -> None:
-        project, current = self.session.project, self.session.dataset
-        assert current is not None
+        project, current = self.session.project, self.dataset
         entries = {
             key: (each.name, _names(each) == _names(current)) for key, each in project.datasets.items()
         }
@@ -100,15 +100,13 @@ class DerivingCommands(Commands):
     def apply_line(self) -> None:
         from bothways_gui.dialogs.apply_line import ApplyLineDialog
 
-        project, analysis, fitted = self.session.project, self.session.analysis, self.session.dataset
-        assert analysis is not None and fitted is not None
-        behind = project.source_keys(analysis.dataset)
-        # Likeliest is one that has nothing to do with the fit; then the source of Y.
-        ranks = {key: -1 / place for place, key in enumerate(behind[::-1], 1)} | {analysis.dataset: 0}
-        keys = sorted(project.datasets, key=lambda key: ranks.get(key, -1 - key))
+        project, analysis = self.session.project, self.analysis
+        # Likeliest is the newest that has nothing to do with the fit; then the source of Y.
+        related = [*reversed(project.source_keys(analysis.dataset)), analysis.dataset]
+        keys = dict.fromkeys([*sorted(project.datasets.keys() - related, reverse=True), *related])
         settings = analysis.settings.setting(ANALYSIS, analysis.kind)
         targets = [project.datasets[key] for key in keys]
-        dialog = ApplyLineDialog(self.window, self.runner, fitted, settings, self._lines(), targets)
+        dialog = ApplyLineDialog(self.window, self.runner, self.dataset, settings, self._lines(), targets)
         if answered(dialog) and dialog.made is not None:
             self._add("Apply line", dialog.made)
 
@@ -118,9 +116,9 @@ class DerivingCommands(Commands):
 
     def _lines(self) -> dict[str, str]:
         """The title of each method on screen, with the selected one first."""
-        presentation = self.results.content.presentation
-        if presentation is None or not self.has_points():
+        if not self.has_points():
             return {}
+        presentation = self.presentation
         fits = [fit for fit in getattr(presentation.result, "fits", []) if not fit.error]
         fits.sort(key=lambda fit: fit.method != presentation.display[SELECTED])
         return {fit.method: fit.title for fit in fits}
@@ -138,8 +136,8 @@ class DerivingCommands(Commands):
         dialog = PairDialog(self.window, self.runner, datasets, recipe, sources, settings, dismiss)
         return dialog.made if answered(dialog) else None
 
-    def _make(self, name: str, recipe: str, sources: Sequence[Dataset | None]) -> None:
-        work = partial(derive, recipe, [each for each in sources if each is not None], Settings())
+    def _make(self, name: str, recipe: str, sources: Sequence[Dataset]) -> None:
+        work = partial(derive, recipe, sources, Settings())
         self.runner.start("derive", work, partial(self._add, name), label=name)
 
     def _add(self, name: str, made: Dataset) -> None:
@@ -147,14 +145,12 @@ class DerivingCommands(Commands):
         project, origin = self.session.project, derivation(made)
         assert origin is not None
         key, project = project.next_id, adding_derived(project, made)
-        for source in project.source_keys(key) if origin.is_pairing or origin.recipe == "transpose" else ():
-            for each, analysis in project.analyses_of(source).items():
-                project = project.without(each) if analysis == new_analysis(source) else project
+        if origin.is_pairing or origin.recipe == "transpose":
+            for source in project.source_keys(key):
+                for each, analysis in project.analyses_of(source).items():
+                    if analysis == new_analysis(source):
+                        project = project.without(each)
         self.session.edit(name, project, next(iter(project.analyses_of(key)), key))
-
-
-def _remade(key: int, made: Dataset, project: Project) -> Project:
-    return with_remade(project, key, made, repoint=True)
 
 
 def _names(dataset: Dataset) -> set[str]:

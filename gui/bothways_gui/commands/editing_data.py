@@ -3,7 +3,7 @@
 from functools import partial
 
 from bothways.data import editing
-from bothways.data.dataset import Column
+from bothways.data.dataset import Column, Dataset
 from bothways.project.deriving import following_column
 from bothways.wording import plural
 from bothways_gui.commands.base import Command, Commands
@@ -55,7 +55,7 @@ class EditingData(Commands):
     def exclude(self, excluded: bool = True, ask_why: bool = False) -> None:
         rows = self.session.selection
         reason = self.prompts.text("Exclude", "Reason, for the record:") if ask_why else ""
-        if reason is not None and len(rows):
+        if reason is not None:
             name = f"{'Exclude' if excluded else 'Restore'} {len(rows):,} {plural('row', len(rows))}"
             self.session.change_dataset(
                 name, lambda dataset: editing.set_excluded(dataset, rows, excluded, reason)
@@ -64,12 +64,13 @@ class EditingData(Commands):
 
     def insert_rows(self) -> None:
         rows = self.session.selection
-        self.session.change_dataset(
-            "Insert rows",
-            lambda dataset: editing.insert_rows(
+
+        def insert(dataset: Dataset) -> Dataset:
+            return editing.insert_rows(
                 dataset, int(rows[0]) if len(rows) else len(dataset), max(len(rows), 1)
-            ),
-        )
+            )
+
+        self.session.change_dataset("Insert rows", insert)
 
     def delete_rows(self) -> None:
         rows = self.session.selection
@@ -77,21 +78,16 @@ class EditingData(Commands):
         self.session.change_dataset("Delete rows", lambda dataset: editing.delete_rows(dataset, rows))
 
     def add_column(self) -> None:
-        if (dataset := self.session.dataset) is not None and answered(
-            dialog := ColumnDialog(self.window, dataset, None)
-        ):
+        dialog = ColumnDialog(self.window, self.dataset, None)
+        if answered(dialog):
             definition = dialog.definition
             self.session.change_dataset(
                 f"Add {definition[0]}", lambda dataset: editing.add_column(dataset, *definition)
             )
 
     def edit_column(self, column: Column | None) -> None:
-        dataset, key = self.session.dataset, self.session.dataset_id or 0
-        if (
-            dataset is not None
-            and column is not None
-            and answered(dialog := ColumnDialog(self.window, dataset, column))
-        ):
+        dataset, key = self.dataset, self.session.dataset_id or 0
+        if column is not None and answered(dialog := ColumnDialog(self.window, dataset, column)):
             definition = dialog.definition
             self.session.change_dataset(
                 f"Edit {column.name}",

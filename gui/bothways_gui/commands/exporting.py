@@ -1,9 +1,10 @@
 """Getting results out: figures, tables, reports and text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.result import Result
+from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.output import reproduce
@@ -22,8 +24,7 @@ from bothways.points.declared_errors import X, Y
 from bothways.progress import Progress, part
 from bothways.project.appearance import SELECTED, STYLE_OPTIONS
 from bothways.project.project import Analysis
-from bothways_gui.commands.base import Command, Commands
-from bothways_gui.commands.reusing_styles import ReusingStyles
+from bothways_gui.commands.base import PDF_KIND, Command, Commands
 from bothways_gui.dialogs.export_figure import ExportFigure, drawn
 from bothways_gui.dialogs.pick_datasets import PickAnalyses
 from bothways_gui.dialogs.prompts import answered
@@ -36,12 +37,13 @@ VECTOR_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 COPIED_PIXELS = 2000
 TABLE_KINDS = {name: (suffix,) for suffix, (name, _) in table_files.TABLE_FORMATS.items()}
 
+T = TypeVar("T")
 TableMaker = Callable[[Progress], Table]
 
 
 class Exporting(Commands):
     def commands(self) -> dict[str, Command]:
-        return ReusingStyles(self.results, self.prompts).commands() | {
+        return {
             "export_figure": Command(
                 "Export &Figure…",
                 "Export a figure as PDF, SVG, PNG or TIFF.",
@@ -105,25 +107,23 @@ class Exporting(Commands):
             "copy_python": Command(
                 "Copy as P&ython",
                 "Copy Python that repeats this analysis.",
-                partial(self.copy_as, True),
-                lambda: self.session.analysis,
+                partial(self.copy_as, reproduce.as_python, "Python"),
+                self.has_analysis,
             ),
             "copy_command": Command(
                 "Copy as &Command",
                 "Copy a command that repeats this analysis.",
-                partial(self.copy_as, False),
-                lambda: self.session.analysis,
+                partial(self.copy_as, reproduce.as_command, "the command"),
+                self.has_analysis,
             ),
         }
 
     def _styles_as_shown(self) -> dict[str, Settings]:
         """With the zoom of the figure on screen."""
-        analysis, zoomed = (
-            self.session.analysis,
-            self.results.style.updated(STYLE_OPTIONS, self.results.zoom()),
-        )
-        shown = {self.results.content.page_key: zoomed} if self.results.content.figure else {}
-        return {**analysis.styles, **shown} if analysis else {}
+        styles, content = dict(self.analysis.styles), self.results.content
+        if content.figure:
+            styles[content.page_key] = self.results.style.updated(STYLE_OPTIONS, self.results.zoom())
+        return styles
 
     def figure(self) -> None:
         composer, pages, before = self.results.composer(), self._figure_pages(), self._styles_as_shown()
@@ -135,15 +135,10 @@ class Exporting(Commands):
         saving, page, style = answered(dialog), dialog.page, dialog.page_style
         # What was chosen in the dialog is kept, but not the zoom.
         for key, after in dialog.styles.items():
-            old = before.get(key, Settings()).given
-            changes = {
-                name: after.given.get(name)
-                for name in old.keys() | after.given
-                if after.given.get(name) != old.get(name)
-            }
-            self.results.set_styles(
-                {key: composer.styles.get(key, Settings()).updated(STYLE_OPTIONS, changes)}, dialog
-            )
+            old, new = before.get(key, Settings()).given, after.given
+            changes = {name: new.get(name) for name in {*old, *new} if new.get(name) != old.get(name)}
+            kept = composer.styles.get(key, Settings()).updated(STYLE_OPTIONS, changes)
+            self.results.set_styles({key: kept}, dialog)
 
         def work(path: Path, progress: Progress) -> None:
             from bothways.output.figures.export.files import save_figure
@@ -151,7 +146,7 @@ class Exporting(Commands):
             save_figure(composer.figure(page, style, progress), style, path, in_own_process)
 
         if saving:
-            self._save("Export Figure", self._name_for(page.title), FIGURE_KINDS, work)
+            self.export("Export Figure", self._name_for(page.title), FIGURE_KINDS, work)
 
     def copy_figure(self) -> None:
         if pages := self._figure_pages():
@@ -159,8 +154,7 @@ class Exporting(Commands):
             self._copy_figure(page, self._styles_as_shown().get(page.key, Settings()))
 
     def results_table(self) -> TableMaker:
-        presentation = self.results.content.presentation
-        assert presentation is not None
+        presentation = self.presentation
         return lambda progress: presentation.full_table()
 
     def points_table(self) -> TableMaker:
@@ -169,14 +163,14 @@ class Exporting(Commands):
         return lambda progress: tables(progress)[0]
 
     def data_set(self) -> None:
-        if (dataset := self.session.dataset) is not None:
-            self._save_table(lambda progress: table_files.dataset_table(dataset), f"{dataset.name} data")
+        dataset = self.dataset
+        self._save_table(lambda progress: table_files.dataset_table(dataset), f"{dataset.name} data")
 
     def table(self, make: TableMaker, what: str) -> None:
         self._save_table(make, self._name_for(what))
 
     def _save_table(self, make: TableMaker, name: str) -> None:
-        self._save(
+        self.export(
             "Export Table",
             name,
             TABLE_KINDS,
@@ -185,31 +179,23 @@ class Exporting(Commands):
 
     def copy_table(self, make: TableMaker, header: bool = True) -> None:
         def put(forms: tuple[str, str]) -> None:
-            content = QMimeData()
-            content.setText(forms[0] if header else forms[0].partition("\n")[2])
+            (text, html), content = forms, QMimeData()
+            content.setText(text if header else text.partition("\n")[2])
             if header:
-                content.setHtml(forms[1])
+                content.setHtml(html)
             QApplication.clipboard().setMimeData(content)
             self.session.told.emit("Copied, at full precision.")
 
         mark = decimal_mark()
-        self.runner.start(
-            "clipboard",
-            lambda progress: table_files.for_clipboard(make(progress), mark),
-            put,
-            label="Copying",
-        )
+        self._copy(lambda progress: table_files.for_clipboard(make(progress), mark), put)
 
     def report(self) -> None:
-        analysis, presentation = self.session.analysis, self.results.content.presentation
-        if analysis is not None and presentation is not None:
-            entries, project = [(analysis, presentation.result)], self.session.project
-            self._save(
-                "Save Report",
-                self._name_for("report"),
-                {"PDF": (".pdf",)},
-                lambda path, progress: save_report(path.stem, entries, path, progress, project),
-            )
+        entries, project = [(self.analysis, self.presentation.result)], self.session.project
+
+        def work(path: Path, progress: Progress) -> None:
+            save_report(path.stem, entries, path, progress, project)
+
+        self.export("Save Report", self._name_for("report"), PDF_KIND, work)
 
     def project_report(self) -> None:
         project = self.session.project
@@ -221,54 +207,47 @@ class Exporting(Commands):
         def work(path: Path, progress: Progress) -> None:
             entries: list[tuple[Analysis, Result | str]] = []
             for index, analysis in enumerate(chosen):
+                share = part(progress, index, 2 * len(chosen))
                 try:
-                    entries.append(
-                        (
-                            analysis,
-                            project.job(analysis).run(part(progress, index, 2 * len(chosen))),
-                        )
-                    )
+                    entries.append((analysis, project.job(analysis).run(share)))
                 except BothwaysError as error:
                     entries.append((analysis, str(error)))
             save_report(path.stem, entries, path, part(progress, 1, 2), project)
 
-        self._save("Save Report", "Project report", {"PDF": (".pdf",)}, work)
+        self.export("Save Report", "Project report", PDF_KIND, work)
 
     def copy_methods(self) -> None:
-        def put(found: tuple[str, list[str]]) -> None:
-            self._copy_text("\n\n".join([found[0], *found[1]]), "the methods paragraph")
+        presentation = self.presentation
 
-        if presentation := self.results.content.presentation:
-            self.runner.start(
-                "clipboard", lambda progress: presentation.methods_paragraph(), put, label="Copying"
-            )
+        def work(progress: Progress) -> str:
+            paragraph, references = presentation.methods_paragraph()
+            return "\n\n".join([paragraph, *references])
 
-    def copy_as(self, python: bool) -> None:
-        session, analysis, dataset = self.session, self.session.analysis, self.session.dataset
-        if analysis is not None and dataset is not None:
-            saved = (
-                session.store.saved is not None and session.store.saved.datasets == session.project.datasets
-            )
-            if not analysis.settings[EVERY_DATASET] and self.results.state is State.CURRENT:
-                columns = self.results.content.in_force.only((X.column, Y.column))
-                analysis = replace(analysis, settings=analysis.settings | columns)
-            # The line that was last selected may no longer be fitted.
-            presentation = self.results.content.presentation
-            if presentation is None or analysis.display[SELECTED] not in presentation.method_ids():
-                analysis = replace(analysis, display=Settings())
-            spell = reproduce.as_python if python else reproduce.as_command
-            self._copy_text(
-                spell(analysis, dataset, session.path if saved else None),
-                "Python" if python else "the command",
-            )
+        self._copy(work, lambda text: self._copy_text(text, "the methods paragraph"))
+
+    def copy_as(self, spell: Callable[[Analysis, Dataset, Path | None], str], what: str) -> None:
+        session, analysis, content = self.session, self.analysis, self.results.content
+        saved = session.store.saved is not None and session.store.saved.datasets == session.project.datasets
+        if not analysis.settings[EVERY_DATASET] and self.results.state is State.CURRENT:
+            columns = content.in_force.only((X.column, Y.column))
+            analysis = replace(analysis, settings=analysis.settings | columns)
+        # The line that was last selected may no longer be fitted.
+        if (
+            content.presentation is None
+            or analysis.display[SELECTED] not in content.presentation.method_ids()
+        ):
+            analysis = replace(analysis, display=Settings())
+        self._copy_text(spell(analysis, self.dataset, session.path if saved else None), what)
+
+    def _copy(self, work: Callable[[Progress], T], put: Callable[[T], None]) -> None:
+        self.runner.start("clipboard", work, put, label="Copying")
 
     def _copy_text(self, text: str, what: str) -> None:
         QApplication.clipboard().setText(text)
         self.session.told.emit(f"Copied {what}.")
 
     def _figure_pages(self) -> list[Page]:
-        presentation = self.results.content.presentation
-        return [page for page in presentation.pages() if page.figure] if presentation else []
+        return [page for page in self.presentation.pages() if page.figure]
 
     def _copy_figure(self, page: Page, style: Settings) -> None:
         composer = self.results.composer()
@@ -280,31 +259,15 @@ class Exporting(Commands):
             return QImage.fromData(drawn(figure, style, "png", COPIED_PIXELS)), vectors
 
         def put(forms: tuple[QImage, dict[str, bytes]]) -> None:
-            content = QMimeData()
-            for kind, data in forms[1].items():
+            (image, vectors), content = forms, QMimeData()
+            for kind, data in vectors.items():
                 content.setData(kind, data)
-            content.setImageData(forms[0])
+            content.setImageData(image)
             QApplication.clipboard().setMimeData(content)
             self.session.told.emit("Copied the figure.")
 
-        self.runner.start("clipboard", work, put, label="Copying")
+        self._copy(work, put)
 
     def _name_for(self, what: str) -> str:
         presentation = self.results.content.presentation
         return what if presentation is None else f"{presentation.subject} {what.lower()}"
-
-    def _save(
-        self,
-        title: str,
-        name: str,
-        kinds: Mapping[str, Sequence[str]],
-        write: Callable[[Path, Progress], None],
-    ) -> None:
-        if path := self.prompts.file_to_save(title, name, kinds):
-            self.runner.start(
-                ("export", path),
-                lambda progress: write(path, progress),
-                lambda _: self.session.told.emit(f"Saved {path.name}."),
-                label=f"Writing {path.name}",
-                must_finish=True,
-            )

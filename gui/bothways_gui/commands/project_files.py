@@ -15,7 +15,6 @@ from bothways.project.recovery import Recovery
 from bothways.project.store import Store
 from bothways_gui.commands.base import Command, Commands, Key
 from bothways_gui.dialogs.prompts import Prompts
-from bothways_gui.preferences import Preferences
 from bothways_gui.results import Results
 from bothways_gui.widgets.basics import finish_typing
 
@@ -23,6 +22,7 @@ PROJECT_KIND = {"Bothways project": (SUFFIX,)}
 RECOVERY_MILLISECONDS = 1500
 
 Stamp = tuple[int, int, int] | None
+"""Tells one version of a file from another. None if there is no file."""
 
 
 def _stamp(path: Path) -> Stamp:
@@ -34,11 +34,9 @@ def _stamp(path: Path) -> Stamp:
 
 
 class ProjectFiles(Commands):
-    def __init__(
-        self, results: Results, prompts: Prompts, preferences: Preferences, recovery_root: Path
-    ) -> None:
+    def __init__(self, results: Results, prompts: Prompts, recovery_root: Path) -> None:
         super().__init__(results, prompts)
-        self._preferences, self._root = preferences, recovery_root
+        self._root = recovery_root
         self._stamps: dict[Path, Stamp] = {}
         """Each file as this program last read or wrote it."""
         self.recovery: Recovery | None = None
@@ -87,8 +85,8 @@ class ProjectFiles(Commands):
 
         def take(stamp: Stamp, project: Project) -> None:
             self._stamps = {path: stamp}
-            self._preferences.add_recent(path)
-            left_at = self._preferences.place(str(stamp)) or project.left_at
+            self.preferences.add_recent(path)
+            left_at = self.preferences.place(str(stamp)) or project.left_at
             self.session.open(Store(replace(project, left_at=left_at)), path)
 
         def arrived(found: tuple[Stamp, Project]) -> None:
@@ -116,8 +114,9 @@ class ProjectFiles(Commands):
             self._write(path, then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        dataset = self.session.dataset
-        name = self.session.path.stem if self.session.path else "Project" if dataset is None else dataset.name
+        name = self.dataset.name if self.has_data() else "Project"
+        if self.session.path:
+            name = self.session.path.stem
         if path := self.prompts.file_to_save("Save Project", name, PROJECT_KIND):
             self._write(path.resolve(), then)
 
@@ -132,7 +131,7 @@ class ProjectFiles(Commands):
                 return
         elif (path := self.session.path) in self._stamps and self._place:
             # Looking about changes nothing in the project, so its file is not written for that.
-            self._preferences.remember_place(str(self._stamps[path]), self._place)
+            self.preferences.remember_place(str(self._stamps[path]), self._place)
         go_on()
 
     def offer_recovery(self, then: Callable[[Path | None], None]) -> None:
@@ -147,7 +146,10 @@ class ProjectFiles(Commands):
             if answer == "Recover":
                 self._recover(found, origin, then)
                 return
-            found.discard() if answer == "Discard" else found.release()
+            if answer == "Discard":
+                found.discard()
+            else:
+                found.release()
         then(None)
 
     def close(self) -> None:
@@ -171,7 +173,7 @@ class ProjectFiles(Commands):
 
         def saved(_: None) -> None:
             store.saved = project
-            self._preferences.add_recent(path)
+            self.preferences.add_recent(path)
             if store is self.session.store:
                 self.session.path = path
                 self.session.changed.emit()
@@ -205,16 +207,19 @@ class ProjectFiles(Commands):
             self._clock.start()
 
     def _keep(self) -> None:
-        project, origin = self.session.project if self.session.store.modified else None, self.session.path
+        """Bring the recovery copy up to date. There is none while all is saved."""
+        project = self.session.project if self.session.store.modified else None
         if self._keeping or project is self._kept:
             return
-
-        kept = project and replace(project, left_at=self._place)
+        origin, place = self.session.path, self._place
 
         def work(progress: Progress) -> None:
             try:
                 self.recovery = self.recovery or Recovery.start(self._root)
-                self.recovery.clear() if kept is None else self.recovery.keep(kept, origin, progress)
+                if project is None:
+                    self.recovery.clear()
+                else:
+                    self.recovery.keep(replace(project, left_at=place), origin, progress)
             except OSError as error:
                 raise BothwaysError(f"Cannot write to {self._root}. {error.strerror}.") from error
 

@@ -38,13 +38,7 @@ class ReusingStyles(Commands):
 
     def save(self) -> None:
         style = self.results.style
-        if path := self.prompts.file_to_save("Save Style", "style", STYLE_FILES):
-            self.runner.start(
-                ("export", path),
-                lambda progress: save_style(style, path),
-                lambda _: self.session.told.emit(f"Saved {path.name}."),
-                must_finish=True,
-            )
+        self.export("Save Style", "style", STYLE_FILES, lambda path, progress: save_style(style, path))
 
     def take(self) -> None:
         if paths := self.prompts.files_to_open("Take Style", STYLE_FILES):

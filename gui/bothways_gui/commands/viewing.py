@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QApplication
 
 from bothways.project.appearance import SELECTED
 from bothways.version import __version__
-from bothways_gui.commands.base import Command, Commands, Key
+from bothways_gui.commands.base import PDF_KIND, Command, Commands, Key
 from bothways_gui.commands.editing_data import EditingData
 from bothways_gui.commands.exporting import Exporting
 from bothways_gui.commands.importing import ImportCommands
 from bothways_gui.content import DATA_PAGE
 from bothways_gui.dialogs.prompts import answered
-from bothways_gui.results import State
 from bothways_gui.widgets.tables import TableBox
 
 if TYPE_CHECKING:
@@ -108,28 +107,27 @@ class Viewing(Commands):
         }
 
     def shows_data(self) -> bool:
-        return self.session.dataset is not None and (
-            self.session.analysis is None or self.results.page == DATA_PAGE
-        )
+        return self.has_data() and (not self.has_analysis() or self.results.page == DATA_PAGE)
 
     def copy(self) -> None:
         focus = QApplication.focusWidget()
         box = focus and focus.parentWidget()
         if isinstance(box, TableBox):
-            box.copy_requested.emit(box.table)
+            box.stack.copy_requested.emit(box.table)
         elif self.shows_data():
             if (block := self.workspace().data.selected_block()).fields:
                 self._exporting.copy_table(lambda progress: block, header=False)
-        elif self.results.state is State.CURRENT and self.results.content.figure:
+        elif self.has_result() and self.results.content.figure:
             self._exporting.copy_figure()
-        elif self.results.state is State.CURRENT and self.results.content.presentation:
+        elif self.has_result():
             self._exporting.copy_table(self._exporting.results_table())
 
     def paste(self) -> None:
-        dataset = self.session.dataset
         text = QApplication.clipboard().text()
-        into_cells = dataset is not None and self.shows_data() and (len(dataset) > 0 or "\t" not in text)
-        self.workspace().data.paste(text) if into_cells else self._importing.paste()
+        if self.shows_data() and (len(self.dataset) > 0 or "\t" not in text):
+            self.workspace().data.paste(text)
+        else:
+            self._importing.paste(text)
 
     def show_help(self, method: str = "") -> None:
         """By default, on the method that has the focus, or else the selected one."""
@@ -140,13 +138,11 @@ class Viewing(Commands):
         presentation = self.results.content.presentation
         shown = presentation.method_ids() if presentation else []
         selected = analysis and analysis.display[SELECTED]
-        likeliest = (
-            method,
-            focused if kind == "method" else "",
-            selected if selected in shown else "",
-            *shown,
-        )
-        answered(MethodHelp(self.window, self.runner, next(filter(None, likeliest), "")))
+        if not method and kind == "method":
+            method = focused
+        if not method and shown:
+            method = selected if selected and selected in shown else shown[0]
+        answered(MethodHelp(self.window, self.runner, method))
 
     def check_installation(self) -> None:
         from bothways.installation.checking import check, report_name
@@ -157,9 +153,7 @@ class Viewing(Commands):
                 f"{found.verdict}\nThe record is {path}.", ["Close"], problem=not found.passed
             )
 
-        if path := self.prompts.file_to_save(
-            "Save the Record of the Check", report_name(), {"PDF": (".pdf",)}
-        ):
+        if path := self.prompts.file_to_save("Save the Record of the Check", report_name(), PDF_KIND):
             self.runner.start("check", lambda progress: check(path), tell, label="Checking", must_finish=True)
 
     def show_about(self) -> None:

@@ -1,10 +1,13 @@
 """What the dialogs have in common."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
 
-from bothways_gui import theme
+from bothways.errors import BothwaysError
 from bothways_gui.runner import Runner
-from bothways_gui.widgets.basics import button, column, label, row
+from bothways_gui.widgets.basics import button, column, problem_label, row
 from bothways_gui.wording import without_flags
 
 
@@ -17,8 +20,7 @@ class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str, runner: Runner | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.problem = label()
-        self.problem.setStyleSheet(f"color: {theme.problem_colour()}")
+        self.problem = problem_label()
         if runner is not None:
             self.finished.connect(lambda: runner.cancel(self))
 
@@ -27,17 +29,26 @@ class Dialog(QDialog):
     ) -> None:
         self.accept_button = button(accept, help, self.accept)
         self.accept_button.setDefault(True)
-        buttons = row(
-            self.problem, *others, button(dismiss, "Close this dialog.", self.reject), self.accept_button
-        )
-        buttons.setStretch(0, 1)
-        layout = column(body, buttons, margin=12, spacing=10)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        dismissing = button(dismiss, "Close this dialog.", self.reject)
+        self.button_row = row(self.problem, *others, dismissing, self.accept_button, stretch=self.problem)
+        self.setLayout(column(body, self.button_row, margin=12, spacing=10, stretch=body))
+
+    def side_by_side(self, settings: QWidget, width_in_lines: int, preview: QWidget | QLayout) -> QLayout:
+        """The settings keep a width that follows the font, and the preview has the rest."""
+        settings.setFixedWidth(width_in_lines * self.fontMetrics().height())
+        return row(settings, preview, spacing=14, stretch=preview)
 
     def show_problem(self, problem: object) -> None:
         self.complain(problem)
         self.accept_button.setEnabled(not problem)
+
+    @contextmanager
+    def showing_problems(self) -> Iterator[None]:
+        """Bad input ends the block, and its message is shown."""
+        try:
+            yield
+        except BothwaysError as error:
+            self.complain(error)
 
     def complain(self, problem: object) -> None:
         """The dialog grows if the message needs it, which Qt does not do for wrapped text."""

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from bothways.data import editing
 from bothways.data.dataset import Column, Dataset, unused_name
 from bothways.data.formula import FUNCTIONS, quoted
-from bothways.errors import BothwaysError
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.widgets.basics import described, label
 
@@ -14,34 +13,21 @@ class ColumnDialog(Dialog):
     def __init__(self, parent: QWidget, dataset: Dataset, column: Column | None) -> None:
         super().__init__(parent, "Add Column" if column is None else "Edit Column")
         self._dataset, self._column = dataset, column
-        self.name = described(
-            QLineEdit(column.name if column else unused_name("column", dataset.names)),
-            "Name",
-            "The column's name.",
-        )
-        self.unit = described(
-            QLineEdit(column.unit if column else "", placeholderText="none"),
-            "Unit",
-            "Shown on axes, and used to tell whether X and Y are alike.",
-        )
-        self.formula = described(
-            QLineEdit(column.formula if column else "", placeholderText="none: the cells are typed"),
-            "Formula",
-            "The column follows its inputs.",
-        )
+        name, unit, formula = unused_name("column", dataset.names), "", ""
+        if column is not None:
+            name, unit, formula = column.name, column.unit, column.formula
+        self.name = described(QLineEdit(name), "Name", "The column's name.")
+        about_unit = "Shown on axes, and used to tell whether X and Y are alike."
+        self.unit = described(QLineEdit(unit, placeholderText="none"), "Unit", about_unit)
+        self.formula = described(QLineEdit(formula), "Formula", "The column follows its inputs.")
+        self.formula.setPlaceholderText("none: the cells are typed")
         form = QFormLayout()
         for field in (self.name, self.unit, self.formula):
             form.addRow(field.accessibleName(), field)
-        example = quoted(
-            next((each.name for each in dataset.columns if each.is_numeric and each is not column), "x")
-        )
-        form.addRow(
-            "",
-            label(
-                f"For example log10({example}) or ({example} + 1) / 2. Functions: {', '.join(FUNCTIONS)}.",
-                faint=True,
-            ),
-        )
+        others = (each.name for each in dataset.columns if each.is_numeric and each is not column)
+        example = quoted(next(others, "x"))
+        hint = f"For example log10({example}) or ({example} + 1) / 2. Functions: {', '.join(FUNCTIONS)}."
+        form.addRow("", label(hint, faint=True))
         self.lay_out(form, "OK", "Make this change.")
         self.name.selectAll()
         self.resize(480, self.sizeHint().height())
@@ -53,12 +39,9 @@ class ColumnDialog(Dialog):
     def accept(self) -> None:
         """A slip is caught on the first few rows, while it can still be mended here."""
         head = editing.first_rows(self._dataset, 5)
-        try:
+        with self.showing_problems():
             if self._column is None:
                 editing.add_column(head, *self.definition)
             else:
                 editing.redefine_column(head, self._column.name, *self.definition)
-        except BothwaysError as error:
-            self.complain(error)
-        else:
             super().accept()

@@ -32,16 +32,13 @@ class CriteriaEditor(Dialog):
         self.grid.installEventFilter(self)
         self.grid.cellChanged.connect(self._keep_a_blank_row)
         about = f"One row for each group or data set; {EVERY} serves the rest. Part levels by semicolons."
+        ready_made = {title: partial(self._add_ready_made, key) for key, (title, _) in READY_MADE.items()}
+        columns = {option.label: partial(self._add_column, option) for option in HEADINGS}
         tools = row(
             button("Import…", "Take the table from a file.", self._import),
             button("Paste", "Take a table with headings, or cells, from the clipboard.", self._paste),
-            self._menu_button(
-                "Ready-made",
-                {title: partial(self._add_ready_made, key) for key, (title, _) in READY_MADE.items()},
-            ),
-            self._menu_button(
-                "Add column", {option.label: partial(self._add_column, option) for option in HEADINGS}
-            ),
+            self._menu_button("Ready-made", ready_made),
+            self._menu_button("Add column", columns),
             button("Clear", "Empty the table.", lambda: self._show({})),
             None,
         )
@@ -57,11 +54,8 @@ class CriteriaEditor(Dialog):
         cell = self.grid.currentIndex()
         self.grid.setCurrentCell(-1, -1)
         self.grid.setCurrentIndex(cell)
-        try:
+        with self.showing_problems():
             self.criteria = self._read()
-        except BothwaysError as error:
-            self.complain(error)
-        else:
             super().accept()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -87,12 +81,10 @@ class CriteriaEditor(Dialog):
         return [item.text() if item else "" for item in items]
 
     def _read(self) -> Criteria:
-        rows = [
-            cells for cells in map(self._cells, range(self.grid.rowCount())) if any(map(str.strip, cells[1:]))
-        ]
-        return criteria.from_cells(
-            [["", *(each.key for each in self._options)], *rows], decimal_mark() == ","
-        )
+        rows = map(self._cells, range(self.grid.rowCount()))
+        filled = [cells for cells in rows if any(map(str.strip, cells[1:]))]
+        headings = ["", *(each.key for each in self._options)]
+        return criteria.from_cells([headings, *filled], decimal_mark() == ",")
 
     def _show(self, given: Criteria) -> None:
         used, named = criteria.used_headings(given), {name.casefold() for name in given}
@@ -101,7 +93,8 @@ class CriteriaEditor(Dialog):
         self.grid.setRowCount(0)
         self.grid.setColumnCount(1)
         self.grid.setHorizontalHeaderLabels(["Name"])
-        for option in used if used and not set(used) & set(VERDICT_OPTIONS) else (*VERDICT_OPTIONS, *used):
+        is_for_sensors = used and set(used).isdisjoint(VERDICT_OPTIONS)
+        for option in used if is_for_sensors else (*VERDICT_OPTIONS, *used):
             self._add_column(option)
         for line, (name, values) in enumerate((given | dict.fromkeys(absent, Settings())).items()):
             self._put(line, 0, name)
@@ -133,27 +126,21 @@ class CriteriaEditor(Dialog):
         self.grid.setCurrentCell(max(self.grid.currentRow(), 0), self._options.index(option) + 1)
 
     def _add_ready_made(self, key: str) -> None:
-        try:
+        with self.showing_problems():
             self._show(self._read() | {EVERY: criteria.ready_made(key)})
-        except BothwaysError as error:
-            self.complain(error)
 
     def _import(self) -> None:
-        try:
+        with self.showing_problems():
             for path in self._prompts.files_to_open("Import Criteria", FILE_KINDS)[:1]:
                 self._show(criteria.parse_criteria(criteria.load_criteria(path)))
-        except BothwaysError as error:
-            self.complain(error)
 
     def _paste(self) -> None:
         text = QApplication.clipboard().text()
-        try:
+        with self.showing_problems():
             if criteria.has_headings(text):
                 self._show(criteria.parse_criteria(text, decimal_mark() == "," and "\t" in text))
             else:
                 self._paste_cells([line.split("\t") for line in text.splitlines()])
-        except BothwaysError as error:
-            self.complain(error)
 
     def _paste_cells(self, rows: list[list[str]]) -> None:
         top, left = max(self.grid.currentRow(), 0), max(self.grid.currentColumn(), 0)

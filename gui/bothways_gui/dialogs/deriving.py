@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QLayout, QProgressBar, QTabBar, QWidget
 
 from bothways.data.dataset import Dataset
 from bothways.data.pairing.columns import counted
-from bothways.data.pairing.derived import Listing, Question, derivation
+from bothways.data.pairing.derived import Derived, Listing, Question, derivation
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.output.figures.figure import Figure
@@ -21,7 +22,16 @@ from bothways.project.deriving import RECIPES, derive
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.runner import Runner
-from bothways_gui.widgets.basics import ComboBox, button, clear, column, described, label, row, scrolling
+from bothways_gui.widgets.basics import (
+    ComboBox,
+    button,
+    clear,
+    column,
+    described,
+    label,
+    menu_text,
+    scrolling,
+)
 from bothways_gui.widgets.tables import TableStack
 from bothways_gui.wording import without_flags
 
@@ -50,22 +60,26 @@ def preview_of(recipe: str, sources: Sequence[Dataset], given: Settings, progres
         return Preview(settings, None, error, account, _listed(account))
     origin = derivation(dataset)
     assert origin is not None
-    # The columns that matter come first, as a logger's others would push them out of sight.
-    named = [*origin.keys, *(origin.suggested.given.get(key) for key in "xy")]
-    if recipe == "apply":
-        first = next((each for each in dataset.columns if each.is_time), None) or identifier(dataset)
-        named = [first and first.name, settings.given["column"], *dataset.names[-4:]]
-    names = dict.fromkeys(
-        [*filter(None, named), *dataset.names] if recipe in ("time", "apply") else dataset.names
-    )
-    fields = [
-        figures(each.title, each.values)
-        if recipe in ("time", "apply") and each.text is None and not each.is_time
-        else cells(each)
-        for each in map(dataset.column, list(names)[:MAX_COLUMNS_SHOWN])
-    ]
-    tables = {counted(len(dataset), "row"): Table("", fields), **_listed(origin.account)}
+    tables = {counted(len(dataset), "row"): _rows_table(recipe, dataset, origin, settings)}
+    tables |= _listed(origin.account)
     return Preview(settings, dataset, None, origin.account, tables, preview_figure(dataset))
+
+
+def _rows_table(recipe: str, dataset: Dataset, origin: Derived, settings: Settings) -> Table:
+    """Worked-out values are rounded, and come first, as a logger's other columns would hide them."""
+    if recipe == "time":
+        leading = [*origin.keys, *(origin.suggested.given.get(key) for key in "xy")]
+    elif recipe == "apply":
+        first = next((each for each in dataset.columns if each.is_time), None) or identifier(dataset)
+        leading = [first and first.name, settings.given["column"], *dataset.names[-4:]]
+    else:
+        return Table("", [cells(each) for each in dataset.columns[:MAX_COLUMNS_SHOWN]])
+    names = list(dict.fromkeys([*filter(None, leading), *dataset.names]))
+    fields = [
+        figures(each.title, each.values) if each.text is None and not each.is_time else cells(each)
+        for each in map(dataset.column, names[:MAX_COLUMNS_SHOWN])
+    ]
+    return Table("", fields)
 
 
 def _listed(account: Sequence[Listing]) -> dict[str, Table]:
@@ -114,14 +128,10 @@ class DerivingDialog(Dialog):
         raise NotImplementedError
 
     def lay_out_beside(self, settings: QLayout, accept: str, help: str, dismiss: str = "Cancel") -> None:
-        left = scrolling(settings)
-        left.setFixedWidth(24 * self.fontMetrics().height())
         right = column(self.said, self.warned, self._answers, self.plot, self.tabs, self.tables, self._bar)
         right.setStretchFactor(self.plot, 1)
         right.setStretchFactor(self.tables, 1)
-        body = row(left, right, spacing=14)
-        body.setStretch(1, 1)
-        self.lay_out(body, accept, help, dismiss=dismiss)
+        self.lay_out(self.side_by_side(scrolling(settings), 24, right), accept, help, dismiss=dismiss)
         self.resize(1080, 640)
 
     def start(self, work: Callable[[Progress], Any], done: Callable[[Any], object]) -> None:
@@ -135,9 +145,9 @@ class DerivingDialog(Dialog):
         self.accept_button.setEnabled(self.made is not None)
         origin = None if self.made is None else derivation(self.made)
         told = [origin.how, *(each.sentence for each in origin.account if not each.warning)] if origin else []
-        warned = (
-            [str(preview.problem)] if preview.problem else [e.sentence for e in preview.account if e.warning]
-        )
+        warned = [each.sentence for each in preview.account if each.warning]
+        if preview.problem:
+            warned = [str(preview.problem)]
         for line, sentences in ((self.said, told), (self.warned, warned)):
             line.setText(without_flags(" ".join(sentences)))
             line.setVisible(bool(sentences))
@@ -145,12 +155,11 @@ class DerivingDialog(Dialog):
         self.plot.setVisible(preview.figure is not None)
         self.plot.display(preview.figure or Figure([]))
         self._tables = list(preview.tables.values())
-        self.tabs.blockSignals(True)
-        while self.tabs.count():
-            self.tabs.removeTab(0)
-        for title in preview.tables:
-            self.tabs.addTab(title.replace("&", "&&"))
-        self.tabs.blockSignals(False)
+        with QSignalBlocker(self.tabs):
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for title in preview.tables:
+                self.tabs.addTab(menu_text(title))
         self._show_table(0)
 
     def _offer_answers(self, preview: Preview) -> None:

@@ -57,34 +57,22 @@ class ExportFigure(Dialog):
         self.which.activated.connect(lambda: self._change({}))
         self.preset = described(ComboBox(), "Size", "The usual widths of a journal's columns.")
         self.preset.addItems([*look.WIDTH_PRESETS, OTHER_WIDTH])
-        self.preset.textActivated.connect(
-            lambda name: self._change(
-                {look.WIDTH.key: look.WIDTH_PRESETS.get(name, self.page_style[look.WIDTH])}
-            )
-        )
+        self.preset.textActivated.connect(self._choose_preset)
         self._form = Form(OFFERED, self._change)
         self.preview = described(QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter), "Preview", "")
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        left = holding(
-            column(
-                row(self.which, self.preset),
-                self._form,
-                label(
-                    "PDF and SVG are vector files. These choices are saved with the project. "
-                    "Click anything on the plot itself to restyle it.",
-                    faint=True,
-                ),
-                None,
-            )
+        about = label(
+            "PDF and SVG are vector files. These choices are saved with the project. "
+            "Click anything on the plot itself to restyle it.",
+            faint=True,
         )
-        left.setFixedWidth(20 * self.fontMetrics().height())
+        left = holding(column(row(self.which, self.preset), self._form, about, None))
         copying = button(
             "Copy",
             "Copy the figure to the clipboard as a vector picture and a bitmap.",
             lambda: copy(self.page, self.page_style),
         )
-        body = row(left, self.preview, spacing=14)
-        body.setStretch(1, 1)
+        body = self.side_by_side(left, 20, self.preview)
         self.lay_out(
             body, "Save…", "Choose a name and a format: PDF, SVG, PNG or TIFF.", copying, dismiss="Close"
         )
@@ -100,6 +88,9 @@ class ExportFigure(Dialog):
         return self.styles.get(self.page.key, Settings())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_picture()
+
+    def _fit_picture(self) -> None:
         if not self._picture.isNull():
             ratio = self.devicePixelRatio()
             scaled = self._picture.scaled(
@@ -110,16 +101,15 @@ class ExportFigure(Dialog):
             scaled.setDevicePixelRatio(ratio)
             self.preview.setPixmap(scaled)
 
+    def _choose_preset(self, name: str) -> None:
+        self._change({look.WIDTH.key: look.WIDTH_PRESETS.get(name, self.page_style[look.WIDTH])})
+
     def _change(self, changes: dict[str, Any]) -> None:
         page, style = self.page, self.page_style.updated(look.STYLE_OPTIONS, changes)
         if changes:
             self.styles[page.key] = style
-        self.preset.setCurrentText(
-            next(
-                (name for name, width in look.WIDTH_PRESETS.items() if width == style[look.WIDTH]),
-                OTHER_WIDTH,
-            )
-        )
+        presets = {width: name for name, width in look.WIDTH_PRESETS.items()}
+        self.preset.setCurrentText(presets.get(style[look.WIDTH], OTHER_WIDTH))
         self._form.display(style)
 
         def work(progress: Progress) -> bytes:
@@ -132,10 +122,7 @@ class ExportFigure(Dialog):
     def _show(self, png: bytes) -> None:
         self.show_problem("")
         first = self._figures[self.page.key].panels[0]
-        self._form.display(
-            self.page_style,
-            (),
-            Settings({options.X_LABEL.key: first.x.label, options.Y_LABEL.key: first.y.label}),
-        )
+        labels = Settings({options.X_LABEL.key: first.x.label, options.Y_LABEL.key: first.y.label})
+        self._form.display(self.page_style, fallbacks=labels)
         self._picture.loadFromData(png)
-        self.resizeEvent(QResizeEvent(self.size(), self.size()))
+        self._fit_picture()

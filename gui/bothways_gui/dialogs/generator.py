@@ -36,10 +36,8 @@ class GeneratorDialog(Dialog):
             faint=True,
         )
         left = holding(column(row(label("Name", wrap=False), self.name), about, self._form, again, None))
-        left.setFixedWidth(18 * self.fontMetrics().height())
-        right = column(self.plot, self.spreads)
-        right.setStretch(0, 1)
-        self.lay_out(row(left, right, spacing=14), "Store", "Add these data to the project.")
+        right = column(self.plot, self.spreads, stretch=self.plot)
+        self.lay_out(self.side_by_side(left, 18, right), "Store", "Add these data to the project.")
         self.finished.connect(lambda: self.plot.display(Figure([])))
         self.resize(900, 610)
         self._change({})

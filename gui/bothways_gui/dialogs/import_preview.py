@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from bothways.data.dataset import Dataset
 from bothways.data.readers import (
@@ -26,6 +26,7 @@ from bothways.options import Option, Settings
 from bothways.output.tables.table import Table, cells, counts
 from bothways.progress import Progress
 from bothways_gui.dialogs.base import Dialog
+from bothways_gui.dialogs.pick_datasets import add_tick, ticked
 from bothways_gui.runner import Runner
 from bothways_gui.widgets.basics import button, clear, column, described, holding, label, row
 from bothways_gui.widgets.form import Form
@@ -71,27 +72,18 @@ class ImportPreview(Dialog):
         )
         self.answers = row()
         left = holding(column(self.form, self.keep_codes, self.sheets, None))
-        left.setFixedWidth(20 * self.fontMetrics().height())
-        right = column(self._raw, self.answers, self._account, self.table)
-        right.setStretch(3, 1)
-        self.lay_out(
-            row(left, right, spacing=14), "Import", "Add the data, read in this way, to the project."
-        )
+        right = column(self._raw, self.answers, self._account, self.table, stretch=self.table)
+        body = self.side_by_side(left, 20, right)
+        self.lay_out(body, "Import", "Add the data, read in this way, to the project.")
         # A question belongs between the file's lines and its answers, not beside the dialog's buttons.
         right.insertWidget(1, self.problem)
-        for buttons in self.findChildren(QHBoxLayout):
-            if buttons.indexOf(self.accept_button) >= 0:
-                buttons.insertStretch(0, 1)
+        self.button_row.insertStretch(0, 1)
         self.resize(900, 560)
         self._show(first)
 
     @property
     def chosen(self) -> list[Dataset]:
-        return [
-            each
-            for index, each in enumerate(self._datasets)
-            if self.sheets.item(index).checkState() == Qt.CheckState.Checked
-        ]
+        return ticked(self.sheets, self._datasets)
 
     def _change(self, changes: dict[str, Any]) -> None:
         settings = self._settings = self._settings.updated(OPTIONS, changes)
@@ -101,13 +93,11 @@ class ImportPreview(Dialog):
 
     def _show(self, outcome: Sequence[Dataset] | BothwaysError) -> None:
         unticked = {each.name for each in self._datasets if each not in self.chosen}
-        self._datasets = ()
-        self.sheets.clear()
-        for dataset in () if isinstance(outcome, BothwaysError) else outcome:
-            item = QListWidgetItem(dataset.name)
-            item.setCheckState(Qt.CheckState.Unchecked if dataset.name in unticked else Qt.CheckState.Checked)
-            self.sheets.addItem(item)
         self._datasets = () if isinstance(outcome, BothwaysError) else outcome
+        with QSignalBlocker(self.sheets):
+            self.sheets.clear()
+            for dataset in self._datasets:
+                add_tick(self.sheets, dataset.name, dataset.name not in unticked)
         self.sheets.setVisible(len(self._datasets) > 1)
         self.sheets.setCurrentRow(0)
         try:
@@ -137,21 +127,16 @@ class ImportPreview(Dialog):
         if dataset is None:
             return list(OPTIONS)
         idle: list[Option[Any]] = [THOUSANDS] if self._raw.toPlainText() else [THOUSANDS, ENCODING, SEPARATOR]
-        if not any(each.is_time for each in dataset.columns) and DATE_ORDER.flag not in "".join(
-            dataset.remarks
-        ):
+        has_times = any(each.is_time for each in dataset.columns)
+        if not has_times and DATE_ORDER.flag not in "".join(dataset.remarks):
             idle.append(DATE_ORDER)
         return [option for option in OPTIONS if option in self._settings or option not in idle]
 
     def _show_current(self) -> None:
         dataset = self._datasets[max(self.sheets.currentRow(), 0)] if self._datasets else None
         detected = dataset.source.detected if dataset is not None and dataset.source else None
-        self.form.display(
-            Settings({TRANSPOSE.key: False}) | self._settings,
-            (),
-            detected,
-            self._options_for(dataset),
-        )
+        settings = Settings({TRANSPOSE.key: False}) | self._settings
+        self.form.display(settings, fallbacks=detected, only=self._options_for(dataset))
         self.keep_codes.setVisible(detected is not None and detected[MISSING] not in (None, "none"))
         if dataset is None:
             self._account.clear()

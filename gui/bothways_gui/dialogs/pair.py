@@ -69,14 +69,10 @@ class PairDialog(DerivingDialog):
         for name in self._names:
             name.setFixedWidth(width)
         self._shared = Form(_SHARED, self.change, width)
-        self._sides = [
-            Form(
-                (*own, side.value, side.filter, side.time, side.zone, side.offset, side.name),
-                self.change,
-                width,
-            )
-            for side, own in ((X_SIDE, ()), (Y_SIDE, (Y_BY,)))
-        ]
+        self._sides = []
+        for side, own in ((X_SIDE, ()), (Y_SIDE, (Y_BY,))):
+            options = (*own, side.value, side.filter, side.time, side.zone, side.offset, side.name)
+            self._sides.append(Form(options, self.change, width))
         way, self._x_row, self._y_row = (
             holding(row(name, box, spacing=4))
             for name, box in zip(self._names, (self.way, *self._boxes), strict=True)
@@ -97,6 +93,10 @@ class PairDialog(DerivingDialog):
         return list(WAYS)[self.way.currentIndex()]
 
     @property
+    def _recipe(self) -> str:
+        return "time" if self._way == "nearest" else self._way
+
+    @property
     def _sources(self) -> list[Dataset]:
         return [box.dataset for box in self._boxes[: 1 if self._way == "long" else 2]]
 
@@ -104,7 +104,7 @@ class PairDialog(DerivingDialog):
         if SIDE.key in changes:
             changes = changes | {side.value.key: None for side in SIDES}
         self._given = self._given.updated(pairing.PAIRING_OPTIONS, changes)
-        recipe, sources = "time" if self._way == "nearest" else self._way, self._sources
+        recipe, sources = self._recipe, self._sources
         given = self._given.only(RECIPES[recipe].own_options)
         if self._way == "nearest":
             given = given.setting(WITHIN, given[WITHIN] or "auto")
@@ -116,7 +116,7 @@ class PairDialog(DerivingDialog):
             else:
                 preview = preview_of(recipe, sources, given, progress)
             side = preview.settings[SIDE]
-            sides = labels_in(sources[0].column(side), MAX_SIDES) if side in sources[0].names and side else []
+            sides = labels_in(sources[0].column(side), MAX_SIDES) if side and side in sources[0].names else []
             return preview, sides, [likely_filters(each) for each in sources]
 
         self.start(work, lambda found: self._show(*found))
@@ -132,7 +132,7 @@ class PairDialog(DerivingDialog):
 
     def _show_settings(self, settings: Settings, sides: Sequence[str]) -> None:
         way, sources = self._way, self._sources
-        shown = set(RECIPES["time" if way == "nearest" else way].own_options)
+        shown = set(RECIPES[self._recipe].own_options)
         shown -= {EVERY, pairing.COMPLETE} if way == "nearest" else {WITHIN}
         if way != "long" and FILTER not in settings:
             shown.remove(FILTER)

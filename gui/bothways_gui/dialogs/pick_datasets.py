@@ -1,5 +1,8 @@
 """Choosing some of a project's data sets, or of its analyses."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
@@ -8,6 +11,17 @@ from bothways.project.unasked import worth_reporting
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.widgets.basics import column, described, label
 
+T = TypeVar("T")
+
+
+def add_tick(items: QListWidget, text: str, on: bool) -> None:
+    QListWidgetItem(text, items).setCheckState(Qt.CheckState.Checked if on else Qt.CheckState.Unchecked)
+
+
+def ticked(items: QListWidget, values: Sequence[T]) -> list[T]:
+    """Of `values`, which has one for each item."""
+    return [each for row, each in enumerate(values) if items.item(row).checkState() == Qt.CheckState.Checked]
+
 
 class TickList(Dialog):
     def __init__(self, parent: QWidget, title: str, what: str, entries: dict[int, tuple[str, bool]]) -> None:
@@ -15,38 +29,30 @@ class TickList(Dialog):
         super().__init__(parent, title)
         self._keys = list(entries)
         self.list = described(QListWidget(), what, "Tick those that you want.")
-        for text, ticked in entries.values():
-            state = Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
-            QListWidgetItem(text, self.list).setCheckState(state)
+        for text, on in entries.values():
+            add_tick(self.list, text, on)
         self.list.itemChanged.connect(lambda: self.show_problem("" if self.chosen else "Tick at least one."))
 
     @property
     def chosen(self) -> list[int]:
-        return [
-            key
-            for index, key in enumerate(self._keys)
-            if self.list.item(index).checkState() == Qt.CheckState.Checked
-        ]
+        return ticked(self.list, self._keys)
 
 
 class PickDatasets(TickList):
     def __init__(self, parent: QWidget, project: Project) -> None:
         entries = {key: (f"{each.name} ({len(each):,} rows)", True) for key, each in project.datasets.items()}
         super().__init__(parent, "Load from Another Project", "Data sets", entries)
-        self.lay_out(
-            column(label("Each comes with its analyses."), self.list),
-            "Load",
-            "Copy the ticked data sets into this project.",
-        )
+        body = column(label("Each comes with its analyses."), self.list)
+        self.lay_out(body, "Load", "Copy the ticked data sets into this project.")
 
 
 class PickAnalyses(TickList):
     """An untouched fit that came with an import starts unticked, if another analysis has its data."""
 
     def __init__(self, parent: QWidget, project: Project) -> None:
-        ticked = set(worth_reporting(project))
+        wanted = set(worth_reporting(project))
         entries = {
-            key: (f"{project.datasets[each.dataset].name}: {each.name}", key in ticked)
+            key: (f"{project.datasets[each.dataset].name}: {each.name}", key in wanted)
             for key, each in project.analyses.items()
         }
         super().__init__(parent, "Report of the Project", "Analyses", entries)

@@ -1,5 +1,6 @@
 """Short questions and messages."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -21,25 +22,22 @@ def answered(dialog: QDialog) -> bool:
 
 class Prompts:
     def __init__(self, window: QWidget, preferences: Preferences) -> None:
-        self.window, self._preferences = window, preferences
+        self.window, self.preferences = window, preferences
 
     def choose(self, text: str, answers: Sequence[str], *, problem: bool = False) -> str:
         """The first answer is the default, and the last is that of Escape."""
-        box = QMessageBox(
-            QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Question,
-            "Bothways",
-            without_flags(text),
-            parent=self.window,
-        )
+        icon = QMessageBox.Icon.Warning if problem else QMessageBox.Icon.Question
+        box = QMessageBox(icon, "Bothways", without_flags(text), parent=self.window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         buttons = [box.addButton(menu_text(answer), QMessageBox.ButtonRole.ActionRole) for answer in answers]
         box.setDefaultButton(buttons[0])
         box.setEscapeButton(buttons[-1])
         answered(box)
-        return next(
-            (answer for answer, each in zip(answers, buttons, strict=True) if each is box.clickedButton()),
-            answers[-1],
-        )
+        clicked = box.clickedButton()
+        return answers[buttons.index(clicked)] if clicked in buttons else answers[-1]
+
+    def confirm(self, text: str, answer: str) -> bool:
+        return self.choose(text, [answer, "Cancel"]) == answer
 
     def refuse(self, text: str) -> None:
         self.choose(text, ["OK"], problem=True)
@@ -66,22 +64,18 @@ class Prompts:
         dialog.filterSelected.connect(
             lambda chosen: dialog.setDefaultSuffix(endings[filters.index(chosen)][0])
         )
-        dialog.selectFile(
-            "".join("_" if letter in '\\/:*?"<>|' else letter for letter in name[:100]) + endings[0][0]
-        )
+        dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "_", name[:100]) + endings[0][0])
         path = next(iter(self._chosen(dialog, "folder/save")), None)
         if path is None or any(path.suffix.lower() in each for each in endings):
             return path
         path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
-        replace = (
-            not path.exists()
-            or self.choose(f"{path.name} already exists.", ["Replace", "Cancel"]) == "Replace"
-        )
-        return path if replace else None
+        if path.exists() and not self.confirm(f"{path.name} already exists.", "Replace"):
+            return None
+        return path
 
     def _file_dialog(self, title: str, memory: str, filters: list[str]) -> QFileDialog:
         dialog = QFileDialog(
-            self.window, title, self._preferences.text(memory) or self._preferences.text("folder/open")
+            self.window, title, self.preferences.text(memory) or self.preferences.text("folder/open")
         )
         dialog.setNameFilters(filters)
         return dialog
@@ -89,7 +83,7 @@ class Prompts:
     def _chosen(self, dialog: QFileDialog, memory: str) -> list[Path]:
         paths = [Path(name) for name in dialog.selectedFiles()] if answered(dialog) else []
         if paths:
-            self._preferences.remember(memory, str(paths[0].parent))
+            self.preferences.remember(memory, str(paths[0].parent))
         return paths
 
 

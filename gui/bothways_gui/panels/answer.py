@@ -1,7 +1,9 @@
 """The results and the notes, below the plot."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtWidgets import QLabel, QWidget
@@ -33,8 +35,7 @@ class NoteRow(QWidget):
         sign.setAccessibleName("Caution" if note.warning else "Note")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setMinimumWidth(100)
-        line = row(sign, self.text)
-        line.setStretch(1, 1)
+        line = row(sign, self.text, stretch=self.text)
         for action in filter(None, (note.action, note.other_action)):
             answer = button(action.label, self.text.text(), partial(act, action))
             answer.setFixedHeight(self.fontMetrics().height() + 6)
@@ -43,7 +44,7 @@ class NoteRow(QWidget):
 
 
 def _how_many_fit(heights: Sequence[int], room: float) -> int:
-    return sum(sum(heights[:count]) <= room for count in range(1, len(heights) + 1))
+    return bisect_right(list(accumulate(heights)), room)
 
 
 class AnswerPanel(QWidget):
@@ -140,7 +141,7 @@ class AnswerPanel(QWidget):
         notes_lead = presentation is not None and presentation.leads_with_notes
         if notes_lead != self._notes_lead:
             self._notes_lead = notes_lead
-            self._body.insertWidget(int(notes_lead), self.tables)
+            self._body.insertWidget(1 if notes_lead else 0, self.tables)
         notes = content.notes
         if isinstance(presentation, Overview) and content.page:
             notes = presentation.notes_on(content.page.key)

@@ -12,7 +12,7 @@ from bothways.output.figures.figure import FAINT
 from bothways_gui import theme
 from bothways_gui.session import NO_ROWS
 from bothways_gui.widgets.basics import tip
-from bothways_gui.widgets.tables import LEFT, RIGHT, ROOT, Index, Role
+from bothways_gui.widgets.grid import LEFT, RIGHT, ROOT, Index, Role
 from bothways_gui.wording import cell_text
 
 
@@ -61,29 +61,25 @@ class DataModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return (
-            flags
-            if not index.isValid() or self.dataset.columns[index.column()].formula
-            else flags | Qt.ItemFlag.ItemIsEditable
-        )
+        if index.isValid() and not self.dataset.columns[index.column()].formula:
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         place = index.row()
         if place >= self._rows - 1:
             return None
-        row, column = (
-            place if self.order is None else int(self.order[place]),
-            self.dataset.columns[index.column()],
-        )
+        row = place if self.order is None else int(self.order[place])
+        column = self.dataset.columns[index.column()]
         if role in (Role.DisplayRole, Role.EditRole):
             return cell_text(column, row, in_full=role == Role.EditRole)
         if role == Role.TextAlignmentRole:
             return RIGHT if column.is_numeric else LEFT
         if role == Role.BackgroundRole and len(self.selection):
-            at = min(
-                int(self.selection.searchsorted(self.selection.dtype.type(row))), len(self.selection) - 1
-            )
-            return theme.colour(theme.SELECTION, 0.18) if self.selection[at] == row else None
+            # A row of another type would make numpy convert the whole selection.
+            at = self.selection.searchsorted(self.selection.dtype.type(row))
+            selected = at < len(self.selection) and self.selection[at] == row
+            return theme.colour(theme.SELECTION, 0.18) if selected else None
         marks = self.dataset.exclusions
         excluded = marks is not None and marks.values[row] == 1
         filtered = self.passing is not None and not self.passing[row]
@@ -94,9 +90,8 @@ class DataModel(QAbstractTableModel):
             struck.setStrikeOut(True)
             return struck
         if role == Role.ToolTipRole and marks is not None and excluded:
-            return tip(
-                "Excluded" if marks.text is None or not marks.text[row] else f"Excluded: {marks.text[row]}"
-            )
+            reason = "" if marks.text is None else marks.text[row]
+            return tip(f"Excluded: {reason}" if reason else "Excluded")
         return "Outside the row filter" if role == Role.ToolTipRole and filtered else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -108,17 +103,15 @@ class DataModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             if role != Role.DisplayRole:
                 return RIGHT if role == Role.TextAlignmentRole else None
-            return (
-                "+"
-                if section >= self._rows - 1
-                else str(self.dataset.row_numbers(self.rows_at(np.array([section])))[0])
-            )
+            if section >= self._rows - 1:
+                return "+"
+            return str(self.dataset.row_numbers(self.rows_at(np.array([section])))[0])
         if section >= self._columns:
             return None
         column = self.dataset.columns[section]
         if role == Role.ToolTipRole:
-            return tip(
-                f"{column.title}{' = ' + column.formula if column.formula else ''}\nClick to sort. "
-                "Right-click for more."
-            )
-        return (f"ƒ {column.title}" if column.formula else column.title) if role == Role.DisplayRole else None
+            definition = f"{column.title} = {column.formula}" if column.formula else column.title
+            return tip(f"{definition}\nClick to sort. Right-click for more.")
+        if role == Role.DisplayRole:
+            return f"ƒ {column.title}" if column.formula else column.title
+        return None

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QWidget
 
 from bothways.analyses.registry import KINDS
 from bothways.arrays import Indices, Mask
@@ -19,18 +19,22 @@ from bothways.data.formula import passes_filter
 from bothways.errors import BothwaysError
 from bothways.output.tables.table import Table, cells
 from bothways.points.observations import FILTER
+from bothways_gui.menus import GAP
 from bothways_gui.panels.data_model import DataModel
-from bothways_gui.panels.page_bar import action_button
 from bothways_gui.session import Session
-from bothways_gui.widgets.basics import column, described, holding, label, row
+from bothways_gui.widgets.basics import action_button, column, described, holding, label, popup_menu, row
 from bothways_gui.widgets.controls import mark_field
-from bothways_gui.widgets.tables import Grid
+from bothways_gui.widgets.grid import Grid
 from bothways_gui.wording import decimal_mark
 
-MAX_COLUMNS_MEASURED = 40
+MAX_COLUMNS_MEASURED, MAX_ROWS_MEASURED = 40, 12
+CELL_MENU = (
+    "copy", "paste", GAP, "exclude", "exclude_why", "restore", GAP, "insert_rows", "delete_rows", GAP,
+    "add_column", "edit_column", "delete_column",
+)  # fmt: skip
 
 
-class _Sheet(Grid):
+class _EditableGrid(Grid):
     _row_start: QModelIndex | None = None
     """Where the user began to tab along a row."""
 
@@ -57,7 +61,7 @@ class DataTable(QWidget):
         super().__init__()
         self.session, self._actions = session, actions
         self.model = DataModel()
-        self.grid = _Sheet(self.model)
+        self.grid = _EditableGrid(self.model)
         self.grid.setAccessibleName("Data")
         self._shown: tuple[object, ...] = ()
         self._selecting = False
@@ -85,17 +89,9 @@ class DataTable(QWidget):
         self._filtered_by: tuple[Dataset, str] | None = None
         self._hint = label("Type into the first row, or paste from a spreadsheet.", faint=True)
         tools = [action_button(actions[key], text=True) for key in ("add_column", "exclude", "restore")]
-        bar = row(*tools, self._filter_box, margin=3)
-        bar.setStretchFactor(self._filter_box, 1)
+        bar = row(*tools, self._filter_box, margin=3, stretch=self._filter_box)
         bar.addStretch(0)
-        self.setLayout(
-            column(
-                bar,
-                self._hint,
-                self.grid,
-                spacing=0,
-            )
-        )
+        self.setLayout(column(bar, self._hint, self.grid, spacing=0))
         self._hint.setContentsMargins(8, 2, 8, 6)
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._show_selection)
@@ -131,14 +127,12 @@ class DataTable(QWidget):
             super().keyPressEvent(event)
 
     def clear_cells(self) -> None:
-        blocks = [
-            (
-                self.model.rows_at(np.arange(each.top(), min(each.bottom() + 1, len(self.model.dataset)))),
-                range(each.left(), each.right() + 1),
-            )
-            for each in self.grid.selected_blocks()
-        ]
-        if blocks := [block for block in blocks if len(block[0])]:
+        blocks = []
+        for each in self.grid.selected_blocks():
+            places = np.arange(each.top(), min(each.bottom() + 1, len(self.model.dataset)))
+            if len(places):
+                blocks.append((self.model.rows_at(places), range(each.left(), each.right() + 1)))
+        if blocks:
             self.session.change_dataset("Clear cells", lambda dataset: editing.clear_cells(dataset, blocks))
 
     def _block(self) -> tuple[Indices, list[int]]:
@@ -188,12 +182,7 @@ class DataTable(QWidget):
             self._shown = layout
             self.grid.clearSelection()
             header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-            measured = dataset.columns[:MAX_COLUMNS_MEASURED]
-            sample = [
-                [each.cell(row)[: 14 if each.is_numeric else 60] for each in measured]
-                for row in range(min(len(dataset), 12))
-            ]
-            self.grid.fit_columns([f"ƒ {each.title}".center(10) for each in measured], sample, 26)
+            self._fit_columns(dataset)
         self._selecting = False
         if not same_rows:
             self._sort()
@@ -202,6 +191,15 @@ class DataTable(QWidget):
         )
         self._hint.setVisible(len(dataset) == 0)
         self._repaint()
+
+    def _fit_columns(self, dataset: Dataset) -> None:
+        rows = range(min(len(dataset), MAX_ROWS_MEASURED))
+        for index, each in enumerate(dataset.columns[:MAX_COLUMNS_MEASURED]):
+            texts = [each.cell(row)[: 14 if each.is_numeric else 60] for row in rows]
+            widest = max(
+                map(self.grid.fontMetrics().horizontalAdvance, (f"ƒ {each.title}".center(10), *texts))
+            )
+            self.grid.setColumnWidth(index, min(widest + 26, 420))
 
     def _show_filter(self, dataset: Dataset) -> None:
         """That of the current analysis."""
@@ -232,10 +230,8 @@ class DataTable(QWidget):
 
     def _sort(self) -> None:
         header, dataset = self.grid.horizontalHeader(), self.model.dataset
-        index, falling = (
-            header.sortIndicatorSection(),
-            header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
-        )
+        index = header.sortIndicatorSection()
+        falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
 
         def show(order: Indices | None) -> None:
             if order is None or len(order) == len(self.model.dataset):
@@ -270,10 +266,12 @@ class DataTable(QWidget):
         self._repaint()
 
     def _offer(self, keys: tuple[str, ...], place: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         for key in keys:
-            menu.addAction(self._actions[key]) if key else menu.addSeparator()
+            if key == GAP:
+                menu.addSeparator()
+            else:
+                menu.addAction(self._actions[key])
         menu.addSeparator()
         menu.addAction("Sort by This Column", self._sort_by_current)
         menu.popup(place)
@@ -290,22 +288,7 @@ class DataTable(QWidget):
             header.setSortIndicator(-1, rising)
 
     def _offer_menu(self, place: QPoint) -> None:
-        keys = (
-            "copy",
-            "paste",
-            "",
-            "exclude",
-            "exclude_why",
-            "restore",
-            "",
-            "insert_rows",
-            "delete_rows",
-            "",
-            "add_column",
-            "edit_column",
-            "delete_column",
-        )
-        self._offer(keys, self.grid.viewport().mapToGlobal(place))
+        self._offer(CELL_MENU, self.grid.viewport().mapToGlobal(place))
 
     def _offer_column_menu(self, place: QPoint) -> None:
         header = self.grid.horizontalHeader()

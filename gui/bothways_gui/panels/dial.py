@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from bothways.fitting.projection import project
@@ -60,9 +60,8 @@ class Dial(QWidget):
 
     def show_value(self) -> None:
         if (analysis := self.session.analysis) and not self.slider.isSliderDown():
-            self.slider.blockSignals(True)
-            self.slider.setValue(round(analysis.settings[YFE] * STEPS))
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(analysis.settings[YFE] * STEPS))
             self._field.show(analysis.settings[YFE])
 
     def show_chart(self, figure: Figure | None) -> None:
@@ -76,22 +75,17 @@ class Dial(QWidget):
         if not isinstance(presentation, FitPresentation) or presentation.figures.grouped or lines is None:
             return
         settings = presentation.result.settings.setting(YFE, self.value).setting(INTERVAL, "none")
-        new, residuals = (
-            fit_line(DIAL, presentation.result.observations.points, settings),
-            view.panel("residuals"),
-        )
+        new = fit_line(DIAL, presentation.result.observations.points, settings)
         if new.error:
             return
         lines.move_rule(DIAL.id, new.line)
+        residuals = view.panel("residuals")
         if residuals is None or not presentation.figures.selected or presentation.figures.in_sds:
             return
-        old, way, start = (
-            presentation.figures.selected[0],
-            presentation.display[RESIDUALS],
-            residuals.scales[0].low,
-        )
+        old, way = presentation.figures.selected[0], presentation.display[RESIDUALS]
         before, after = _residual_per_height(old, way), _residual_per_height(new, way)
         if math.isfinite(before * after) and before:
+            start = residuals.scales[0].low
             gap = -new.line.residuals(start, old.line.y_at(start))
             residuals.shear_dots(after / before, after * (old.line.slope - new.line.slope), -after * gap)
 
@@ -118,9 +112,8 @@ class Dial(QWidget):
         if analysis is None:
             return
         methods = tuple(dict.fromkeys((*analysis.settings[METHOD], DIAL.id)))
-        settings = analysis.settings.setting(METHOD, methods).setting(
-            YFE, None if value == YFE.default else value
-        )
+        settings = analysis.settings.setting(METHOD, methods)
+        settings = settings.setting(YFE, None if value == YFE.default else value)
         changed = replace(analysis, settings=settings, display=analysis.display.setting(SELECTED, DIAL.id))
         self.session.change_analysis("Turn the dial", changed, self._gesture)
 

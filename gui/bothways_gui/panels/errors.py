@@ -16,7 +16,7 @@ from bothways.points.declared_errors import ERROR_FORM, ERROR_OPTIONS, FORMS, WA
 from bothways.points.measured import Known
 from bothways.points.observations import observe
 from bothways_gui.session import Session
-from bothways_gui.widgets.basics import ComboBox, button, column, described, label
+from bothways_gui.widgets.basics import ComboBox, button, column, described, field_label
 from bothways_gui.widgets.form import Form
 
 NOT_KNOWN = "Not known"
@@ -54,12 +54,9 @@ class ErrorsBox(QWidget):
             label_width,
             beside={variable.sd_column: variable.error_form for variable in (X, Y)},
         )
-        name = label("Errors", wrap=False)
-        name.setMinimumWidth(label_width)
-        name.setBuddy(self.way)
         first = QFormLayout(horizontalSpacing=4, rowWrapPolicy=QFormLayout.RowWrapPolicy.WrapLongRows)
         first.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        first.addRow(name, self.way)
+        first.addRow(field_label("Errors", self.way, label_width), self.way)
         self._offered: dict[str, Any] = {}
         self._offer = button("", "", lambda: self._declare(self._offered))
         self._offer.hide()
@@ -103,14 +100,11 @@ class ErrorsBox(QWidget):
         if kind.has_dial:
             after, ticked = before.updated(kind.options, changes), before[METHOD]
             old, new = _lines_for(dataset, before), _lines_for(dataset, after)
-            if old != new and ("default" in ticked or ticked == old):
-                changes = changes | {METHOD.key: new}
-            elif (
-                old != new
-                and Known.BOTH in known_errors(after)
-                and not any(METHODS[key].needs for key in ticked)
-            ):
-                changes = changes | {METHOD.key: (*ticked, *new)}
+            if old != new:
+                if "default" in ticked or ticked == old:
+                    changes = changes | {METHOD.key: new}
+                elif Known.BOTH in known_errors(after) and not any(METHODS[key].needs for key in ticked):
+                    changes = changes | {METHOD.key: (*ticked, *new)}
         self.session.change_settings(changes, "Declare the errors")
 
     def _choose(self, way: str) -> None:

@@ -13,30 +13,31 @@ from bothways.methods.yfe import YFE
 from bothways.options import Kind, Option, Settings
 from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.wording import number_text
-from bothways_gui import theme
 from bothways_gui.session import Session
-from bothways_gui.widgets.basics import ComboBox, column, described, label, row
+from bothways_gui.widgets.basics import ComboBox, column, described, field_label, label, problem_label, row
 from bothways_gui.wording import decimal_mark, plain_numbers
 
 SPACINGS: dict[str, Spacing] = {"A list": "list", "Even steps": "even", "Geometric steps": "geometric"}
 LIST_HELP = "The values, with spaces between them."
 
 
-def _first_values(option: Option[object], now: Settings) -> str:
+def _first_values(option: Option[object], now: Settings) -> list[str]:
     """Around the value in force."""
     if option.many:
-        return ",".join(method.id for method in USUAL)
+        return [method.id for method in USUAL]
     if option.kind is Kind.CHOICE:
-        return ",".join(option.choices)
+        return list(option.choices)
     value = now[option]
     centre = value if isinstance(value, int | float) and value else 1
     values = (centre * factor for factor in ((1, 2, 4) if option.kind is Kind.INTEGER else (0.5, 1, 2)))
-    return ",".join(dict.fromkeys(number_text(min(max(value, option.low), option.high)) for value in values))
+    return list(dict.fromkeys(number_text(min(max(value, option.low), option.high)) for value in values))
 
 
 def _rank(option: Option[object]) -> int:
     """The likeliest come first: the dial and the method, the generator, and then the rest."""
-    return 0 if option in (YFE, METHOD) else 1 if option in GENERATOR_OPTIONS else 2
+    if option in (YFE, METHOD):
+        return 0
+    return 1 if option in GENERATOR_OPTIONS else 2
 
 
 class _OneLoop(QWidget):
@@ -59,10 +60,7 @@ class _OneLoop(QWidget):
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setSpacing(4)
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
-        name = label(title, wrap=False)
-        name.setMinimumWidth(label_width)
-        name.setBuddy(self.what)
-        self._form.addRow(name, self.what)
+        self._form.addRow(field_label(title, self.what, label_width), self.what)
         self._form.addRow("Values", self.spacing)
         self._form.addRow(self.values)
         self._steps = row(
@@ -110,9 +108,8 @@ class _OneLoop(QWidget):
     def _choose(self) -> None:
         if key := self.what.currentData():
             self.spacing.setCurrentIndex(0)
-            self.values.setText(
-                _first_values(self._options[key], self._now).replace(",", " ").replace(".", decimal_mark())
-            )
+            values = _first_values(self._options[key], self._now)
+            self.values.setText(" ".join(values).replace(".", decimal_mark()))
         self._changed()
 
     def _respace(self) -> None:
@@ -134,8 +131,7 @@ class LoopEditor(QWidget):
             _OneLoop("Inner loop", False, self._commit, label_width),
             _OneLoop("Outer loop", True, self._commit, label_width),
         ]
-        self._problem = label()
-        self._problem.setStyleSheet(f"color: {theme.problem_colour()}")
+        self._problem = problem_label()
         self._problem.hide()
         self.setLayout(column(*self.loops, self._problem, spacing=8))
 

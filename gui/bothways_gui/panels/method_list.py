@@ -37,24 +37,13 @@ class MethodList(QWidget):
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             box.clicked.connect(partial(self._tick, key))
             box.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-            box.addAction("Only This Method").triggered.connect(partial(self._keep_only, key))
-            box.addAction("About This Method").triggered.connect(
-                lambda _=False, key=key: self.help_wanted.emit(key)
-            )
+            box.addAction("Only This Method", partial(self._keep_only, key))
+            box.addAction("About This Method", partial(self.help_wanted.emit, key))
         self.more = ToolButton("Show all", "Show or hide the other methods.", self._fold)
-        self._options = Form(
-            [each for each in METHOD_OPTIONS if each not in DIAL.options],
-            session.change_settings,
-            label_width,
-        )
-        self.setLayout(
-            column(
-                row(label("Methods", bold=True), None, self.more),
-                *self.boxes.values(),
-                self._options,
-                spacing=1,
-            )
-        )
+        options = [each for each in METHOD_OPTIONS if each not in DIAL.options]
+        self._options = Form(options, session.change_settings, label_width)
+        heading = row(label("Methods", bold=True), None, self.more)
+        self.setLayout(column(heading, *self.boxes.values(), self._options, spacing=1))
         self._draw_keys()
 
     def display(self, used: list[str]) -> None:
@@ -62,30 +51,21 @@ class MethodList(QWidget):
         analysis = self.session.analysis
         if analysis is None:
             return
-        settings, single = analysis.settings, KINDS[analysis.kind].single_method
-        self.ticked = list(
-            dict.fromkeys(
-                key for named in settings[METHOD] for key in (used if named == "default" else [named])
-            )
-        )
-        known, kind = known_errors(settings), KINDS[analysis.kind]
+        settings, kind = analysis.settings, KINDS[analysis.kind]
+        keys = (key for named in settings[METHOD] for key in (used if named == "default" else [named]))
+        self.ticked = list(dict.fromkeys(keys))
+        known, single = known_errors(settings), kind.single_method
         by_errors = kind.has_dial and Known.BOTH in known
         for key, method in METHODS.items():
             box, ticked = self.boxes[key], key in self.ticked
-            obstacle = method.obstacle(known, settings[THROUGH_ORIGIN])
-            assumed = not known and method in kind.without_errors
-            if assumed:
-                obstacle = method.obstacle(method.needs, settings[THROUGH_ORIGIN])
+            assumes_errors = not known and method in kind.without_errors
+            obstacle = method.obstacle(method.needs if assumes_errors else known, settings[THROUGH_ORIGIN])
             if single and not method.under(settings).minimises_distances:
                 obstacle = "It has no sum of squares for the optimiser to minimise."
-            hint = (
-                ""
-                if not obstacle or single
-                else " (needs errors)"
-                if method.needs not in known
-                else " (needs an intercept)"
-            )
-            name = method.name if method is DIAL or hint or obstacle else method.title(settings)
+            hint = ""
+            if obstacle and not single:
+                hint = " (needs an intercept)" if method.needs in known else " (needs errors)"
+            name = method.name if method is DIAL or obstacle else method.title(settings)
             box.setText(with_other_name(name) + hint)
             about = f"{obstacle} The line {method.definition}. {method.use_when}".strip()
             described(box, box.text(), f"{about}\nIts context menu keeps only this one, or says more.")
@@ -109,11 +89,10 @@ class MethodList(QWidget):
 
     def _fold(self) -> None:
         self._all_shown = not self._all_shown
-        self.more.setText("Show fewer" if self._all_shown else "Show all")
-        self.more.setAccessibleName(self.more.text())
+        self.more.rename("Show fewer" if self._all_shown else "Show all")
         self.display(self.ticked)
 
-    def _keep_only(self, key: str, _: bool = False) -> None:
+    def _keep_only(self, key: str) -> None:
         self.session.change_settings({METHOD.key: [key]}, f"Use only {METHODS[key].name}")
 
     def _tick(self, key: str, _: bool = False) -> None:

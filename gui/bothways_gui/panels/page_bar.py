@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
@@ -15,19 +15,8 @@ from bothways.output.pages.optimise import OptimisePresentation
 from bothways.project.appearance import BAND, DISPLAY_OPTIONS, LOOP_RESULT, STEP
 from bothways_gui.content import Content
 from bothways_gui.results import Results, State
-from bothways_gui.widgets.basics import Slider, ToolButton, described, holding, label, row, tip
+from bothways_gui.widgets.basics import Slider, ToolButton, action_button, described, holding, label, row, tip
 from bothways_gui.widgets.controls import control_for
-
-
-def action_button(action: QAction, text: bool = False) -> QToolButton:
-    made = QToolButton(autoRaise=True)
-    made.setDefaultAction(action)
-    made.setAccessibleName(action.iconText())
-    made.setAccessibleDescription(action.whatsThis())
-    made.setToolButtonStyle(
-        Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly
-    )
-    return made
 
 
 class StepPlayer(QWidget):
@@ -46,10 +35,9 @@ class StepPlayer(QWidget):
     def display(self, presentation: OptimisePresentation) -> None:
         self._count.setText(f"Step {presentation.step:,} of {presentation.last_step:,}")
         if not self.slider.isSliderDown():
-            self.slider.blockSignals(True)
-            self.slider.setRange(0, presentation.last_step)
-            self.slider.setValue(presentation.step)
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setRange(0, presentation.last_step)
+                self.slider.setValue(presentation.step)
 
     def stop(self) -> None:
         self._clock.stop()
@@ -57,8 +45,7 @@ class StepPlayer(QWidget):
 
     def _name_button(self, text: str, icon: str) -> None:
         self.play.show_icon(icon)
-        self.play.setText(text)
-        self.play.setAccessibleName(text)
+        self.play.rename(text)
 
     def _toggle(self) -> None:
         if self._clock.isActive():

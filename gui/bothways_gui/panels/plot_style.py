@@ -23,8 +23,9 @@ class PlotStyle(QObject):
     def __init__(self, plot: FigureView, results: Results, actions: Mapping[str, QAction]) -> None:
         super().__init__(plot)
         self._plot, self._results, self._session = plot, results, results.session
-        self.styling, self._shown = Styling(plot), tuple[object, ...]()
-        self._actions, results.zoom = actions, self.styling.zoom
+        self._actions, self.styling = actions, Styling(plot)
+        self._shown: object = None
+        results.zoom = self.styling.zoom
         self.styling.changed.connect(self._change)
         plot.menu_opening.connect(self._fill)
         self._session.changed.connect(self.refresh)
@@ -53,9 +54,8 @@ class PlotStyle(QObject):
         self._offer(menu.addMenu("Set &Beside It"), BESIDE, others | analyses)
         reuse = menu.addMenu("Re&use Style")
         reuse.addActions([self._actions[key] for key in REUSING])
-        menu.addAction("C&lear Style", partial(self._results.set_style, Settings())).setEnabled(
-            bool(self._results.style.given)
-        )
+        clearing = menu.addAction("C&lear Style", partial(self._results.set_style, Settings()))
+        clearing.setEnabled(bool(self._results.style.given))
 
     def _offer(self, menu: QMenu, option: Option[tuple[str, ...]], names: dict[str, str]) -> None:
         chosen = self._results.style[option]

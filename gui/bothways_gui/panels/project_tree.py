@@ -1,6 +1,8 @@
 """The project's data sets, each with its analyses."""
 
-from PySide6.QtCore import QEvent, Qt
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from bothways.analyses.registry import KINDS
@@ -13,6 +15,14 @@ KEY = Qt.ItemDataRole.UserRole
 MAX_ROWS_IN_VIEW = 7
 
 
+class _Entry(NamedTuple):
+    key: int
+    parent: int | None
+    name: str
+    rows: str
+    icon: str
+
+
 class ProjectTree(QTreeWidget):
     def __init__(self, session: Session) -> None:
         super().__init__(columnCount=2)
@@ -22,11 +32,8 @@ class ProjectTree(QTreeWidget):
         self.session = session
         self.items: dict[int, QTreeWidgetItem] = {}
         self._outline: object = None
-        described(
-            self,
-            "Project",
-            "The project's data sets and their analyses. Right-click for what can be done with one.",
-        )
+        about = "The project's data sets and their analyses. Right-click for what can be done with one."
+        described(self, "Project", about)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
@@ -49,34 +56,34 @@ class ProjectTree(QTreeWidget):
     def _refresh(self) -> None:
         project = self.session.project
         outline = [
-            (key, None, each.name, f"{len(each):,}", "table") for key, each in project.datasets.items()
-        ] + [
-            (key, each.dataset, each.name, "", KINDS[each.kind].icon)
-            for key, each in project.analyses.items()
+            _Entry(key, None, each.name, f"{len(each):,}", "table") for key, each in project.datasets.items()
         ]
-        self.blockSignals(True)
-        if outline != self._outline:
-            self._outline, self.items = outline, {}
-            self.clear()
-            for key, parent, name, rows, icon in outline:
-                item = self.items[key] = QTreeWidgetItem([name, rows])
-                if parent is not None:
-                    self.items[parent].addChild(item)
-                item.setData(0, KEY, key)
-                item.setIcon(0, theme.icon(icon))
-                item.setToolTip(0, tip(name))
-                item.setData(1, Qt.ItemDataRole.AccessibleTextRole, rows and f"{rows} rows")
-                item.setForeground(1, theme.colour(FAINT))
-                item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            # They join the tree only now: there, each change would lay it out again.
-            self.addTopLevelItems([self.items[key] for key in project.datasets])
-            for key in project.analyses:
-                self.items[key].setFirstColumnSpanned(True)
-            self.expandAll()
-            self.setColumnWidth(
-                1, 10 + max((self.fontMetrics().horizontalAdvance(entry[3]) for entry in outline), default=0)
-            )
-            self.setFixedHeight(min(len(outline), MAX_ROWS_IN_VIEW) * max(self.sizeHintForRow(0), 0) + 2)
-        if self.session.current in self.items:
-            self.setCurrentItem(self.items[self.session.current])
-        self.blockSignals(False)
+        for key, each in project.analyses.items():
+            outline.append(_Entry(key, each.dataset, each.name, "", KINDS[each.kind].icon))
+        with QSignalBlocker(self):
+            if outline != self._outline:
+                self._rebuild(outline)
+            if self.session.current in self.items:
+                self.setCurrentItem(self.items[self.session.current])
+
+    def _rebuild(self, outline: list[_Entry]) -> None:
+        self._outline, self.items = outline, {}
+        self.clear()
+        for key, parent, name, rows, icon in outline:
+            item = self.items[key] = QTreeWidgetItem([name, rows])
+            if parent is not None:
+                self.items[parent].addChild(item)
+            item.setData(0, KEY, key)
+            item.setIcon(0, theme.icon(icon))
+            item.setToolTip(0, tip(name))
+            item.setData(1, Qt.ItemDataRole.AccessibleTextRole, f"{rows} rows" if rows else "")
+            item.setForeground(1, theme.colour(FAINT))
+            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        # They join the tree only now: there, each change would lay it out again.
+        self.addTopLevelItems([self.items[key] for key in self.session.project.datasets])
+        for key in self.session.project.analyses:
+            self.items[key].setFirstColumnSpanned(True)
+        self.expandAll()
+        widest = max((self.fontMetrics().horizontalAdvance(entry.rows) for entry in outline), default=0)
+        self.setColumnWidth(1, widest + 10)
+        self.setFixedHeight(min(len(outline), MAX_ROWS_IN_VIEW) * max(self.sizeHintForRow(0), 0) + 2)

@@ -3,19 +3,22 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.loop import OVER
 from bothways.analyses.registry import KINDS
+from bothways.analyses.result import Action
 from bothways.analyses.sections import Section, sections, unused_options
+from bothways.data.dataset import Dataset
 from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS
 from bothways.options import Option, Settings
 from bothways.points.declared_errors import ERROR_OPTIONS, X, Y
 from bothways.points.generator import GENERATOR_OPTIONS
 from bothways.points.observations import FILTER, GROUP
 from bothways.points.time_scales import TIME_UNIT
+from bothways.project.project import Analysis
 from bothways_gui.panels.dial import Dial
 from bothways_gui.panels.errors import IN_THE_BOX, ErrorsBox
 from bothways_gui.panels.loop_editor import LoopEditor
@@ -36,19 +39,8 @@ from bothways_gui.widgets.controls import TableButton, control_for
 from bothways_gui.widgets.form import Form
 
 LABEL_LETTERS, PANEL_LETTERS = 11, 43
-WITH_OWN_CONTROLS = (
-    X.column,
-    Y.column,
-    X.log,
-    Y.log,
-    TIME_UNIT,
-    GROUP,
-    FILTER,
-    *IN_THE_BOX,
-    METHOD,
-    *METHOD_OPTIONS,
-    OVER,
-)
+AXIS_OPTIONS = (X.column, Y.column, X.log, Y.log)
+WITH_OWN_CONTROLS = (*AXIS_OPTIONS, TIME_UNIT, GROUP, FILTER, *IN_THE_BOX, METHOD, *METHOD_OPTIONS, OVER)
 """Every other option gets its control in a section. The row filter is on the Data tab."""
 
 
@@ -60,31 +52,8 @@ class SettingsPanel(QWidget):
         self.results, self.session = results, results.session
         change, width = self.session.change_settings, letters(self, LABEL_LETTERS)
         self._axes = {
-            option: control_for(option, partial(self._change_one, option))
-            for option in (X.column, Y.column, X.log, Y.log)
+            option: control_for(option, partial(self._change_one, option)) for option in AXIS_OPTIONS
         }
-        axes = QGridLayout()
-        axes.setSpacing(4)
-        for line, variable in enumerate((X, Y)):
-            name, box = (
-                label(variable.column.label, bold=True, wrap=False),
-                self._axes[variable.column].widget,
-            )
-            name.setBuddy(box)
-            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            axes.addWidget(name, line, 0)
-            axes.addWidget(box, line, 1)
-            axes.addWidget(self._axes[variable.log].widget, line, 3)
-        axes.addWidget(
-            ToolButton(
-                "Swap X and Y", "Swap X and Y, with their errors.", self._swap, "swap", show_text=False
-            ),
-            0,
-            2,
-            2,
-            1,
-        )
-        axes.setColumnStretch(1, 1)
         self._group = Form([TIME_UNIT, GROUP], change, width)
         self.errors, self.methods = ErrorsBox(self.session, width), MethodList(self.session, width)
         self.dial, self.loops = Dial(results), LoopEditor(self.session, width)
@@ -98,20 +67,8 @@ class SettingsPanel(QWidget):
         self._opened_for_page: Section | None = None
         self._set_in: dict[Section, int] = {}
         """How many of each section's options are set."""
-        body = column(
-            axes,
-            self._group,
-            self.errors,
-            self._presets,
-            self.loops,
-            self._first,
-            self.methods,
-            self.dial,
-            self._last,
-            None,
-            margin=8,
-            spacing=5,
-        )
+        above = (self._lay_out_axes(), self._group, self.errors, self._presets, self.loops, self._first)
+        body = column(*above, self.methods, self.dial, self._last, None, margin=8, spacing=5)
         self._scroll = scrolling(body)
         self.setLayout(row(self._scroll))
         self.setMinimumWidth(letters(self, PANEL_LETTERS))
@@ -137,6 +94,23 @@ class SettingsPanel(QWidget):
                 fold.set_open(True)
                 self._scroll.widget().adjustSize()  # type: ignore[union-attr]
                 self._scroll.ensureWidgetVisible(fold)
+
+    def _lay_out_axes(self) -> QGridLayout:
+        axes = QGridLayout()
+        axes.setSpacing(4)
+        for line, variable in enumerate((X, Y)):
+            box = self._axes[variable.column].widget
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            name = label(variable.column.label, bold=True, wrap=False)
+            name.setBuddy(box)
+            axes.addWidget(name, line, 0)
+            axes.addWidget(box, line, 1)
+            axes.addWidget(self._axes[variable.log].widget, line, 3)
+        swap = ToolButton("Swap X and Y", "Swap X and Y, with their errors.", self._swap, "swap")
+        swap.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        axes.addWidget(swap, 0, 2, 2, 1)
+        axes.setColumnStretch(1, 1)
+        return axes
 
     def _change_one(self, option: Option[Any], value: Any) -> None:
         # Naming one column fixes the other too, or the guess at it could move; unless it takes the other's.
@@ -196,12 +170,10 @@ class SettingsPanel(QWidget):
         self.loops.setVisible(OVER in kind.options)
         if OVER in kind.options:
             self.loops.display()
-        self._show_presets()
-        self._show_sections(shown)
+        self._show_presets(kind.presets(dataset))
+        self._show_sections(analysis, dataset, shown)
 
-    def _show_presets(self) -> None:
-        analysis, dataset = self.session.analysis, self.session.dataset
-        presets = [] if analysis is None or dataset is None else KINDS[analysis.kind].presets(dataset)
+    def _show_presets(self, presets: list[Action]) -> None:
         if (labels := [preset.label for preset in presets]) != self._preset_labels:
             self._preset_labels = labels
             clear(self._presets)
@@ -211,10 +183,8 @@ class SettingsPanel(QWidget):
                     button(preset.label, "Set the columns and the method for this classic case.", apply)
                 )
 
-    def _show_sections(self, shown: set[Option[Any]]) -> None:
-        """An analysis's own sections stand above the methods"""
-        analysis, dataset = self.session.analysis, self.session.dataset
-        assert analysis is not None and dataset is not None
+    def _show_sections(self, analysis: Analysis, dataset: Dataset, shown: set[Option[Any]]) -> None:
+        """An analysis's own sections stand above the methods, and the others below."""
         kind = KINDS[analysis.kind]
         placed = {option for options in kind.sections.values() for option in options}
         wanted = sections(kind, set(WITH_OWN_CONTROLS) - placed.intersection(METHOD_OPTIONS))
@@ -224,13 +194,7 @@ class SettingsPanel(QWidget):
                 fold.hide()
         for section in wanted:
             if section not in self.folds:
-                form = Form(section.options, self.session.change_settings, letters(self, LABEL_LETTERS))
-                for option, control in form.controls.items():
-                    if isinstance(control, TableButton):
-                        control.button.clicked.connect(
-                            lambda _=False, key=option.key: self.command_wanted.emit(key)
-                        )
-                self.folds[section] = Fold(section.title, form)
+                self.folds[section] = Fold(section.title, self._form_for(section))
             fold, place = self.folds[section], self._first if section.own else self._last
             assert isinstance(fold.body, Form)
             fold.body.display(analysis.settings, dataset.names, fallbacks, shown)
@@ -239,6 +203,13 @@ class SettingsPanel(QWidget):
             fold.setVisible(not shown.isdisjoint(section.options))
             self._show_use(section, sum(option in analysis.settings for option in section.options), wanted[0])
         self._sections = wanted
+
+    def _form_for(self, section: Section) -> Form:
+        form = Form(section.options, self.session.change_settings, letters(self, LABEL_LETTERS))
+        for option, control in form.controls.items():
+            if isinstance(control, TableButton):
+                control.button.clicked.connect(lambda _=False, key=option.key: self.command_wanted.emit(key))
+        return form
 
     def _show_use(self, section: Section, count: int, first: Section) -> None:
         """A heading counts its settings. A section opens when it leads, or comes into use."""

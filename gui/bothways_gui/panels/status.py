@@ -15,11 +15,8 @@ class StatusBar(QStatusBar):
     def __init__(self, results: Results, cancel: QAction) -> None:
         super().__init__(sizeGripEnabled=False)
         self.results, self.session = results, results.session
-        self.summary, self.message, self._doing = (
-            label(wrap=False),
-            label(faint=True, wrap=False),
-            label(wrap=False),
-        )
+        self.summary, self._doing = label(wrap=False), label(wrap=False)
+        self.message = label(faint=True, wrap=False)
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.summary.setContentsMargins(6, 0, 12, 0)
         self.left_out = ToolButton(
@@ -51,8 +48,7 @@ class StatusBar(QStatusBar):
         size = "" if dataset is None else f"{len(dataset):,} rows, {len(dataset.columns):,} columns"
         content = self.results.content
         self.summary.setText((content.status or size) + (f" · {selected:,} selected" if selected else ""))
-        self.left_out.setText(content.left_out)
-        self.left_out.setAccessibleName(content.left_out)
+        self.left_out.rename(content.left_out)
         self.left_out.setVisible(bool(content.left_out))
 
     def _tell(self, text: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QPalette
-from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from bothways.project.examples import examples_by_topic
 from bothways_gui import theme
@@ -57,8 +57,7 @@ class Welcome(QWidget):
             about = "Open this example. Its data are generated."
             buttons = (ToolButton(title, about, partial(open_example, title), "fit") for title in titles)
             examples.addLayout(column(label(topic, faint=True, wrap=False), *buttons, None, spacing=2))
-        self._recent = QVBoxLayout()
-        self._recent.setSpacing(2)
+        self._recent = column(spacing=2)
         tour = column(label("Or open an example", bold=True), examples, spacing=4)
         body = holding(column(row(logo, names, None, spacing=16), start, self._recent, tour, spacing=18))
         self.setLayout(column(None, row(None, body, None), None, None))

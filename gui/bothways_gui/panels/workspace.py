@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
@@ -17,18 +17,27 @@ from bothways_gui import theme
 from bothways_gui.content import DATA_PAGE
 from bothways_gui.panels.answer import AnswerPanel
 from bothways_gui.panels.data_table import DataTable
-from bothways_gui.panels.page_bar import PageBar, action_button
+from bothways_gui.panels.page_bar import PageBar
 from bothways_gui.panels.plot_style import PlotStyle
 from bothways_gui.panels.settings import SettingsPanel
 from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.results import Results, State
-from bothways_gui.widgets.basics import column, described, holding, label, letters, row, scrolling
+from bothways_gui.widgets.basics import (
+    action_button,
+    column,
+    described,
+    holding,
+    label,
+    letters,
+    row,
+    scrolling,
+)
 from bothways_gui.widgets.tables import TableStack
 from bothways_gui.wording import cell_text
 
 PATIENCE_MILLISECONDS = 250
-"""A result that is being replaced is marked as old only after this long, so that quick ones do not flicker.
-"""
+"""How long a result that is being replaced goes unmarked, so that quick ones do not flicker."""
+PLOT_MENU = ("exclude", "exclude_why", "restore", "reset", "copy_figure", "export_figure")
 MAX_COLUMNS_ON_HOVER = 8
 PLOT_SHARE, UNFOLDED_PLOT_SHARE = 0.5, 0.15
 """The least of the window's height that a page keeps."""
@@ -43,11 +52,8 @@ class Workspace(QSplitter):
         self.tabs = described(QTabBar(expanding=False, drawBase=False, documentMode=True), "Pages", "")
         self.tabs.currentChanged.connect(self._choose_tab)
         self.bar, self.data = PageBar(results, actions), DataTable(self.session, actions)
-        self.plot, self.tables, self.answer = (
-            FigureView(results.runner),
-            TableStack(may_turn=True),
-            AnswerPanel(act),
-        )
+        self.plot, self.tables = FigureView(results.runner), TableStack(may_turn=True)
+        self.answer = AnswerPanel(act)
         self.plot_style = PlotStyle(self.plot, results, actions)
         self.message = label(faint=True, scale=1.1)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -59,9 +65,8 @@ class Workspace(QSplitter):
         self.banner.setStyleSheet(
             f"#banner {{ background: {theme.colour(theme.CAUTION, 0.22).name(QColor.NameFormat.HexArgb)}; }}"
         )
-        self._page = column(self.message, self.plot, self._table_area, spacing=0)
         self._pages = QStackedWidget()
-        self._pages.addWidget(holding(self._page))
+        self._pages.addWidget(holding(column(self.message, self.plot, self._table_area, spacing=0)))
         self._pages.addWidget(self.data)
         self.centre = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.centre.addWidget(self._pages)
@@ -95,12 +100,7 @@ class Workspace(QSplitter):
         self.centre.splitterMoved.connect(self._keep_users_share)
         self.centre.installEventFilter(self)
         self.plot.picked.connect(self._pick)
-        self.plot.addActions(
-            [
-                self._actions[key]
-                for key in ("exclude", "exclude_why", "restore", "reset", "copy_figure", "export_figure")
-            ]
-        )
+        self.plot.addActions([self._actions[key] for key in PLOT_MENU])
         self.settings.dial.dragged.connect(lambda: self.settings.dial.preview(self.plot))
         for stack in (self.tables, self.answer.tables):
             stack.chosen.connect(lambda method: session.change_display({SELECTED.key: method}))
@@ -131,19 +131,18 @@ class Workspace(QSplitter):
         content, analysing = self.results.content, self.session.analysis is not None
         first, *rest = [(page.key, page.title) for page in content.pages] or [("plot", "Plot")]
         wanted = [first, (DATA_PAGE, "Data"), *rest] if analysing else [(DATA_PAGE, "Data")]
-        self.tabs.blockSignals(True)
-        if wanted != [
-            (self.tabs.tabData(index), self.tabs.tabText(index)) for index in range(self.tabs.count())
-        ]:
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for key, title in wanted:
-                self.tabs.setTabData(self.tabs.addTab(title), key)
+        shown = [(self.tabs.tabData(index), self.tabs.tabText(index)) for index in range(self.tabs.count())]
         keys = [key for key, _ in wanted]
-        self.tabs.setCurrentIndex(keys.index(self.results.page) if self.results.page in keys else 0)
-        self.tabs.blockSignals(False)
-        self._pages.setCurrentIndex(int(keys[self.tabs.currentIndex()] == DATA_PAGE))
-        self._side.setCurrentIndex(int(not analysing))
+        current = keys.index(self.results.page) if self.results.page in keys else 0
+        with QSignalBlocker(self.tabs):
+            if wanted != shown:
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for key, title in wanted:
+                    self.tabs.setTabData(self.tabs.addTab(title), key)
+            self.tabs.setCurrentIndex(current)
+        self._pages.setCurrentIndex(1 if keys[current] == DATA_PAGE else 0)
+        self._side.setCurrentIndex(0 if analysing else 1)
 
     def _show_content(self) -> None:
         content, figure = self.results.content, self.results.content.figure
@@ -179,9 +178,8 @@ class Workspace(QSplitter):
     def _share_height(self) -> None:
         """The plot gets its share, then the answer what it needs, and the plot the rest."""
         answer, total = self.answer, self.centre.height() - self.centre.handleWidth()
-        room, most = (
-            total - math.ceil(share * self.window().height()) for share in (PLOT_SHARE, UNFOLDED_PLOT_SHARE)
-        )
+        room = total - math.ceil(PLOT_SHARE * self.window().height())
+        most = total - math.ceil(UNFOLDED_PLOT_SHARE * self.window().height())
         if self.settings.dial.slider.isSliderDown():
             answer.arrange(self.centre.width(), room if answer.unfolded else answer.height())
             return
@@ -207,13 +205,14 @@ class Workspace(QSplitter):
             return
         shown = content.presentation is not None or bool(content.error)
         if state is State.RUNNING:
-            self.banner_text.setText("Working. What is shown is out of date." if shown else "Working…")
+            text = "Working. What is shown is out of date." if shown else "Working…"
         else:
-            self.banner_text.setText(
+            text = (
                 "Out of date. Run to bring the results up to date."
                 if shown
                 else "Stopped. Run to start again."
             )
+        self.banner_text.setText(text)
         self.banner.setVisible(old)
         for part in (self.answer, self.tables):
             part.setEnabled(not old)

@@ -63,11 +63,11 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
     def display(self, source: Callable[[], list[Dots]], count: int, scales: tuple[Scale, Scale]) -> None:
         """A `source` of many points waits for `sharpen`, and runs off the window's thread."""
         self.stop()
+        self._scales = scales
         if count <= MAX_DOTS:
-            self._scales = scales
             self._draw(Picture(self._box(), {mark: mark for mark in source()}))
             return
-        self._source, self._scales = source, scales
+        self._source = source
         if self._shown is not None and self.transform().isIdentity():
             self._draw(self._shown)
 
@@ -96,21 +96,17 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
         source, box, whole = self._source, self._box(), self._whole
         if source is None or not all(high > low for low, high in box):
             return
+        size = self._view.size()
         if (
             whole is not None
             and self._shown is not None
-            and (self._shown.box, self._binned_at) == (box, self._view.size())
+            and (self._shown.box, self._binned_at) == (box, size)
         ):
             return
-        self._binned_at = self._view.size()
-        cells = (
-            max(8, int(self._view.width() / CELL_PIXELS)),
-            max(8, int(self._view.height() / CELL_PIXELS)),
-        )
-        everything = (
-            (self._scales[0].low, self._scales[0].high),
-            (self._scales[1].low, self._scales[1].high),
-        )
+        self._binned_at = size
+        cells = max(8, int(size.width() / CELL_PIXELS)), max(8, int(size.height() / CELL_PIXELS))
+        sx, sy = self._scales
+        everything = (sx.low, sx.high), (sy.low, sy.high)
         colours = {name: theme.colour(name).name() for name in (INK, FAINT)}
 
         def work(progress: Progress) -> tuple[list[Dots], Picture, Picture]:
@@ -142,18 +138,14 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
         ]
         (left, right), (bottom, top) = self._shown.box
         for mark, owners in self._shown.owners.items():
-            row, column = (
-                int((y - bottom) / (top - bottom) * owners.shape[0]),
-                int((x - left) / (right - left) * owners.shape[1]),
-            )
+            row = int((y - bottom) / (top - bottom) * owners.shape[0])
+            column = int((x - left) / (right - left) * owners.shape[1])
             near = owners[max(row - 3, 0) : max(row + 4, 0), max(column - 3, 0) : max(column + 4, 0)]
             candidates.append((mark, near[near >= 0]))
         best, reach = None, float(REACH_PIXELS)
         for mark, which in candidates:
-            across, up = (
-                (mark.x[which] - x) / (x1 - x0) * self._view.width(),
-                (mark.y[which] - y) / (y1 - y0) * self._view.height(),
-            )
+            across = (mark.x[which] - x) / (x1 - x0) * self._view.width()
+            up = (mark.y[which] - y) / (y1 - y0) * self._view.height()
             distances = np.nan_to_num(np.hypot(across, up), nan=np.inf)
             if len(which) and distances.min() <= reach:
                 best, reach = (mark, int(which[distances.argmin()])), distances.min()
@@ -173,20 +165,15 @@ class DotLayer(pg.ItemGroup):  # type: ignore[misc]
                 QPixmap.fromImage(QImage(picture.image.data, width, height, QImage.Format.Format_RGBA8888))
             )
             (x0, x1), (y0, y1) = sx.to_view(np.array(picture.box[0])), sy.to_view(np.array(picture.box[1]))
-            place = QRectF(x0, y0, x1 - x0, y1 - y0)
-            self._image.setTransform(
-                QTransform(place.width() / width, 0, 0, place.height() / height, place.x(), place.y())
-            )
+            self._image.setTransform(QTransform((x1 - x0) / width, 0, 0, (y1 - y0) / height, x0, y0))
         while len(self._scatters) < len(picture.single):
             self._scatters.append(_Scatter())
             self._scatters[-1].setParentItem(self)
         while len(self._scatters) > len(picture.single):
             discard(self._scatters.pop())
         for scatter, mark in zip(self._scatters, picture.single.values(), strict=True):
-            finite, colour = (
-                np.isfinite(mark.x) & np.isfinite(mark.y),
-                theme.colour(mark.colour, mark.opacity),
-            )
+            finite = np.isfinite(mark.x) & np.isfinite(mark.y)
+            colour = theme.colour(mark.colour, mark.opacity)
             scatter.setData(
                 sx.to_view(mark.x[finite]),
                 sy.to_view(mark.y[finite]),

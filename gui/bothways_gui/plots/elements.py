@@ -35,7 +35,7 @@ class Element:
     remove: Callable[[Settings], Changes] | None = None
 
 
-def _whole(*wanted: Option[Any]) -> list[Field]:
+def _of_figure(*wanted: Option[Any]) -> list[Field]:
     def field(option: Option[Any]) -> Field:
         return Field(
             option, lambda style: style.given.get(option.key), lambda style, value: {option.key: value}
@@ -72,7 +72,7 @@ def with_parts(option: Option[Any], style: Settings, index: int, parts: Mapping[
     return {option.key: entries}
 
 
-def _listed(
+def _list_entry(
     title: str, option: Any, index: int, parts: Mapping[int, Option[Any]], others: list[Field]
 ) -> Element:
     def field(place: int, part: Option[Any]) -> Field:
@@ -89,13 +89,13 @@ def _listed(
 
 
 def note(index: int) -> Element:
-    return _listed("Note", options.NOTE, index, {2: TEXT} | _places("At X", "At Y"), [])
+    return _list_entry("Note", options.NOTE, index, {2: TEXT} | _places("At X", "At Y"), [])
 
 
 def reference_line(index: int) -> Element:
     look = _of_mark(f"reference {index + 1}", *options.OF_LINES)
     parts = {0: SLOPE, 1: INTERCEPT, 2: replace(TEXT, label="Name")}
-    return _listed("Reference line", options.REFERENCE_LINE, index, parts, look)
+    return _list_entry("Reference line", options.REFERENCE_LINE, index, parts, look)
 
 
 def of_mark(mark: Mark, figure: Figure, style: Settings) -> Element:
@@ -105,10 +105,10 @@ def of_mark(mark: Mark, figure: Figure, style: Settings) -> Element:
         return reference_line(int(number) - 1)
     if kind == "arrow" and number.isdecimal() and int(number) <= len(style[options.ARROW]):
         ends = _places("From X", "From Y", "To X", "To Y")
-        return _listed("Arrow", options.ARROW, int(number) - 1, ends, _of_mark(name, *options.OF_LINES))
+        return _list_entry("Arrow", options.ARROW, int(number) - 1, ends, _of_mark(name, *options.OF_LINES))
     entry = _of_mark(legend_name(mark), options.LEGEND_TEXT) if name else []
     if isinstance(mark, Dots):
-        by_column = _whole(options.COLOR_COLUMN, options.LABEL_COLUMN, options.LABEL_ROWS)
+        by_column = _of_figure(options.COLOR_COLUMN, options.LABEL_COLUMN, options.LABEL_ROWS)
         title = f"Points: {name}" if name else "Points"
         return Element(title, [*_of_mark(name, *options.OF_POINTS), *entry, *by_column])
     wanted = options.OF_BANDS if isinstance(mark, Band) else options.OF_LINES
@@ -120,15 +120,15 @@ def of_mark(mark: Mark, figure: Figure, style: Settings) -> Element:
 
 
 X_AXIS = Element(
-    "X axis", _whole(options.X_LABEL, options.X_MIN, options.X_MAX, options.X_STEP, *options.OF_AXES)
+    "X axis", _of_figure(options.X_LABEL, options.X_MIN, options.X_MAX, options.X_STEP, *options.OF_AXES)
 )
 Y_AXIS = Element(
-    "Y axis", _whole(options.Y_LABEL, options.Y_MIN, options.Y_MAX, options.Y_STEP, *options.OF_AXES)
+    "Y axis", _of_figure(options.Y_LABEL, options.Y_MIN, options.Y_MAX, options.Y_STEP, *options.OF_AXES)
 )
-LEGEND = Element("Legend", _whole(options.LEGEND_AT, options.NO_LEGEND))
-EQUATION = Element("Equation", _whole(options.EQUATION_TEXT, options.EQUATION_AT))
+LEGEND = Element("Legend", _of_figure(options.LEGEND_AT, options.NO_LEGEND))
+EQUATION = Element("Equation", _of_figure(options.EQUATION_TEXT, options.EQUATION_AT))
 FIGURE = Element(
-    "Figure", _whole(options.TITLE, options.MAIN_PANEL_ONLY, options.NO_LEGEND, *options.OF_AXES)
+    "Figure", _of_figure(options.TITLE, options.MAIN_PANEL_ONLY, options.NO_LEGEND, *options.OF_AXES)
 )
 
 

@@ -1,5 +1,6 @@
 """A figure on screen."""
 
+import math
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -16,7 +17,7 @@ from bothways_gui.plots.dots import discard
 from bothways_gui.plots.legend import Legend
 from bothways_gui.plots.panel_view import PanelView
 from bothways_gui.runner import Runner
-from bothways_gui.widgets.basics import column, scrolling, tip
+from bothways_gui.widgets.basics import column, popup_menu, scrolling, tip
 
 _PANS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
@@ -58,7 +59,7 @@ class FigureView(QWidget):
         self._fitted: object = None
         self._fits = 0
         self._drawing, self._fitting = (QTimer(self, singleShot=True, interval=wait) for wait in (5, 40))
-        self._drawing.timeout.connect(self._go_on)
+        self._drawing.timeout.connect(self._draw_some)
         self._fitting.timeout.connect(self._fit_axes)
         self.legend, self.canvas = Legend(), pg.GraphicsLayoutWidget()
         self.canvas.setBackground(theme.background())
@@ -80,10 +81,10 @@ class FigureView(QWidget):
         self.figure = figure
         self.canvas.setBackground(theme.background())
         # A grid of many panels scrolls, where squeezing it would leave nothing to see.
-        rows = -(-len(figure.panels) // figure.columns) if figure.columns > 1 else 0
+        rows = math.ceil(len(figure.panels) / figure.columns) if figure.columns > 1 else 0
         self.canvas.setMinimumHeight(rows * LINES_FOR_A_PANEL * self.fontMetrics().height())
         self._steps = self._draw()
-        self._go_on()
+        self._draw_some()
 
     @property
     def laid_out(self) -> bool:
@@ -117,12 +118,12 @@ class FigureView(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """The menu acts on the point under the mouse, or on the selection that it is part of."""
         place = self.canvas.mapToScene(self.canvas.mapFrom(self, event.pos()))
-        found = event.reason() == QContextMenuEvent.Reason.Mouse and self._point_at(place)
-        if found and (rows := found[0].rows) is not None and rows[found[1]] not in self._selection:
-            self.picked.emit(rows[[found[1]]], False)
+        if event.reason() == QContextMenuEvent.Reason.Mouse and (found := self._point_at(place)):
+            mark, index = found
+            if mark.rows is not None and mark.rows[index] not in self._selection:
+                self.picked.emit(mark.rows[[index]], False)
         if self.actions():
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = popup_menu(self)
             menu.addActions(self.actions())
             if self.panels:
                 menu.addSeparator()
@@ -164,10 +165,13 @@ class FigureView(QWidget):
         inside = {text for legend in shown for _, text in legend.lines}
         self.legend.display(self.figure, [mark for mark in self.figure.legend if mark.label not in inside])
 
-    def _go_on(self) -> None:
+    def _draw_some(self) -> None:
         many = len(self.figure.panels) > PANELS_AT_ONCE
         steps = list(islice(self._steps, PANELS_AT_ONCE if many else None))
-        self._drawing.start() if many and steps else self._drawing.stop()
+        if many and steps:
+            self._drawing.start()
+        else:
+            self._drawing.stop()
 
     def _draw(self) -> Iterator[PanelView]:
         """Yields after each panel that it makes or fills."""
@@ -182,12 +186,14 @@ class FigureView(QWidget):
         for column_of_panels in range(figure.columns):
             stacked = range(column_of_panels, len(figure.panels), figure.columns)
             for index in stacked:
-                view, panel, self._sharing = self.panels[index], figure.panels[index], True
+                view, panel = self.panels[index], figure.panels[index]
                 labelled = not figure.share_x or index == len(self.panels) - 1
+                self._sharing = True
                 view.display(
                     panel, figure.look, legends[index], x_labelled=labelled, bare=self._bare, x_span=shared
                 )
-                view.view.selecting, self._sharing = self._selecting, False
+                self._sharing = False
+                view.view.selecting = self._selecting
                 view.highlight(self._selection)
                 self.canvas.ci.layout.setRowStretchFactor(index // figure.columns, round(100 * panel.height))
                 yield view

@@ -66,7 +66,10 @@ class Caption(pg.GraphicsWidget):  # type: ignore[misc]
 
     def _fit(self) -> None:
         thickness = len(self._lines()) * QFontMetrics(self.font()).height() + 2 if self.text else 0
-        (self.setFixedWidth if self._upright else self.setFixedHeight)(thickness)
+        if self._upright:
+            self.setFixedWidth(thickness)
+        else:
+            self.setFixedHeight(thickness)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         box, lines = self.rect(), self._lines()
@@ -85,7 +88,7 @@ class Backdrop(QGraphicsItem):
 
     def __init__(self, view: pg.ViewBox, bottom: "Ruler", left: "Ruler") -> None:
         super().__init__(view)
-        self._view, self._rulers, self.look = view, (bottom, left), Look()
+        self._view, self._bottom, self._left, self.look = view, bottom, left, Look()
         self.setZValue(-200)
 
     def display(self, look: Look) -> None:
@@ -101,12 +104,8 @@ class Backdrop(QGraphicsItem):
 
     def paint(self, painter: QPainter, *_: object) -> None:
         width, height = self._view.width() - 1, self._view.height()
-        across, up = (
-            ruler.tick_pixels(length) for ruler, length in zip(self._rulers, (width, height), strict=True)
-        )
-        lines = [QLineF(x, 0, x, height) for x in across] + [
-            QLineF(width, height - y, 0, height - y) for y in up
-        ]
+        lines = [QLineF(x, 0, x, height) for x in self._bottom.tick_pixels(width)]
+        lines += [QLineF(width, height - y, 0, height - y) for y in self._left.tick_pixels(height)]
         if self.look.grid:
             painter.setPen(theme.colour(FAINT, 0.2))
             painter.drawLines(lines)

@@ -43,10 +43,10 @@ class Inset(pg.GraphicsObject):  # type: ignore[misc]
     @property
     def shares(self) -> Size | None:
         """Of the panel, with the margin."""
+        if not self.lines:
+            return None
         width, height = self._size.width() + 2 * MARGIN, self._size.height() + 2 * MARGIN
-        return (
-            (width / max(self._view.width(), 1), height / max(self._view.height(), 1)) if self.lines else None
-        )
+        return width / max(self._view.width(), 1), height / max(self._view.height(), 1)
 
     def put(self, place: Place | None) -> None:
         self.setVisible(place is not None and bool(self.lines))

@@ -73,14 +73,12 @@ class Legend(QWidget):
         self._placed = []
         for index, entry in enumerate(self.entries):
             width = min(_key_width(entry[0]) + line_size(entry[1], self.font()).width(), room)
-            if x and x + width > room - 70 * (line == MAX_LINES - 1 and index < len(self.entries) - 1):
-                if line == MAX_LINES - 1:
-                    self._placed.append(
-                        (
-                            (None, f"+{len(self.entries) - index} more"),
-                            QRectF(MARGIN + x, 3 + line * height, 80, height),
-                        )
-                    )
+            on_last_line, left_over = line == MAX_LINES - 1, len(self.entries) - index
+            kept_for_count = 70 if on_last_line and left_over > 1 else 0
+            if x and x + width > room - kept_for_count:
+                if on_last_line:
+                    box = QRectF(MARGIN + x, 3 + line * height, 80, height)
+                    self._placed.append(((None, f"+{left_over} more"), box))
                     break
                 x, line = 0.0, line + 1
             self._placed.append((entry, QRectF(MARGIN + x, 3 + line * height, width, height)))
@@ -100,9 +98,11 @@ class Legend(QWidget):
 
 
 def _key_width(mark: Mark | ColourScale | None) -> int:
-    return (
-        0 if mark is None else BAR if isinstance(mark, ColourScale) else 16 if isinstance(mark, Dots) else KEY
-    )
+    if isinstance(mark, ColourScale):
+        return BAR
+    if isinstance(mark, Dots):
+        return 16
+    return 0 if mark is None else KEY
 
 
 def paint_key(painter: QPainter, mark: Mark | ColourScale, box: QRectF) -> None:
@@ -127,14 +127,11 @@ def paint_key(painter: QPainter, mark: Mark | ColourScale, box: QRectF) -> None:
             painter.strokePath(shape, QPen(theme.colour(mark.colour), 1.3))
     elif not isinstance(mark, Texts):
         painter.setPen(theme.qt_pen(mark.pen))
-        middle, across, up = (
-            box.center(),
-            QPointF(6 if mark.key in ERROR_KEYS else box.width() / 2, 0),
-            QPointF(0, 5),
-        )
-        if mark.key not in ERROR_KEYS:
-            painter.drawLine(middle - across, middle + across)
-        elif mark.key == ELLIPSES:
+        middle = box.center()
+        if mark.key == ELLIPSES:
             painter.drawEllipse(middle, 7, 4)
-        else:
+        elif mark.key in ERROR_KEYS:
+            across, up = QPointF(6, 0), QPointF(0, 5)
             painter.drawLines([middle - across, middle + across, middle - up, middle + up])
+        else:
+            painter.drawLine(QPointF(box.left(), middle.y()), QPointF(box.right(), middle.y()))

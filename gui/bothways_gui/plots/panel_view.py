@@ -144,11 +144,8 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         stays_out = stays_out and not self.legend.isVisibleTo(self.view)
         limits_changed = look.limits != self.look.limits
         kept = self.box() if self.zoomed and same and not limits_changed else None
-        self.panel, self.scales, self.zoomed = (
-            panel,
-            (Scale(*(x_span or panel.spans[0])), Scale(*panel.spans[1])),
-            kept is not None,
-        )
+        self.panel, self.zoomed = panel, kept is not None
+        self.scales = Scale(*(x_span or panel.spans[0])), Scale(*panel.spans[1])
         self.look, font, small = look, font_for(look), font_for(look, 0.9)
         letter = f"({panel.letter}) " if panel.letter else ""
         self.title.display(maths.joined(letter, panel.title), font)
@@ -223,9 +220,7 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self.equation.setOpacity(1 if placed == [line.slope] else 0)
 
     def shear_dots(self, scale: float, slope: float, offset: float) -> None:
-        """Show each point's y as scale·y + slope·(x − the axis's start) + offset, without touching the
-        points.
-        """
+        """Show each y as scale·y + slope·(x − the axis's start) + offset, without touching the points."""
         sx, sy = self.scales
         shear = QTransform(
             1, slope * sx.size / sy.size, 0, scale, 0, (offset + (scale - 1) * sy.low) / sy.size
@@ -239,9 +234,8 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
 
     def in_scene(self, x: Value, y: Value) -> tuple[Value, Value]:
         area, ((x0, x1), (y0, y1)) = self.view.mapRectToScene(self.view.rect()), self.box()
-        return area.left() + (x - x0) / (x1 - x0) * area.width(), area.top() + (y1 - y) / (
-            y1 - y0
-        ) * area.height()
+        across, down = (x - x0) / (x1 - x0), (y1 - y) / (y1 - y0)
+        return area.left() + across * area.width(), area.top() + down * area.height()
 
     def point_at(self, place: QPointF) -> tuple[Dots, int] | None:
         return self.dots.nearest(self.scales[0].to_data(place.x()), self.scales[1].to_data(place.y()))
@@ -275,22 +269,15 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         wide = [curve for curve in curves if curve.arrow or not theme.is_hairline(curve.pen)]
         crowded = len(rules) + sum(1 + np.isnan(curve.x).sum() for curve in wide) > MAX_WIDE_LINES
         self.rules = [(rule, theme.qt_pen(rule.pen, crowded)) for rule in rules]
-        for layer, drawn in (
-            (self._curves, wide),
-            (self._hairlines, [each for each in curves if each not in wide]),
-        ):
+        hairlines = [each for each in curves if each not in wide]
+        for layer, drawn in ((self._curves, wide), (self._hairlines, hairlines)):
             layer.display([(self._path(each.x, each.y), theme.qt_pen(each.pen, crowded)) for each in drawn])
         self._curves.arrows = [(self._path(c.x, c.y), theme.qt_pen(c.pen)) for c in curves if c.arrow]
-        self._bands.display(
-            [
-                (
-                    self._path(np.r_[band.x, band.x[::-1]], np.r_[band.low, band.high[::-1]]),
-                    theme.band_colour(band),
-                )
-                for band in marks
-                if isinstance(band, Band)
-            ]
-        )
+        bands = [mark for mark in marks if isinstance(mark, Band)]
+        self._bands.display([(self._outline(band), theme.band_colour(band)) for band in bands])
+
+    def _outline(self, band: Band) -> QPainterPath:
+        return self._path(np.r_[band.x, band.x[::-1]], np.r_[band.low, band.high[::-1]])
 
     def _place_rules(self) -> None:
         box, (sx, sy) = self.box(), self.scales
@@ -335,23 +322,23 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self.zoomed = True
 
     def _sharpen(self) -> None:
-        self._arrange() if self._resized else self.words.lay_out()
+        if self._resized:
+            self._arrange()
+        else:
+            self.words.lay_out()
         self._resized = False
         for layer in (self.dots, self._highlights):
             layer.sharpen()
 
     def _pick_point(self, place: QPointF, adding: bool) -> None:
-        found = self.point_at(place)
-        rows = None if found is None else found[0].rows
+        mark, index = self.point_at(place) or (None, 0)
         self.picked.emit(
-            np.empty(0, int) if found is None or rows is None else rows[found[1] : found[1] + 1], adding
+            np.empty(0, int) if mark is None or mark.rows is None else mark.rows[[index]], adding
         )
 
     def _pick_region(self, region: QRectF, adding: bool) -> None:
-        (x0, x1), (y0, y1) = (
-            self.scales[0].span((region.left(), region.right())),
-            self.scales[1].span((region.top(), region.bottom())),
-        )
+        x0, x1 = self.scales[0].span((region.left(), region.right()))
+        y0, y1 = self.scales[1].span((region.top(), region.bottom()))
         marks = self.panel.dots
 
         def inside(progress: Progress) -> Indices:

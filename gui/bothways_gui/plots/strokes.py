@@ -38,7 +38,10 @@ class Strokes(QGraphicsItem):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for path, style in self.shapes:
-            painter.strokePath(path, style) if isinstance(style, QPen) else painter.fillPath(path, style)
+            if isinstance(style, QPen):
+                painter.strokePath(path, style)
+            else:
+                painter.fillPath(path, style)
         to_pixels = painter.transform()
         painter.setTransform(QTransform())
         for path, pen in self.arrows:

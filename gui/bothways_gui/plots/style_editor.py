@@ -15,13 +15,8 @@ from bothways_gui.plots.elements import Changes, Element, Field
 from bothways_gui.widgets.basics import button, column, described, finish_typing, label, row, scrolling
 from bothways_gui.widgets.form import Form
 
-SWATCHES = dict(
-    zip(
-        ("Black", "Grey", "Blue", "Vermilion", "Green", "Pink", "Orange"),
-        ("#000000", "#777777", *palette.COLOURS),
-        strict=False,
-    )
-)
+SWATCHES = {"Black": "#000000", "Grey": "#777777"}
+SWATCHES |= zip(("Blue", "Vermilion", "Green", "Pink", "Orange"), palette.COLOURS, strict=False)
 CLEARANCE = 24
 """From the click, so that the thing clicked stays in sight."""
 

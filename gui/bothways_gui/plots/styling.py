@@ -16,6 +16,7 @@ from bothways.output.figures.figure import Band, Curve, Dots, Mark, Place, Rule,
 from bothways.output.figures.style import NOTES
 from bothways.points.guess import identifier
 from bothways.project import style as options
+from bothways_gui import theme
 from bothways_gui.plots import elements
 from bothways_gui.plots.elements import Changes, Element
 from bothways_gui.plots.figure_view import FigureView
@@ -36,6 +37,7 @@ class Styling(QObject):
         self._plot, self.style = plot, Settings()
         self.editor: StyleEditor | None = None
         self._held: tuple[Option[Any], int, dict[int, QPointF], object] | None = None
+        """What is being dragged: its option, its index there, where its ends began, and the gesture."""
         plot.canvas.scene().sigMouseClicked.connect(self._click)
         plot.legend.clicked.connect(self._click_strip)
         plot.panel_made.connect(self._watch)
@@ -192,8 +194,9 @@ class Styling(QObject):
     def _element_at(self, view: PanelView, place: QPointF) -> Element | None:
         area = view.view.sceneBoundingRect()
         if not area.contains(place):
-            below, beside = place.y() > area.bottom(), place.x() < area.left()
-            return elements.X_AXIS if below else elements.Y_AXIS if beside else elements.FIGURE
+            if place.y() > area.bottom():
+                return elements.X_AXIS
+            return elements.Y_AXIS if place.x() < area.left() else elements.FIGURE
         mark = _mark_at(view, place)
         element = elements.of_mark(mark, self._plot.figure, self.style) if mark else None
         return self._on_text(view, place) or element
@@ -243,7 +246,9 @@ def _mark_at(view: PanelView, place: QPointF) -> Mark | None:
         lines[rule] = _distance(view, across, up, place)
     near = [mark for mark, distance in lines.items() if distance <= REACH_PIXELS and _can_style(mark)]
     if near:
-        return max(near, key=lambda mark: (mark.pen.width > 0.6, -round(lines[mark]), mark.pen.width))
+        return max(
+            near, key=lambda mark: (not theme.is_hairline(mark.pen), -round(lines[mark]), mark.pen.width)
+        )
     x, y = view.in_data(place)
     for band in (mark for mark in view.panel.marks if isinstance(mark, Band) and mark.opacity):
         low, high = (np.interp(x, band.x, edge, np.nan, np.nan) for edge in (band.low, band.high))

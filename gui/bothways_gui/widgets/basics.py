@@ -6,7 +6,7 @@ from functools import cmp_to_key
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QPaintEvent, QPalette, QWheelEvent
+from PySide6.QtGui import QAction, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSlider,
@@ -32,6 +33,7 @@ from PySide6.QtWidgets import (
 from bothways_gui import theme
 
 W = TypeVar("W", bound=QWidget)
+L = TypeVar("L", bound=QBoxLayout)
 Part = QWidget | QLayout | None
 """None is a gap that stretches."""
 MAX_FIELD_LETTERS = 36
@@ -74,7 +76,27 @@ def label(
     return made
 
 
-def _wired(made: QAbstractButton, text: str, help: str, act: Callable[[], object] | None) -> None:
+def field_label(text: str, field: QWidget, least_width: int) -> QLabel:
+    made = label(text, wrap=False)
+    made.setMinimumWidth(max(least_width, made.sizeHint().width()))
+    made.setBuddy(field)
+    return made
+
+
+def problem_label() -> QLabel:
+    made = label()
+    made.setStyleSheet(f"color: {theme.problem_colour()}")
+    return made
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    """It is freed when it closes."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def _set_up_button(made: QAbstractButton, text: str, help: str, act: Callable[[], object] | None) -> None:
     made.setText(menu_text(text))
     described(made, text, help)
     if act is not None:
@@ -83,29 +105,22 @@ def _wired(made: QAbstractButton, text: str, help: str, act: Callable[[], object
 
 def button(text: str, help: str, act: Callable[[], object]) -> QPushButton:
     made = QPushButton(autoDefault=False)
-    _wired(made, text, help, act)
+    _set_up_button(made, text, help, act)
     return made
 
 
 class ToolButton(QToolButton):
-    def __init__(
-        self,
-        text: str,
-        help: str,
-        act: Callable[[], object] | None = None,
-        icon: str = "",
-        *,
-        show_text: bool = True,
-    ) -> None:
+    _icon_name = ""
+
+    def __init__(self, text: str, help: str, act: Callable[[], object] | None = None, icon: str = "") -> None:
         super().__init__(autoRaise=True)
-        _wired(self, text, help, act)
-        self.setToolButtonStyle(
-            Qt.ToolButtonStyle.ToolButtonTextBesideIcon
-            if show_text
-            else Qt.ToolButtonStyle.ToolButtonIconOnly
-        )
-        self._icon_name = ""
+        _set_up_button(self, text, help, act)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.show_icon(icon)
+
+    def rename(self, text: str) -> None:
+        self.setText(text)
+        self.setAccessibleName(text)
 
     def show_icon(self, name: str) -> None:
         self._icon_name = name
@@ -114,8 +129,18 @@ class ToolButton(QToolButton):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
-            self.show_icon(getattr(self, "_icon_name", ""))
+            self.show_icon(self._icon_name)
         super().changeEvent(event)
+
+
+def action_button(action: QAction, text: bool = False) -> QToolButton:
+    made = QToolButton(autoRaise=True)
+    made.setDefaultAction(action)
+    made.setAccessibleName(action.iconText())
+    made.setAccessibleDescription(action.whatsThis())
+    if text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
 
 
 class ComboBox(QComboBox):
@@ -170,7 +195,8 @@ class Slider(QSlider):
         event.ignore()
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> None:
+def _filled(layout: L, parts: tuple[Part, ...], margin: int, spacing: int, stretch: Part) -> L:
+    """`stretch` is the part that takes the spare room."""
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     for part in parts:
@@ -180,18 +206,17 @@ def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: i
             layout.addLayout(part)
         else:
             layout.addWidget(part)
-
-
-def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _filled(layout, parts, margin, spacing)
+    if stretch is not None:
+        layout.setStretchFactor(stretch, 1)
     return layout
 
 
-def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _filled(layout, parts, margin, spacing)
-    return layout
+def row(*parts: Part, margin: int = 0, spacing: int = 6, stretch: Part = None) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing, stretch)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6, stretch: Part = None) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing, stretch)
 
 
 def holding(layout: QLayout) -> QWidget:
@@ -227,9 +252,8 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
         yield widget
         return
     children = (each for each in widget.children() if isinstance(each, QWidget))
-    for child in sorted(
-        (each for each in children if each.isVisible() and not each.isWindow()), key=cmp_to_key(order)
-    ):
+    in_view = (each for each in children if each.isVisible() and not each.isWindow())
+    for child in sorted(in_view, key=cmp_to_key(order)):
         yield from tab_stops(child)
 
 
@@ -247,7 +271,7 @@ class _Heading(ToolButton):
 class Fold(QWidget):
     """A heading that shows or hides what is under it."""
 
-    def __init__(self, title: str, body: QWidget, *, opened: bool = False) -> None:
+    def __init__(self, title: str, body: QWidget) -> None:
         super().__init__()
         self.body = body
         self.heading = _Heading(title, f"Show or hide: {title}.")
@@ -258,7 +282,7 @@ class Fold(QWidget):
         font.setBold(True)
         self.heading.setFont(font)
         self.setLayout(column(self.heading, body, spacing=2))
-        self.set_open(opened)
+        self.set_open(False)
 
     def set_open(self, opened: bool) -> None:
         self.body.setVisible(opened)

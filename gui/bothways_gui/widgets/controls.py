@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option
-from bothways.wording import number_text
+from bothways.wording import number_text, plural
 from bothways_gui import theme
 from bothways_gui.widgets.basics import MAX_FIELD_LETTERS, ComboBox, described, letters, menu_text, tip
 from bothways_gui.wording import decimal_mark, plain_numbers
@@ -88,13 +88,13 @@ class Columns(Control):
     def _fill(self) -> None:
         self.menu.clear()
         for name in dict.fromkeys((*self._columns, *self._chosen)):
-            entry = self.menu.addAction(menu_text(name))
+            entry = self.menu.addAction(menu_text(name), partial(self._toggle, name))
             entry.setCheckable(True)
             entry.setChecked(name in self._chosen)
-            others = [each for each in self._chosen if each != name]
-            entry.triggered.connect(
-                lambda on, name=name, others=others: self.changed([*others, name] if on else others or None)
-            )
+
+    def _toggle(self, name: str) -> None:
+        others = [each for each in self._chosen if each != name]
+        self.changed((others or None) if name in self._chosen else [*others, name])
 
     def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
         self._chosen, self._columns = value or (), columns
@@ -110,7 +110,7 @@ class TableButton(Control):
 
     def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
         rows = len((value or "").splitlines()) - 1
-        self.button.setText("Table…" if rows < 1 else "1 row…" if rows == 1 else f"{rows:,} rows…")
+        self.button.setText(f"{rows:,} {plural('row', rows)}…" if rows > 0 else "Table…")
 
 
 class _Field(QLineEdit):
@@ -188,14 +188,15 @@ class Typed(Control):
         self.field.setPlaceholderText(self.option.unset if default in (None, ()) else self._spelled(default))
         self.field.updateGeometry()
         text = "" if value is None else self._spelled(value)
-        # What the user is in the middle of typing is left alone.
-        if text != self._shown or not (self.field.hasFocus() and self.field.isModified()):
-            if text != self.field.text():
-                self.field.setText(text)
-                if not self.field.hasFocus():
-                    self.field.home(False)
-                self._mark("")
-            self._shown = text
+        is_typing = self.field.hasFocus() and self.field.isModified()
+        if is_typing and text == self._shown:
+            return
+        if text != self.field.text():
+            self.field.setText(text)
+            if not self.field.hasFocus():
+                self.field.home(False)
+            self._mark("")
+        self._shown = text
 
     def _read(self) -> Any:
         text = self.field.text().strip()
@@ -203,9 +204,9 @@ class Typed(Control):
             return None
         if self.option.is_numeric:
             return self.option.parse(plain_numbers(text))
-        return self.option.parse(
-            [part.strip() for part in text.split(";") if part.strip()] if self.option.many else text
-        )
+        if self.option.many:
+            return self.option.parse([part.strip() for part in text.split(";") if part.strip()])
+        return self.option.parse(text)
 
     def _commit(self) -> None:
         if not self.field.isModified():

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from bothways.options import Kind, Option, Settings
-from bothways_gui.widgets.basics import MAX_FIELD_LETTERS, ComboBox, described, holding, label, row
+from bothways_gui.widgets.basics import MAX_FIELD_LETTERS, ComboBox, described, field_label, holding, row
 from bothways_gui.widgets.controls import control_for
 
 
@@ -49,10 +49,8 @@ class Form(QWidget):
             if option.kind is Kind.SWITCH:
                 self._rows.addRow(field)
                 continue
-            name = described(label(option.label, wrap=False), option.label, option.help)
-            name.setMinimumWidth(max(label_width, name.sizeHint().width()))
-            name.setBuddy(control.widget)
-            self._rows.addRow(name, field)
+            name = field_label(option.label, control.widget, label_width)
+            self._rows.addRow(described(name, option.label, option.help), field)
 
     def display(
         self,

@@ -1,39 +1,23 @@
 """Showing tables of results."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelectionModel,
-    QItemSelectionRange,
-    QModelIndex,
-    QPersistentModelIndex,
-    QPoint,
-    QSize,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
-from bothways.arrays import Indices
 from bothways.output.numbers import MISSING
 from bothways.output.tables.table import Field, Outcome, Table
 from bothways_gui import theme
-from bothways_gui.widgets.basics import column, label, letters, tip
+from bothways_gui.widgets.basics import column, label, letters, popup_menu, tip
+from bothways_gui.widgets.grid import LEFT, RIGHT, ROOT, Grid, Index, Role
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-ROOT = QModelIndex()
 MAX_ROWS_SHOWN = 16
 MAX_ROWS_WRAPPED = 60
 """In a longer table, only a sample of the rows is measured, and each row has one line."""
 MAX_ROWS_TURNED = 12
+MAX_TABLES = 60
 MAX_COLUMN_LETTERS = 60
 PADDING, TABLE_GAP = 14, 6
 OUTCOME_COLOURS = {
@@ -42,44 +26,6 @@ OUTCOME_COLOURS = {
     Outcome.UNSURE: ("#8a5a00", "#f0c060"),
 }
 """On a light background, and on a dark one."""
-
-
-class Grid(QTableView):
-    """A table view that stays quick with millions of rows."""
-
-    def __init__(self, model: QAbstractTableModel) -> None:
-        super().__init__(wordWrap=False)
-        self.setAlternatingRowColors(True)
-        self.setTabKeyNavigation(False)
-        for corner in self.findChildren(QAbstractButton):
-            corner.setAccessibleName("Select all")
-        self.setModel(model)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.verticalHeader().setMinimumSectionSize(10)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            # A header that knows the selection asks about every cell of a selected column, at each repaint.
-            header.setSelectionModel(QItemSelectionModel(model, header))
-
-    def sizeHint(self) -> QSize:
-        return QSize(super().sizeHint().width(), self.minimumHeight())
-
-    def fit_columns(self, names: Sequence[str], sample: Sequence[Sequence[str]], padding: int = 16) -> None:
-        metrics = self.fontMetrics()
-        for index, name in enumerate(names):
-            longest = sorted((row[index] for row in sample), key=len)[-6:]
-            self.setColumnWidth(
-                index, min(max(map(metrics.horizontalAdvance, (name, *longest))) + padding, 420)
-            )
-
-    def selected_blocks(self) -> list[QItemSelectionRange]:
-        selection = self.selectionModel().selection()
-        return [selection.at(index) for index in range(selection.count())]
-
-    def selected_rows(self) -> Indices:
-        spans = [np.arange(each.top(), each.bottom() + 1) for each in self.selected_blocks()]
-        return spans[0] if len(spans) == 1 else np.unique(np.concatenate([np.empty(0, int), *spans]))
 
 
 class _Model(QAbstractTableModel):
@@ -177,14 +123,9 @@ def _narrowed(widths: list[int], least: list[int], room: int) -> list[int]:
 class TableBox(QWidget):
     """One table, with its title and footnote, fitted to the width that it has."""
 
-    chosen = Signal(str)
-    opened = Signal(str, str)
-    rows_chosen = Signal(object)
-    copy_requested = Signal(object)
-    export_requested = Signal(object)
-
-    def __init__(self) -> None:
+    def __init__(self, stack: "TableStack") -> None:
         super().__init__()
+        self.stack = stack
         self._model = _Model()
         self.grid = Grid(self._model)
         self.grid.verticalHeader().hide()
@@ -200,17 +141,15 @@ class TableBox(QWidget):
         self.grid.horizontalScrollBar().rangeChanged.connect(self._fit_height)
         self._title, self._footnote = label(bold=True), label(faint=True, scale=0.9)
         self.table = Table("", [])
-        self._showing = self._fills = self._may_turn = False
+        self._showing = self._fills = False
         self._most_rows, self._fitted_to = MAX_ROWS_SHOWN, 0
         layout = column(self._title, self.grid, self._footnote, None, spacing=2)
         layout.setStretch(1, 10_000)
         self.setLayout(layout)
 
-    def display(
-        self, table: Table, *, titled: bool, fills: bool, may_turn: bool, selected: str | None = None
-    ) -> None:
+    def display(self, table: Table, *, titled: bool, fills: bool, selected: str | None) -> None:
         old, self.table = self.table, table
-        self._fills, self._may_turn = fills, may_turn
+        self._fills = fills
         self._fit(self._fitted_to or self.width())
         self._showing = True
         mode = QAbstractItemView.SelectionMode
@@ -255,7 +194,7 @@ class TableBox(QWidget):
         room = width - 2 * grid.frameWidth() - grid.verticalScrollBar().sizeHint().width()
         model.show(table)
         cells, words = self._cell_widths()
-        turns = self._may_turn and 0 < len(table) <= min(MAX_ROWS_TURNED, len(table.fields) // 2)
+        turns = self.stack.may_turn and 0 < len(table) <= min(MAX_ROWS_TURNED, len(table.fields) // 2)
         if turns and sum(self._with_headings(cells)) > room:
             model.show(_turned(table))
             cells, words = self._cell_widths()
@@ -327,19 +266,18 @@ class TableBox(QWidget):
         if self._showing or turned or self.table.opens or not len(rows := self.grid.selected_rows()):
             return
         if self.table.keys:
-            self.chosen.emit(self.table.keys[rows[0]])
+            self.stack.chosen.emit(self.table.keys[rows[0]])
         elif self.table.rows is not None:
-            self.rows_chosen.emit(self.table.rows[rows])
+            self.stack.rows_chosen.emit(self.table.rows[rows])
 
     def _open(self, index: QModelIndex) -> None:
         if self._model.table.opens:
-            self.opened.emit(self.table.keys[index.row()], self.table.opens)
+            self.stack.opened.emit(self.table.keys[index.row()], self.table.opens)
 
     def _offer_menu(self, place: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Copy Table", lambda: self.copy_requested.emit(self.table))
-        menu.addAction("Export Table…", lambda: self.export_requested.emit(self.table))
+        menu = popup_menu(self)
+        menu.addAction("Copy Table", lambda: self.stack.copy_requested.emit(self.table))
+        menu.addAction("Export Table…", lambda: self.stack.export_requested.emit(self.table))
         menu.popup(self.grid.viewport().mapToGlobal(place))
 
 
@@ -347,14 +285,16 @@ class TableStack(QWidget):
     """Several tables, one above another. A lone one may fill the room."""
 
     chosen = Signal(str)
+    """The key of the selected row."""
     opened = Signal(str, str)
+    """The key of a clicked row, and the page that it opens."""
     rows_chosen = Signal(object)
     copy_requested = Signal(object)
     export_requested = Signal(object)
 
     def __init__(self, *, may_turn: bool = False) -> None:
         super().__init__()
-        self._may_turn = may_turn
+        self.may_turn = may_turn
         self.boxes: list[TableBox] = []
         self._layout = column(spacing=TABLE_GAP)
         self.setLayout(self._layout)
@@ -362,19 +302,15 @@ class TableStack(QWidget):
     def display(
         self, tables: list[Table], *, titled: bool = True, fill: bool = False, selected: str | None = None
     ) -> None:
-        tables = tables[:60]
+        tables = tables[:MAX_TABLES]
         while len(self.boxes) < len(tables):
-            box = TableBox()
-            for name in ("chosen", "opened", "rows_chosen", "copy_requested", "export_requested"):
-                getattr(box, name).connect(getattr(self, name))
+            box = TableBox(self)
             self._layout.addWidget(box)
             QWidget.setTabOrder(self.boxes[-1].grid if self.boxes else self, box.grid)
             self.boxes.append(box)
         fills = fill and len(tables) == 1
         for index, box in enumerate(self.boxes):
             table = tables[index] if index < len(tables) else Table("", [])
-            box.display(
-                table, titled=titled or index > 0, fills=fills, may_turn=self._may_turn, selected=selected
-            )
+            box.display(table, titled=titled or index > 0, fills=fills, selected=selected)
             box.setVisible(index < len(tables))
             self._layout.setStretch(index, int(index == len(tables) - 1))
