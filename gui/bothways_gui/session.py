@@ -108,7 +108,13 @@ class Session(QObject):
         self._settle(dataset)
 
     def undo(self) -> None:
-        self._step_through_history(self.store.undo)
+        """An edit that is still under way is the last that the user made."""
+        if not self._edits:
+            self._step_through_history(self.store.undo)
+            return
+        self._edits.pop()
+        if not self._edits:
+            self.runner.cancel("edit")
 
     def redo(self) -> None:
         self._step_through_history(self.store.redo)

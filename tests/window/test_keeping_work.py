@@ -4,7 +4,10 @@ import shutil
 
 import pytest
 from openpyxl import Workbook
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+
+from bothways.project.store import Store
 
 
 def dropped(user, path, text):
@@ -116,3 +119,53 @@ def test_a_missing_value_code_is_overruled_from_its_note(user, tmp_path):
     user.expect(overrule)
     user.press("Change…")
     assert user.status.startswith("13 of 13")
+
+
+def test_a_slow_reload_does_not_land_in_a_project_opened_meanwhile(user, tmp_path):
+    user.paste("x\ty\n1\t5\n2\t6\n3\t8\n")
+    other = user.session.project
+    user.answer("Discard")
+    user.menu("File", "New Project")
+    dropped(user, tmp_path / "a.csv", "x,y\n1,20\n2,10\n3,40\n")
+    user.window.commands["reload"].trigger()
+    user.session.open(Store(other), None)
+    user.wait()
+    assert user.session.dataset["y"].tolist() == [5, 6, 8]
+
+
+def test_undo_takes_back_only_an_edit_that_is_still_under_way(worked, monkeypatch):
+    monkeypatch.setattr("bothways_gui.session.MAX_CELLS_EDITED_AT_ONCE", 0)
+    worked.tab("Data")
+    model = worked.workspace.data.model
+    model.setData(model.index(0, 1), "21")
+    worked.wait()
+    model.setData(model.index(1, 1), "11")
+    worked.window.commands["undo"].trigger()
+    worked.wait()
+    assert worked.session.dataset["y"].tolist() == [21, 10, 40, 30, 50]
+
+
+def test_a_pasted_quotation_mark_swallows_no_rows(worked):
+    worked.tab("Data")
+    worked.cell(0, 0)
+    worked.paste('6\t60\tnorth\n7\t70\t"\n8\t80\tsouth\n')
+    assert worked.session.dataset["y"].tolist() == [60, 70, 80, 30, 50]
+    worked.cell(0, 0)
+    worked.paste('1\t10\t"\n2\t20\t"\n3\t30\teast\n')
+    assert worked.session.dataset["y"].tolist() == [10, 20, 30, 30, 50]
+    worked.cell(0, 0)
+    worked.paste('1\t11\t"two\nlines"\n2\t22\twest\n')
+    assert worked.session.dataset["y"].tolist() == [11, 22, 30, 30, 50]
+
+
+def test_import_stays_off_while_no_sheet_is_ticked(user, tmp_path):
+    def untick_all(dialog):
+        for row in range(3):
+            dialog.sheets.item(row).setCheckState(Qt.CheckState.Unchecked)
+        user.type("missing", "-999", dialog)
+        assert not dialog.accept_button.isEnabled()
+        user.press("Cancel", dialog)
+
+    write_sheets(tmp_path / "a.xlsx", 2)
+    user.expect(untick_all)
+    user.drop(tmp_path / "a.xlsx")

@@ -143,3 +143,14 @@ def test_from_a_laboratorys_export_to_the_report(user, shared, tmp_path):
     user.press("Report")
     pages = [page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages]
     assert len(pages) <= 14 and "Creatinine: not acceptable" in pages[0] and "Glucose: S1021" in pages[0]
+
+
+def test_an_ampersand_in_an_analytes_name_is_shown_on_its_tab(user, tmp_path):
+    path = tmp_path / "analytes.csv"
+    path.write_text(ANALYTES.read_text(encoding="utf-8").replace("Calcium", "Ca&Mg"), encoding="utf-8")
+    user.drop(path)
+    user.menu("Analysis", "New Method Comparison")
+    user.choose("group", "Analyte")
+    click_cell(user, user.workspace.answer.tables.boxes[0].grid, 0, 0)
+    user.wait()
+    assert user.workspace.tabs.tabText(user.workspace.tabs.currentIndex()) == "Ca&&Mg"

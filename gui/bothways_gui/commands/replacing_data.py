@@ -70,8 +70,11 @@ class ReplacingData(ReadingCommands):
             return
         sources = {each: replace(found, path=str(path)) for each, found in sources.items()}
         table = Settings().setting(readers.DATASET, source.table or None)
+        store = self.session.store
 
         def take(found: Mapping[int, Dataset | str]) -> None:
+            if self.session.store is not store:
+                return  # In the project that is open now, these keys name other data.
             self.session.change_project("Reload", key, lambda project: with_new_data(project, found))
             names = listed([each.name for each in found.values() if isinstance(each, Dataset)])
             self.session.told.emit(f"Reloaded {names}.")

@@ -97,7 +97,7 @@ class ImportPreview(Dialog):
         with QSignalBlocker(self.sheets):
             self.sheets.clear()
             for dataset in self._datasets:
-                add_tick(self.sheets, dataset.name, dataset.name not in unticked)
+                add_tick(self.sheets, dataset.name, dataset.name not in unticked or len(self._datasets) == 1)
         self.sheets.setVisible(len(self._datasets) > 1)
         self.sheets.setCurrentRow(0)
         try:
@@ -110,13 +110,14 @@ class ImportPreview(Dialog):
         if isinstance(outcome, AmbiguousFileError):
             self._ask(outcome)
         else:
-            self.show_problem(outcome if isinstance(outcome, BothwaysError) else "")
+            self.complain(outcome if isinstance(outcome, BothwaysError) else "")
+        self.accept_button.setEnabled(bool(self.chosen))
         self.problem.setVisible(bool(self.problem.text()))
 
     def _ask(self, question: AmbiguousFileError) -> None:
         """Show the doubt, with a button for each answer in place of the advice on flags."""
         doubt, _, advice = str(question).rpartition(" Give ")
-        self.show_problem(re.sub(r"^Cannot read .*?\. (?=[“A-Z])", "", doubt or advice))
+        self.complain(re.sub(r"^Cannot read .*?\. (?=[“A-Z])", "", doubt or advice))
         for value, text in _answers(question.key, advice).items():
             choose = partial(self._change, {question.key: value})
             self.answers.addWidget(button(text, "Read the file in this way.", choose))

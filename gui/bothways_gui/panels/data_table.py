@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import zip_longest
 from typing import Literal
 
@@ -56,6 +57,15 @@ def _order(by: Column, falling: bool) -> Indices:
     return by.texts().arg_sort(descending=falling, nulls_last=True).to_numpy().astype(int)
 
 
+def _pasted_cells(text: str) -> list[list[str]]:
+    """A spreadsheet quotes a cell of several lines, but leaves a ditto mark bare, where it swallows cells."""
+    with suppress(csv.Error):
+        lines = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True))
+        if sum(len(line) - 1 for line in lines if line) == text.count("\t"):
+            return lines
+    return [line.split("\t") for line in text.splitlines()]
+
+
 class DataTable(QWidget):
     def __init__(self, session: Session, actions: Mapping[str, QAction]) -> None:
         super().__init__()
@@ -107,7 +117,7 @@ class DataTable(QWidget):
         return Table("Data", [cells(self.model.dataset.columns[index], rows) for index in columns])
 
     def paste(self, text: str) -> None:
-        lines = list(csv.reader(io.StringIO(text.rstrip("\r\n"), newline=""), delimiter="\t"))
+        lines = _pasted_cells(text.rstrip("\r\n"))
         corner = self.grid.selected_blocks()
         top, left = (corner[0].top(), corner[0].left()) if len(corner) else (len(self.model.dataset), 0)
         if lines:

@@ -29,6 +29,7 @@ from bothways_gui.widgets.basics import (
     holding,
     label,
     letters,
+    menu_text,
     row,
     scrolling,
 )
@@ -129,7 +130,7 @@ class Workspace(QSplitter):
 
     def _show_tabs(self) -> None:
         content, analysing = self.results.content, self.session.analysis is not None
-        first, *rest = [(page.key, page.title) for page in content.pages] or [("plot", "Plot")]
+        first, *rest = [(page.key, menu_text(page.title)) for page in content.pages] or [("plot", "Plot")]
         wanted = [first, (DATA_PAGE, "Data"), *rest] if analysing else [(DATA_PAGE, "Data")]
         shown = [(self.tabs.tabData(index), self.tabs.tabText(index)) for index in range(self.tabs.count())]
         keys = [key for key, _ in wanted]
