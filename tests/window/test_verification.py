@@ -154,3 +154,38 @@ def test_an_ampersand_in_an_analytes_name_is_shown_on_its_tab(user, tmp_path):
     click_cell(user, user.workspace.answer.tables.boxes[0].grid, 0, 0)
     user.wait()
     assert user.workspace.tabs.tabText(user.workspace.tabs.currentIndex()) == "Ca&&Mg"
+
+
+EPA = "US EPA targets for PM2.5 sensors"
+
+
+def test_one_tick_gives_a_sensor_the_epas_targets(user, tmp_path):
+    user.drop(files("bothways_resources") / "examples" / "particles.csv")
+    user.menu("Analysis", "New Method Comparison")
+    user.press("Targets for a sensor")
+    user.type("slope_within", "0.01")
+    user.press(EPA)
+    assert [row["Allowed"] for row in user.table()] == [
+        "0.65 to 1.35",
+        "−5 to 5",
+        "at least 0.7",
+        "at most 7",
+    ]
+    assert user.control("slope_within").text() == "0.35" and not user.control("slope_within").isEnabled()
+    user.name_file(tmp_path / "report.pdf")
+    user.press("Report")
+    assert EPA in " ".join(PdfReader(tmp_path / "report.pdf").pages[0].extract_text().split())
+    user.press(EPA)
+    assert [row["Allowed"] for row in user.table()] == ["0.99 to 1.01"]
+    assert user.control("slope_within").isEnabled() and "criteria" not in user.session.analysis.settings.given
+
+
+def test_the_epas_targets_leave_the_other_criteria_as_they_were(comparing):
+    user = comparing
+    paste_criteria(user)
+    before = user.session.analysis.settings
+    user.press("Targets for a sensor")
+    user.press(EPA)
+    assert verdicts(user)["Albumin"] == "✗ not acceptable" and verdicts(user)["Urea"]
+    user.press(EPA)
+    assert user.session.analysis.settings == before

@@ -23,6 +23,7 @@ from bothways_gui.panels.dial import Dial
 from bothways_gui.panels.errors import IN_THE_BOX, ErrorsBox
 from bothways_gui.panels.loop_editor import LoopEditor
 from bothways_gui.panels.method_list import MethodList
+from bothways_gui.panels.section_form import SectionForm
 from bothways_gui.results import Results
 from bothways_gui.widgets.basics import (
     Fold,
@@ -35,7 +36,7 @@ from bothways_gui.widgets.basics import (
     row,
     scrolling,
 )
-from bothways_gui.widgets.controls import TableButton, control_for
+from bothways_gui.widgets.controls import control_for
 from bothways_gui.widgets.form import Form
 
 LABEL_LETTERS, PANEL_LETTERS = 11, 43
@@ -194,22 +195,17 @@ class SettingsPanel(QWidget):
                 fold.hide()
         for section in wanted:
             if section not in self.folds:
-                self.folds[section] = Fold(section.title, self._form_for(section))
+                form = SectionForm(section, self.session, letters(self, LABEL_LETTERS))
+                form.command_wanted.connect(self.command_wanted)
+                self.folds[section] = Fold(section.title, form)
             fold, place = self.folds[section], self._first if section.own else self._last
-            assert isinstance(fold.body, Form)
-            fold.body.display(analysis.settings, dataset.names, fallbacks, shown)
+            assert isinstance(fold.body, SectionForm)
+            count = fold.body.show_settings(analysis.settings, dataset.names, fallbacks, shown)
             if wanted != self._sections:
                 place.addWidget(fold)
             fold.setVisible(not shown.isdisjoint(section.options))
-            self._show_use(section, sum(option in analysis.settings for option in section.options), wanted[0])
+            self._show_use(section, count, wanted[0])
         self._sections = wanted
-
-    def _form_for(self, section: Section) -> Form:
-        form = Form(section.options, self.session.change_settings, letters(self, LABEL_LETTERS))
-        for option, control in form.controls.items():
-            if isinstance(control, TableButton):
-                control.button.clicked.connect(lambda _=False, key=option.key: self.command_wanted.emit(key))
-        return form
 
     def _show_use(self, section: Section, count: int, first: Section) -> None:
         """A heading counts its settings. A section opens when it leads, or comes into use."""

@@ -24,12 +24,12 @@ class Form(QWidget):
         With a `label_width`, a field that has no room beside its label goes below it.
         """
         super().__init__()
-        self._rows = QFormLayout(self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
-        self._rows.setSpacing(4)
-        self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setSpacing(4)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         if label_width:
-            self._rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+            self.rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self.controls = {
             option: control_for(option, partial(lambda key, value: changed({key: value}), option.key))
             for option in options
@@ -47,10 +47,10 @@ class Form(QWidget):
                     box.most_letters = MAX_FIELD_LETTERS // 2
             self._fields[option] = field
             if option.kind is Kind.SWITCH:
-                self._rows.addRow(field)
+                self.rows.addRow(field)
                 continue
             name = field_label(option.label, control.widget, label_width)
-            self._rows.addRow(described(name, option.label, option.help), field)
+            self.rows.addRow(described(name, option.label, option.help), field)
 
     def display(
         self,
@@ -64,8 +64,8 @@ class Form(QWidget):
             wanted = only is None or option in only
             if option not in self._fields:
                 control.widget.setVisible(wanted)
-            elif self._rows.isRowVisible(self._fields[option]) != wanted:
-                self._rows.setRowVisible(self._fields[option], wanted)
+            elif self.rows.isRowVisible(self._fields[option]) != wanted:
+                self.rows.setRowVisible(self._fields[option], wanted)
             if wanted:
                 control.show(
                     settings.given.get(option.key), columns, fallbacks and fallbacks.given.get(option.key)
