@@ -71,9 +71,8 @@ def build_menus(
     fill(submenus["&Export"], EXPORTS)
     for title in example_titles():
         submenus["Open E&xample"].addAction(title, partial(importing.open_example, title))
-    submenus["Open &Recent"].aboutToShow.connect(
-        partial(_list_recent, preferences, importing, submenus["Open &Recent"])
-    )
+    recent = submenus["Open &Recent"]
+    recent.aboutToShow.connect(partial(_list_recent, preferences, importing, recent))
     themes = QActionGroup(window)
     for choice, text in theme.THEMES.items():
         entry = themes.addAction(submenus["&Theme"].addAction(text, partial(set_theme, choice)))

@@ -66,9 +66,8 @@ class EditingData(Commands):
         rows = self.session.selection
 
         def insert(dataset: Dataset) -> Dataset:
-            return editing.insert_rows(
-                dataset, int(rows[0]) if len(rows) else len(dataset), max(len(rows), 1)
-            )
+            above = int(rows[0]) if len(rows) else len(dataset)
+            return editing.insert_rows(dataset, above, max(len(rows), 1))
 
         self.session.change_dataset("Insert rows", insert)
 

@@ -170,12 +170,10 @@ class Exporting(Commands):
         self._save_table(make, self._name_for(what))
 
     def _save_table(self, make: TableMaker, name: str) -> None:
-        self.export(
-            "Export Table",
-            name,
-            TABLE_KINDS,
-            lambda path, progress: table_files.save_table(make(progress), path, progress),
-        )
+        def work(path: Path, progress: Progress) -> None:
+            table_files.save_table(make(progress), path, progress)
+
+        self.export("Export Table", name, TABLE_KINDS, work)
 
     def copy_table(self, make: TableMaker, header: bool = True) -> None:
         def put(forms: tuple[str, str]) -> None:
@@ -199,10 +197,11 @@ class Exporting(Commands):
 
     def project_report(self) -> None:
         project = self.session.project
-        dialog = PickAnalyses(self.window, project)
-        if len(project.analyses) > 1 and not answered(dialog):
-            return
-        chosen = [project.analyses[key] for key in dialog.chosen]
+        chosen = list(project.analyses.values())
+        if len(chosen) > 1:
+            if not answered(dialog := PickAnalyses(self.window, project)):
+                return
+            chosen = [project.analyses[key] for key in dialog.chosen]
 
         def work(path: Path, progress: Progress) -> None:
             entries: list[tuple[Analysis, Result | str]] = []
@@ -232,10 +231,8 @@ class Exporting(Commands):
             columns = content.in_force.only((X.column, Y.column))
             analysis = replace(analysis, settings=analysis.settings | columns)
         # The line that was last selected may no longer be fitted.
-        if (
-            content.presentation is None
-            or analysis.display[SELECTED] not in content.presentation.method_ids()
-        ):
+        fitted = content.presentation.method_ids() if content.presentation else []
+        if analysis.display[SELECTED] not in fitted:
             analysis = replace(analysis, display=Settings())
         self._copy_text(spell(analysis, self.dataset, session.path if saved else None), what)
 

@@ -11,6 +11,7 @@ from bothways.data.refreshing import refreshed
 from bothways.options import Settings
 from bothways.points.generator import generate
 from bothways.points.pairing_guess import looks_like_long_table
+from bothways.progress import Progress
 from bothways.project.examples import example
 from bothways.project.file import is_project, open_project
 from bothways.project.project import Project
@@ -85,7 +86,7 @@ class ImportCommands(ReadingCommands):
         self.read(
             path.name,
             lambda settings, progress: self._noting_long_tables(readers.read(path, settings, progress)),
-            lambda settings: readers.peek(path, settings),
+            partial(readers.peek, path),
             self._add,
             preview,
         )
@@ -97,26 +98,17 @@ class ImportCommands(ReadingCommands):
             return
         key, current = self.session.dataset_id or 0, self.session.dataset
 
+        def read(settings: Settings, progress: Progress) -> Sequence[Dataset]:
+            return self._noting_long_tables([readers.read_text(pasted, "Pasted", settings)])
+
         def take(datasets: Sequence[Dataset]) -> None:
-            if (
-                current is not None
-                and len(current) == 0
-                and self.session.project.datasets.get(key) is current
-            ):
-                self.session.edit(
-                    "Paste", self.session.project.with_dataset(key, refreshed(current, datasets[0]))
-                )
+            project = self.session.project
+            if current is not None and len(current) == 0 and project.datasets.get(key) is current:
+                self.session.edit("Paste", project.with_dataset(key, refreshed(current, datasets[0])))
             else:
                 self._add(datasets)
 
-        self.read(
-            "pasted data",
-            lambda settings, progress: self._noting_long_tables(
-                [readers.read_text(pasted, "Pasted", settings)]
-            ),
-            lambda settings: pasted[:5000],
-            take,
-        )
+        self.read("pasted data", read, lambda settings: pasted[:5000], take)
 
     def type_in(self) -> None:
         self._add([editing.empty_dataset("Typed")], "New data set")
@@ -179,9 +171,8 @@ class ImportCommands(ReadingCommands):
     def _add(self, datasets: Sequence[Dataset], name: str = "") -> None:
         if len(datasets) == 1 and datasets[0] in self._long_tables:
             choices = [*datasets, *self.session.project.datasets.values()]
-            if DerivingCommands(self.results, self.prompts).ask_and_add(
-                choices, "long", datasets, "Import as It Is"
-            ):
+            deriving = DerivingCommands(self.results, self.prompts)
+            if deriving.ask_and_add(choices, "long", datasets, "Import as It Is"):
                 return
         project = self.session.project
         first = project.next_id + 1

@@ -39,12 +39,9 @@ class ReadingCommands(Commands):
 
         def failed(error: BothwaysError) -> None:
             asks = preview or isinstance(error, AmbiguousFileError)
-            if (
-                asks
-                or self.prompts.choose(str(error), ["Reading Options…", "Close"], problem=True) != "Close"
-            ):
+            answers = ["Reading Options…", "Close"]
+            if asks or self.prompts.choose(str(error), answers, problem=True) != "Close":
                 show_preview(error)
 
-        self.runner.start(
-            object(), partial(read, given or Settings()), done, failed, label=f"Reading {title}"
-        )
+        work = partial(read, given or Settings())
+        self.runner.start(object(), work, done, failed, label=f"Reading {title}")

@@ -130,8 +130,8 @@ class ReplacingData(ReadingCommands):
 
         self.read(
             path.name,
-            lambda settings, progress: readers.read(path, settings, progress),
-            lambda settings: readers.peek(path, settings),
+            partial(readers.read, path),
+            partial(readers.peek, path),
             take,
             given=reading_options(old),
         )

@@ -206,9 +206,8 @@ class DataTable(QWidget):
         rows = range(min(len(dataset), MAX_ROWS_MEASURED))
         for index, each in enumerate(dataset.columns[:MAX_COLUMNS_MEASURED]):
             texts = [each.cell(row)[: 14 if each.is_numeric else 60] for row in rows]
-            widest = max(
-                map(self.grid.fontMetrics().horizontalAdvance, (f"ƒ {each.title}".center(10), *texts))
-            )
+            texts.append(f"ƒ {each.title}".center(10))
+            widest = max(map(self.grid.fontMetrics().horizontalAdvance, texts))
             self.grid.setColumnWidth(index, min(widest + 26, 420))
 
     def _show_filter(self, dataset: Dataset) -> None:

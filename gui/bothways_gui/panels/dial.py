@@ -44,15 +44,9 @@ class Dial(QWidget):
         self.chart = described(FigureView(results.runner, bare=True), "Slope against YFE", "")
         self.chart.setFixedHeight(100)
         self._about_chart = label("Slope against YFE. Hover for names.", faint=True, scale=0.9)
-        self.setLayout(
-            column(
-                row(label(YFE.label, bold=True, wrap=False), None, self._field.widget),
-                row(label("X on Y", wrap=False), self.slider, label("Y on X", wrap=False)),
-                self.chart,
-                self._about_chart,
-                spacing=3,
-            )
-        )
+        heading = row(label(YFE.label, bold=True, wrap=False), None, self._field.widget)
+        track = row(label("X on Y", wrap=False), self.slider, label("Y on X", wrap=False))
+        self.setLayout(column(heading, track, self.chart, self._about_chart, spacing=3))
 
     @property
     def value(self) -> float:

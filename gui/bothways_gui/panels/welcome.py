@@ -12,6 +12,7 @@ from bothways.project.examples import examples_by_topic
 from bothways_gui import theme
 from bothways_gui.widgets.basics import ToolButton, clear, column, holding, label, row
 
+FORMATS = "CSV or other text, Excel, OpenDocument, Parquet, FITS, JSim, or a project"
 STARTS = {
     "open": ("Open a file…", "open"),
     "paste": ("Paste from a spreadsheet", "paste"),
@@ -41,11 +42,7 @@ class Welcome(QWidget):
             for key, (text, icon) in STARTS.items()
         ]
         invitation = label("Drop a file anywhere here", bold=True, scale=1.4, wrap=False)
-        formats = label(
-            "CSV or other text, Excel, OpenDocument, Parquet, FITS, JSim, or a project",
-            faint=True,
-            wrap=False,
-        )
+        formats = label(FORMATS, faint=True, wrap=False)
         for each in (invitation, formats):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         start = QFrame(frameShape=QFrame.Shape.StyledPanel)

@@ -207,12 +207,10 @@ class Workspace(QSplitter):
         shown = content.presentation is not None or bool(content.error)
         if state is State.RUNNING:
             text = "Working. What is shown is out of date." if shown else "Working…"
+        elif shown:
+            text = "Out of date. Run to bring the results up to date."
         else:
-            text = (
-                "Out of date. Run to bring the results up to date."
-                if shown
-                else "Stopped. Run to start again."
-            )
+            text = "Stopped. Run to start again."
         self.banner_text.setText(text)
         self.banner.setVisible(old)
         for part in (self.answer, self.tables):

@@ -83,7 +83,17 @@ class Caption(pg.GraphicsWidget):  # type: ignore[misc]
             draw_line(painter, box.translated(0, index * box.height()), line, centred=True)
 
 
-class Backdrop(QGraphicsItem):
+class PixelLayer(QGraphicsItem):
+    """Covers its view, is painted in pixels, and lets the mouse through."""
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 1e4, 1e4)
+
+    def shape(self) -> QPainterPath:
+        return QPainterPath()
+
+
+class Backdrop(PixelLayer):
     """The grid, and the frame's top and right sides."""
 
     def __init__(self, view: pg.ViewBox, bottom: "Ruler", left: "Ruler") -> None:
@@ -95,12 +105,6 @@ class Backdrop(QGraphicsItem):
         self.look = look
         self.setVisible(look.grid or look.boxed)
         self.update()
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 1e4, 1e4)
-
-    def shape(self) -> QPainterPath:
-        return QPainterPath()
 
     def paint(self, painter: QPainter, *_: object) -> None:
         width, height = self._view.width() - 1, self._view.height()

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QFont, QPainter, QPainterPath
+from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from bothways.output.figures.figure import INK, Axis, Box, Mark, Panel, Place, Texts
 from bothways.output.figures.placement import Size, corner, text_corners
 from bothways_gui import theme
+from bothways_gui.plots.frame import PixelLayer
 from bothways_gui.plots.legend import KEY, paint_key
 from bothways_gui.plots.text import draw_line, line_size
 
@@ -86,7 +87,7 @@ class Inset(pg.GraphicsObject):  # type: ignore[misc]
             self.moved.emit(self.place)
 
 
-class Words(QGraphicsItem):
+class Words(PixelLayer):
     """Laid out when the view rests. Until then each keeps its distance from its point."""
 
     def __init__(self, view: pg.ViewBox) -> None:
@@ -121,12 +122,6 @@ class Words(QGraphicsItem):
 
     def placed(self) -> list[tuple[Texts, int, QRectF]]:
         return [(mark, index, box.translated(self._point(mark, index))) for mark, index, box in self._offsets]
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 1e4, 1e4)
-
-    def shape(self) -> QPainterPath:
-        return QPainterPath()
 
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setFont(self._font)

@@ -35,6 +35,10 @@ def _halo(pen: QPen) -> QPen:
     return halo
 
 
+def _shows_the_same(new: Axis, old: Axis) -> bool:
+    return (new.label, new.log, new.time) == (old.label, old.log, old.time)
+
+
 class _View(pg.ViewBox):  # type: ignore[misc]
     """Dragging pans; or marks a region, while selecting or with Shift held."""
 
@@ -128,20 +132,17 @@ class PanelView(pg.GraphicsLayout):  # type: ignore[misc]
         self,
         panel: Panel,
         look: Look,
-        legend: Sequence[Mark] = (),
+        legend: Sequence[Mark],
         *,
-        x_labelled: bool = True,
-        bare: bool = False,
-        x_span: Span | None = None,
+        x_labelled: bool,
+        bare: bool,
+        x_span: Span | None,
     ) -> None:
         """A zoom is kept for as long as the axes show the same things."""
-        same = all(
-            (new.label, new.log, new.time) == (old.label, old.log, old.time)
-            for new, old in ((panel.x, self.panel.x), (panel.y, self.panel.y))
-        )
+        same = _shows_the_same(panel.x, self.panel.x) and _shows_the_same(panel.y, self.panel.y)
         # While the dial turns, a legend that came and went would make the plot jump.
-        stays_out = same and look == self.look and 0 < len(self.legend.lines) <= len(legend) + 1
-        stays_out = stays_out and not self.legend.isVisibleTo(self.view)
+        was_out = bool(self.legend.lines) and not self.legend.isVisibleTo(self.view)
+        stays_out = was_out and same and look == self.look and len(self.legend.lines) <= len(legend) + 1
         limits_changed = look.limits != self.look.limits
         kept = self.box() if self.zoomed and same and not limits_changed else None
         self.panel, self.zoomed = panel, kept is not None

@@ -240,9 +240,8 @@ class TableBox(QWidget):
                 least.append(whole[-1])
             else:
                 word = max((word for text in texts for word in text.split()), key=len, default="")
-                least.append(
-                    min(width, max(self._width_of(model.indent(index) + word), letters(self, 10)) + key)
-                )
+                one_word = max(self._width_of(model.indent(index) + word), letters(self, 10))
+                least.append(min(width, one_word + key))
         return whole, least
 
     def _fit_rows(self) -> None:
