@@ -129,9 +129,9 @@ class Answer:
         if SELECTED in given and given[SELECTED] not in (used := self._presentation().method_ids()):
             raise BothwaysError(f"selected must be a method that was fitted: {', '.join(used)}.")
         style = self.analysis.styles.get(page, Settings())
-        style = (style if saved is None else with_look_of(style, read_style(saved))) | given.only(
-            STYLE_OPTIONS
-        )
+        if saved is not None:
+            style = with_look_of(style, read_style(saved))
+        style |= given.only(STYLE_OPTIONS)
         analysis = replace(
             self.analysis,
             display=self.analysis.display | given.only(DISPLAY_OPTIONS),

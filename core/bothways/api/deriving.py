@@ -7,7 +7,7 @@ from typing import Any
 
 from bothways.analyses.registry import KINDS
 from bothways.api.answer import Answer
-from bothways.api.inputs import gather
+from bothways.api.inputs import gather, parse_loading
 from bothways.data.dataset import Dataset
 from bothways.data.pairing.options import PAIRING_OPTIONS
 from bothways.errors import BothwaysError
@@ -58,8 +58,7 @@ def derived(command: str, data: Sequence[Any], options: Mapping[str, Any]) -> Da
     for option in PAIRING_OPTIONS if command == "pair" else ():
         if option.key in options and option not in allowed:
             raise BothwaysError(f"{option.flag} has no use in pairing {_WAYS[recipe]}.")
-    options |= {o.key: o.load(options[o.key]) for o in allowed if o.load and o.key in options}
-    dataset = derive(recipe, sources, Settings.parse(allowed, options))
+    dataset = derive(recipe, sources, parse_loading(allowed, options))
     if out is not None:
         from bothways.output.tables.files import dataset_table, save_table
 

@@ -10,15 +10,16 @@ import numpy as np
 
 from bothways.analyses.batch import EVERY_DATASET
 from bothways.analyses.registry import KINDS
+from bothways.analyses.simulate.analysis import SimulationResult
 from bothways.analyses.simulate.truth import TRUTH_OPTIONS
 from bothways.api.answer import Answer
-from bothways.api.inputs import gather, is_many, is_whole_table
+from bothways.api.inputs import gather, is_many, is_whole_table, parse_loading
 from bothways.data.dataset import Dataset
 from bothways.data.editing import delete_rows
 from bothways.data.formula import passes_filter
 from bothways.data.pairing.derived import derivation
 from bothways.errors import BothwaysError
-from bothways.options import SEED, Settings, spelled
+from bothways.options import SEED, Option, Settings, spelled
 from bothways.points import generator
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import FILTER
@@ -40,12 +41,7 @@ def analyse(kind: str, x: Any = None, y: Any = None, *, data: Any = None, **opti
     if data is None and not all(map(is_many, (x, y))):
         raise BothwaysError("Give both x and y as lists of numbers, or a file or table that holds them.")
     datasets = gather(data, options, reading)
-    options |= {
-        o.key: o.load(options[o.key])
-        for o in KINDS[kind].options
-        if o.load and options.get(o.key) is not None
-    }
-    settings = Settings.parse(KINDS[kind].options, options)
+    settings = parse_loading(KINDS[kind].options, options)
     datasets = ready_for_analysis(datasets, reading, settings[EVERY_DATASET])
     settings = _as_paired(kind, datasets, settings)
     result = Job(kind, tuple(datasets), settings).run()
@@ -155,14 +151,15 @@ def simulate(x: Any = None, y: Any = None, *, data: Any = None, **options: Any) 
         keys = {option.key for option in (*generator.GENERATOR_OPTIONS, SEED)}
         data = generate(**{key: value for key, value in options.items() if key in keys})
     answer = analyse("simulate", x, y, data=data, **options)
-    generated = getattr(answer.result, "from_generator", None)
-    for option in () if generated is None else TRUTH_OPTIONS if generated else generator.GENERATOR_OPTIONS:
-        if option in answer.result.settings:
-            raise BothwaysError(
-                f"{option.key} is for a truth taken from data. Set truth to data, or change the generator."
-                if generated
-                else f"{option.key} is for generated data. Here the truth is taken from the data."
-            )
+    if not isinstance(result := answer.result, SimulationResult):
+        return answer
+    unused: Sequence[Option[Any]]
+    if result.from_generator:
+        unused, why = TRUTH_OPTIONS, "a truth taken from data. Set truth to data, or change the generator."
+    else:
+        unused, why = generator.GENERATOR_OPTIONS, "generated data. Here the truth is taken from the data."
+    if given := [option for option in unused if option in result.settings]:
+        raise BothwaysError(f"{given[0].key} is for {why}")
     return answer
 
 

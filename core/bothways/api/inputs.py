@@ -11,7 +11,7 @@ import numpy as np
 from bothways.data.dataset import Column, Dataset, unused_name
 from bothways.data.readers import parse_cells, time_column
 from bothways.errors import BothwaysError
-from bothways.options import Settings
+from bothways.options import Option, Settings
 from bothways.points.declared_errors import CORRELATION_COLUMN, X, Y
 from bothways.points.observations import GROUP
 from bothways.project.sources import load_datasets
@@ -102,6 +102,16 @@ def as_column(name: str, given: Any, labels: bool = False) -> Column:
     return parse_cells(name, cells, "point")
 
 
+def parse_loading(options: Sequence[Option[Any]], keywords: Mapping[str, Any]) -> Settings:
+    """A keyword that names a file, as criteria may, takes that file's content."""
+    loaded = {
+        option.key: option.load(keywords[option.key])
+        for option in options
+        if option.load and keywords.get(option.key) is not None
+    }
+    return Settings.parse(options, {**keywords, **loaded})
+
+
 def gather(data: Any, keywords: dict[str, Any], reading: Settings) -> list[Dataset]:
     """The data sets to analyse. Arrays among the keywords become columns, and the keywords their names."""
     if isinstance(data, str | os.PathLike):
@@ -114,11 +124,8 @@ def gather(data: Any, keywords: dict[str, Any], reading: Settings) -> list[Datas
 
     def add(name: str, given: Any, labels: bool = False) -> str:
         own = getattr(given, "name", None)
-        column = as_column(
-            unused_name(own if isinstance(own, str) and own else name, (each.name for each in columns)),
-            given,
-            labels,
-        )
+        wanted = own if isinstance(own, str) and own else name
+        column = as_column(unused_name(wanted, (each.name for each in columns)), given, labels)
         _check_length(column, columns)
         columns.append(column)
         return column.name

@@ -66,10 +66,8 @@ def _generate(arguments: argparse.Namespace) -> int:
         write_delimited(dataset_table(dataset), sys.stdout.buffer)
         return 0
     if is_project(arguments.out):
-        save_project(
-            Project().adding_dataset(dataset).adding_analysis(Analysis(FIRST.title, FIRST.id, 1)),
-            arguments.out,
-        )
+        project = Project().adding_dataset(dataset).adding_analysis(Analysis(FIRST.title, FIRST.id, 1))
+        save_project(project, arguments.out)
     else:
         save_table(dataset_table(dataset), arguments.out)
     spreads = "".join(
@@ -84,7 +82,7 @@ def _analyse(arguments: argparse.Namespace) -> int:
     options = given(arguments, (*KINDS[arguments.command].options, *SOURCE_OPTIONS))
     answer = _with_looks(functions.function_for(arguments.command)(data=arguments.file, **options), arguments)
     printed = _json(answer.result.as_json()) if arguments.json else repr(answer)
-    _export(answer, arguments, "")
+    _export(answer, arguments)
     if arguments.report:
         answer.report(arguments.report)
     if arguments.save:
@@ -98,7 +96,8 @@ def _derive(arguments: argparse.Namespace) -> int:
     own = deriving.own_options(arguments.command, getattr(arguments, "analysis", None))
     dataset, answer = deriving.make(arguments, given(arguments, (*own, *deriving.READING)))
     if answer is not None:
-        _export(answer := _with_looks(answer, arguments), arguments, "")
+        answer = _with_looks(answer, arguments)
+        _export(answer, arguments)
         if arguments.report:
             answer.report(arguments.report)
     deriving.tell(arguments, dataset)
@@ -108,13 +107,7 @@ def _derive(arguments: argparse.Namespace) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     """An analysis that fails is reported, and does not stop the others."""
     _check_outputs(arguments)
-    project = open_project(arguments.file)
-    if arguments.data:
-        project = with_other_files(
-            project, arguments.data, given(arguments, [MATCH]).get(MATCH.key, ()), arguments.dataset
-        )
-    elif arguments.dataset or arguments.match:
-        raise BothwaysError("--dataset and --match go with --data.")
+    project = _project_to_run(arguments)
     entries: list[tuple[Analysis, Result | str]] = []
     printed: list[Any] = []
     for number, analysis in enumerate(project.analyses.values(), 1):
@@ -144,12 +137,21 @@ def _run(arguments: argparse.Namespace) -> int:
         results = zip(project.analyses.values(), (result for _, result in entries), strict=True)
         found = {project.job(each): result for each, result in results if isinstance(result, Result)}
         save_project(project.recording(found), arguments.save)
-    print(
-        _json({"analyses": printed})
-        if arguments.json
-        else "\n\n".join(printed) or "The project has no analyses."
-    )
+    if arguments.json:
+        print(_json({"analyses": printed}))
+    else:
+        print("\n\n".join(printed) or "The project has no analyses.")
     return BAD_INPUT if any(isinstance(result, str) for _, result in entries) else 0
+
+
+def _project_to_run(arguments: argparse.Namespace) -> Project:
+    project = open_project(arguments.file)
+    if arguments.data:
+        matches = given(arguments, [MATCH]).get(MATCH.key, ())
+        return with_other_files(project, arguments.data, matches, arguments.dataset)
+    if arguments.dataset or arguments.match:
+        raise BothwaysError("--dataset and --match go with --data.")
+    return project
 
 
 def _check_outputs(arguments: argparse.Namespace) -> None:
@@ -187,9 +189,9 @@ def _with_looks(answer: Answer, arguments: argparse.Namespace) -> Answer:
     )
 
 
-def _export(answer: Answer, arguments: argparse.Namespace, tag: str) -> None:
+def _export(answer: Answer, arguments: argparse.Namespace, tag: str = "") -> None:
     def named(path: str) -> Path:
-        return Path(path).with_stem(Path(path).stem + tag) if tag else Path(path)
+        return Path(path).with_stem(Path(path).stem + tag)
 
     if arguments.plot:
         answer.plot(named(arguments.plot), arguments.page or "plot")

@@ -69,26 +69,28 @@ class _Parser(argparse.ArgumentParser):
         raise BothwaysError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
+def _help(option: Option[Any]) -> str:
+    said = [option.help]
+    if option.kind is Kind.CHOICE:
+        said.append(f"One of: {', '.join(option.choices)}.")
+    if option.many:
+        said.append(
+            "Repeat it for more." if option.kind in (Kind.COLUMN, Kind.TEXT) else "Give more with commas."
+        )
+    elif option.kind is not Kind.SWITCH and option.default not in (None, ""):
+        said.append(f"Default: {option.default}.")
+    return " ".join(said).replace("%", "%%")
+
+
 def _add_options(parser: argparse.ArgumentParser, title: str, options: Iterable[Option[Any]]) -> None:
     group = parser.add_argument_group(title)
     for option in options:
-        said = option.help + (f" One of: {', '.join(option.choices)}." if option.kind is Kind.CHOICE else "")
+        how: dict[str, Any]
         if option.kind is Kind.SWITCH:
-            how: dict[str, Any] = {
-                "action": argparse.BooleanOptionalAction if option.default is not False else "store_true"
-            }
+            how = {"action": "store_true" if option.default is False else argparse.BooleanOptionalAction}
         else:
             how = {"action": "append" if option.many else "store", "metavar": _PLACEHOLDERS[option.kind]}
-            if option.many:
-                said += (
-                    " Repeat it for more."
-                    if option.kind in (Kind.COLUMN, Kind.TEXT)
-                    else " Give more with commas."
-                )
-            said += (
-                f" Default: {option.default}." if option.default not in (None, "") and not option.many else ""
-            )
-        group.add_argument(option.flag, default=None, help=said.replace("%", "%%"), **how)
+        group.add_argument(option.flag, default=None, help=_help(option), **how)
 
 
 def _add_outputs(parser: argparse.ArgumentParser) -> None:
@@ -97,8 +99,7 @@ def _add_outputs(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--plot", metavar="FILE", help="Save the figure as .pdf, .svg, .png or .tiff.")
     group.add_argument("--table", metavar="FILE", help="Save the results as .csv, .xlsx, .md or .tex.")
     group.add_argument(
-        "--page",
-        help="The page to save, such as summary, diagnostics, differences or points.",
+        "--page", help="The page to save, such as summary, diagnostics, differences or points."
     )
     group.add_argument("--report", metavar="FILE.pdf", help="Save a typeset report.")
     group.add_argument("--save", metavar="PROJECT.bothways", help="Save a project that the window opens.")
@@ -122,6 +123,36 @@ def _add_analysis(parser: argparse.ArgumentParser, kind: AnalysisKind) -> None:
     _add_outputs(parser)
 
 
+def _add_flags(parser: argparse.ArgumentParser, command: str, words: list[str]) -> None:
+    if command in KINDS:
+        _add_analysis(parser, KINDS[command])
+    elif command == "generate":
+        parser.add_argument(
+            "--out", metavar="FILE", help="A .csv, .xlsx or .bothways file. By default, CSV is printed."
+        )
+        _add_options(parser, "generator", (*GENERATOR_OPTIONS, SEED))
+    elif command in DERIVING_COMMANDS:
+        parser.add_argument("files", metavar="FILE", nargs="+", help="A data file, or a project.")
+        parser.add_argument("--out", metavar="FILE", help="A .csv or .xlsx file. By default, CSV is printed.")
+        _add_options(parser, command, own_options(command, dict(pairwise(words)).get("--analysis")))
+        _add_options(parser, "reading", READING)
+        _add_outputs(parser)
+    elif command == "run":
+        parser.add_argument("file", metavar="PROJECT.bothways")
+        parser.add_argument(
+            "--data",
+            metavar="FILE",
+            action="append",
+            help="Use this file in place of the project's own data.",
+        )
+        parser.add_argument("--dataset", metavar="NAME", help="With --data, the data set to replace.")
+        _add_options(parser, "other data", [MATCH])
+        _add_outputs(parser)
+    elif command == "check":
+        parser.add_argument("--report", metavar="FILE.pdf", help="By default, it is named after the time.")
+        parser.add_argument("--json", action="store_true", help="Print every value as JSON.")
+
+
 def parse(words: list[str]) -> argparse.Namespace:
     """Only the subcommand in use gets its flags, as adding them all would slow every start."""
     top = _Parser(
@@ -138,33 +169,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         commands.add_parser(name, help=summary, description=f"{summary}\n\nexamples:{examples}", usage=usage)
     command = words[0] if words else ""
     chosen = commands.choices.get(command, top)
-    if command in KINDS:
-        _add_analysis(chosen, KINDS[command])
-    elif command == "generate":
-        chosen.add_argument(
-            "--out", metavar="FILE", help="A .csv, .xlsx or .bothways file. By default, CSV is printed."
-        )
-        _add_options(chosen, "generator", (*GENERATOR_OPTIONS, SEED))
-    elif command in DERIVING_COMMANDS:
-        chosen.add_argument("files", metavar="FILE", nargs="+", help="A data file, or a project.")
-        chosen.add_argument("--out", metavar="FILE", help="A .csv or .xlsx file. By default, CSV is printed.")
-        _add_options(chosen, command, own_options(command, dict(pairwise(words)).get("--analysis")))
-        _add_options(chosen, "reading", READING)
-        _add_outputs(chosen)
-    elif command == "run":
-        chosen.add_argument("file", metavar="PROJECT.bothways")
-        chosen.add_argument(
-            "--data",
-            metavar="FILE",
-            action="append",
-            help="Use this file in place of the project's own data.",
-        )
-        chosen.add_argument("--dataset", metavar="NAME", help="With --data, the data set to replace.")
-        _add_options(chosen, "other data", [MATCH])
-        _add_outputs(chosen)
-    elif command == "check":
-        chosen.add_argument("--report", metavar="FILE.pdf", help="By default, it is named after the time.")
-        chosen.add_argument("--json", action="store_true", help="Print every value as JSON.")
+    _add_flags(chosen, command, words)
     arguments, unknown = top.parse_known_args(words)
     if unknown:
         hint = did_you_mean(unknown[0], re.findall(r"--[\w-]+", chosen.format_help()))

@@ -52,7 +52,9 @@ def interval(ci: tuple[float, float] | None) -> str:
 
 
 def p_value(p: float | None) -> str:
-    return MISSING if p is None or math.isnan(p) else "< 0.0001" if p < 1e-4 else f"{p:#.2g}"
+    if p is None or math.isnan(p):
+        return MISSING
+    return "< 0.0001" if p < 1e-4 else f"{p:#.2g}"
 
 
 def ci_name(level: float | None) -> str:

@@ -19,14 +19,10 @@ MAX_LABELS = 300
 _NONE = np.empty(0)
 
 
-def _is_data(mark: Mark) -> bool:
-    return isinstance(mark, Dots) and mark.rows is not None and not mark.hollow and mark.shape != "ring"
-
-
 def coloured(figure: Figure, style: Settings) -> Figure:
     """A colour for each value; or a scale, for numbers with more values than there are colours."""
     name = style[options.COLOR_COLUMN]
-    data = [mark for mark in figure.panels[0].dots if _is_data(mark)]
+    data = [mark for mark in figure.panels[0].dots if mark.is_data]
     if name is None or figure.dataset is None or not data:
         return figure
     column, scale = figure.dataset.column(name), figure.scale
@@ -51,7 +47,7 @@ def coloured(figure: Figure, style: Settings) -> Figure:
         return parts
 
     def recoloured(marks: list[Mark]) -> list[Mark]:
-        return [part for m in marks for part in (split(m) if isinstance(m, Dots) and _is_data(m) else [m])]
+        return [part for m in marks for part in (split(m) if isinstance(m, Dots) and m.is_data else [m])]
 
     entries = [key for key in keys if key.label] + ([blank] if (codes[rows] < 0).any() else [])
     changed = [

@@ -61,6 +61,11 @@ class Dots:
     def filled(self) -> bool:
         return not (self.hollow or self.outlined or self.shape == "ring")
 
+    @property
+    def is_data(self) -> bool:
+        """Whether they are points that were used, and not excluded ones or a mark on others."""
+        return self.rows is not None and not self.hollow and self.shape != "ring"
+
     def diameter(self, crowding: float) -> float:
         """Of the square that holds the marker, in usual points."""
         return self.size * markers.extent(self.shape) * (1.15 if self.hollow else crowding)
@@ -182,9 +187,9 @@ class Panel:
                 arrays += [each.clip(low - (high - low) / 20, high + (high - low) / 20) for each in errors]
             return span(arrays, axis)
 
-        return along(self.x, lambda mark: mark.x, 1.0), along(
-            self.y, lambda mark: mark.y, min(self.height, 1.0)
-        )
+        x = along(self.x, lambda mark: mark.x, 1.0)
+        y = along(self.y, lambda mark: mark.y, min(self.height, 1.0))
+        return x, y
 
     def spans_in(self, width: float, height: float) -> Box:
         """Widened, if both axes must have one scale, to fill a frame of this shape."""
@@ -290,7 +295,7 @@ class Figure:
 
 
 def legend_of(panels: list[Panel]) -> list[Mark]:
-    """A mark for each label, grey if it stands for many colours: points, lines, bands, hollow points."""
+    """A mark for each label, grey if it stands for many colours."""
     alike: dict[str, list[Mark]] = {}
     for mark in (mark for panel in panels for mark in panel.marks if mark.label):
         alike.setdefault(mark.label, []).append(mark)
@@ -298,15 +303,20 @@ def legend_of(panels: list[Panel]) -> list[Mark]:
         painted(marks[0], colour=FAINT) if len(set(map(colour_of, marks))) > 1 else marks[0]
         for marks in alike.values()
     ]
+    return sorted(keys, key=_place_in_legend)
 
-    def rank(mark: Mark) -> float:
-        if isinstance(mark, Dots):
-            return 5 if mark.hollow else 0 if mark.shape in MARKERS else 4
-        if isinstance(mark, Band | Texts):
-            return 2
-        return 3 if mark.key in ERROR_KEYS else 1 if mark.key and mark.pen.width > 1.1 else 1.5
 
-    return sorted(keys, key=rank)
+def _place_in_legend(mark: Mark) -> int:
+    """Points, the main lines, other lines, bands, error bars, rings and arrows, and then excluded points."""
+    if isinstance(mark, Dots):
+        if mark.hollow:
+            return 6
+        return 0 if mark.shape in MARKERS else 5
+    if isinstance(mark, Band | Texts):
+        return 3
+    if mark.key in ERROR_KEYS:
+        return 4
+    return 1 if mark.key and mark.pen.width > 1.1 else 2
 
 
 def name_of(mark: Mark) -> str:
@@ -347,6 +357,17 @@ def segments(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> tuple[Floats, Fl
     x0, y0, x1, y1 = np.broadcast_arrays(x0, y0, x1, y1)
     gaps = np.full(len(x0), np.nan)
     return np.column_stack([x0, x1, gaps]).ravel(), np.column_stack([y0, y1, gaps]).ravel()
+
+
+def segments_between(ends: Sequence[Box]) -> tuple[Floats, Floats]:
+    """The same, from the ends that `Rule.across` gives."""
+    (x0, x1), (y0, y1) = np.moveaxis(np.array(ends), 0, -1)
+    return segments(x0, y0, x1, y1)
+
+
+def steps(heights: Floats, edges: Floats) -> tuple[Floats, Floats]:
+    """The x and y of a histogram's outline, which starts and ends at 0."""
+    return np.repeat(edges, 2), np.pad(np.repeat(heights, 2), 1).astype(float)
 
 
 def error_bars(

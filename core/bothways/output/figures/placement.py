@@ -144,9 +144,8 @@ def text_corners(
     points, taken, found = in_frame(texts.x, texts.y), np.empty((0, 4)), {}
     for index in np.flatnonzero(((points >= -1) & (points <= np.add(frame, 1))).all(axis=1)).tolist():
         size = np.array(sizes[index])
-        corners = points[index] + _SIDES[texts.align] @ np.array(
-            [[size[0], 0], [0, size[1]], [gap, 0], [0, gap]]
-        )
+        sides = _SIDES[texts.align]
+        corners = points[index] + (sides[:, :2] * size + sides[:, 2:] * gap)
         inside = np.clip(corners, 0, np.maximum(frame - size, 0))
         boxes = np.hstack([inside, inside + size])
         covered = _overlaps(boxes, dots)

@@ -43,8 +43,7 @@ def styled(figure: Figure, style: Settings) -> Figure:
         panels = [first]
     x = _axis(first.x, style, options.X_LABEL, options.X_MIN, options.X_MAX, options.X_STEP)
     y = _axis(first.y, style, options.Y_LABEL, options.Y_MIN, options.Y_MAX, options.Y_STEP)
-    count = sum(bool(panel.equation) for panel in panels)
-    lines = None if count == 1 or first.letter else 1 if count <= MAX_EQUATIONS else 0
+    lines = _lines_of_equation(panels)
     # Limits that the user gave matter more than one scale for both axes.
     free = x.limits == first.x.limits and y.limits == first.y.limits
     panels = [
@@ -75,6 +74,14 @@ def styled(figure: Figure, style: Settings) -> Figure:
         look=_look(style),
     )
     return by_column.labelled(by_column.coloured(figure, style), style)
+
+
+def _lines_of_equation(panels: list[Panel]) -> int | None:
+    """How many each panel keeps; None for all."""
+    count = sum(bool(panel.equation) for panel in panels)
+    if count == 1 or panels[0].letter:
+        return None
+    return 1 if count <= MAX_EQUATIONS else 0
 
 
 def _read(style: Settings, option: Written[Any]) -> Any:
@@ -146,7 +153,7 @@ def _mark(mark: Mark, style: Settings, main_lines: set[str]) -> Mark:
     name = name_of(mark)
     is_main = name in main_lines or (isinstance(mark, Band) and not mark.edge)
     if isinstance(mark, Dots):
-        is_main = mark.rows is not None and not mark.hollow and mark.shape != "ring"
+        is_main = mark.is_data
 
     def given(option: PerMark, main: bool = is_main) -> Any:
         values = option.by_name(style[option])

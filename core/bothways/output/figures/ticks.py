@@ -60,17 +60,17 @@ def ticks(low: float, high: float, log: bool, room: float, upright: bool = False
     if not (math.isfinite(high - low) and high - low > 1e-14 * max(abs(low), abs(high), 1e-290)):
         return []
     found: list[tuple[float, str]] = []
-    each = 0
+    label_room = 0
     for most in range(9, 1, -1):
         fewer = _logarithmic(low, high, most) if log and max(-low, high) < 300 else _linear(low, high, most)
         if len(fewer) < 2 <= len(found):
             gap = room * min(b[0] - a[0] for a, b in pairwise(found)) / (high - low)
-            return found[:: max(math.ceil((each - 2) / max(gap, 0.1)), 1)]
+            return found[:: max(math.ceil((label_room - 2) / max(gap, 0.1)), 1)]
         found = fewer
-        each = (
-            3 if upright else max((len(label) + 2 * ("e" in label[2:]) for _, label in found), default=0) + 3
-        )
-        if len(found) * each <= room:
+        # A power of ten is typeset two digits wider than it is written.
+        widest = max((len(label) + 2 if "e" in label[2:] else len(label) for _, label in found), default=0)
+        label_room = 3 if upright else widest + 3
+        if len(found) * label_room <= room:
             break
     return found
 

@@ -105,7 +105,8 @@ def _overlaid(panel: Panel, other: Panel, name: str, colour: str) -> Panel:
     marks: list[Mark] = []
     for mark in other.unlinked().marks:
         of_points = isinstance(mark, Dots | Texts) or mark.key in ERROR_KEYS
-        if same_points if of_points else name_of(mark) not in lines:
+        wanted = not same_points if of_points else name_of(mark) in lines
+        if not wanted:
             continue
         if len(lines) == 1 and (colour_of(mark) in (INK, FAINT, palette.POINTS) or not of_points):
             mark = painted(mark, colour=colour)

@@ -32,32 +32,27 @@ def exclusion_label(dataset: Dataset) -> str:
     return rows and f"Excluded: {rows}"
 
 
+def _omissions_table(observations: Observations) -> Table:
+    dataset, omissions = observations.dataset, observations.omissions
+    rows = np.concatenate([each.rows for each in omissions])
+    codes = np.repeat(np.arange(len(omissions)), [len(each.rows) for each in omissions])
+    order = np.argsort(rows)
+    rows, codes = rows[order], codes[order]
+    evidence = [each.evidence for each in omissions if each.evidence in dataset.columns]
+    shown = dict.fromkeys([identifier(dataset), observations.x, observations.y, *evidence])
+    fields = [
+        counts("Row", dataset.row_numbers(rows)),
+        coded("Why", codes, [each.reason for each in omissions]),
+        *(cells(column, rows) for column in shown if column is not None),
+    ]
+    if dataset.exclusions is not None and dataset.exclusions.text is not None:
+        fields.append(words("Your reason", dataset.exclusions.text.gather(rows).to_list()))
+    return Table("Rows left out", fields, rows=rows)
+
+
 def left_out_tables(observations: Observations) -> list[Table]:
-    dataset, tables = observations.dataset, []
-    if observations.omissions:
-        rows = np.concatenate([omission.rows for omission in observations.omissions])
-        codes = np.repeat(
-            np.arange(len(observations.omissions)),
-            [len(omission.rows) for omission in observations.omissions],
-        )
-        order = np.argsort(rows)
-        rows, codes = rows[order], codes[order]
-        shown = dict.fromkeys(
-            [
-                identifier(dataset),
-                observations.x,
-                observations.y,
-                *(each.evidence for each in observations.omissions if each.evidence in dataset.columns),
-            ]
-        )
-        fields = [
-            counts("Row", dataset.row_numbers(rows)),
-            coded("Why", codes, [each.reason for each in observations.omissions]),
-        ]
-        fields += [cells(column, rows) for column in shown if column is not None]
-        if dataset.exclusions is not None and dataset.exclusions.text is not None:
-            fields.append(words("Your reason", dataset.exclusions.text.gather(rows).to_list()))
-        tables.append(Table("Rows left out", fields, rows=rows))
+    dataset = observations.dataset
+    tables = [_omissions_table(observations)] if observations.omissions else []
     if dataset.skipped:
         row_numbers, reasons = zip(*dataset.skipped, strict=True)
         tables.append(

@@ -64,7 +64,7 @@ class OptimisePresentation(Presentation[OptimiseResult]):
     def own_pages(self) -> list[Page]:
         return [
             Page("plot", "Plot", self._search, controls=(look.STEP,)),
-            Page("details", "Steps", tables=lambda progress: [self.results()], in_report=False),
+            self.details_page("Steps"),
             *self.left_out_pages(),
         ]
 
@@ -82,18 +82,13 @@ class OptimisePresentation(Presentation[OptimiseResult]):
             Curve(steps, heights, PATH),
             Dots(steps[[step]], heights[[step]], PATH.colour, size=1.8),
         ]
-        return Figure(
-            [
-                Panel(
-                    *scatter.data_axes(observations),
-                    scatter.point_marks(observations, self.display) + lines,
-                    "The line",
-                ),
-                self._landscape(progress),
-                Panel(Axis("Step"), Axis("Sum of squares", log), descent, "The objective"),
-            ],
-            columns=3,
-        )
+        points = scatter.point_marks(observations, self.display)
+        panels = [
+            Panel(*scatter.data_axes(observations), points + lines, "The line"),
+            self._landscape(progress),
+            Panel(Axis("Step"), Axis("Sum of squares", log), descent, "The objective"),
+        ]
+        return Figure(panels, columns=3)
 
     @np.errstate(all="ignore")
     def _landscape(self, progress: Progress) -> Panel:
@@ -118,26 +113,18 @@ class OptimisePresentation(Presentation[OptimiseResult]):
         for share in np.linspace(0.1, 0.95, 9):
             points: Any = contours.lines(np.nanquantile(surface, share**2.2))[0][0]
             if points is not None:
-                marks.append(
-                    Curve(
-                        points[:, 0],
-                        points[:, 1],
-                        Pen(palette.scale_colour(share), (), 0.5),
-                        sets_range=False,
-                    )
-                )
+                pen = Pen(palette.scale_colour(share), (), 0.5)
+                marks.append(Curve(points[:, 0], points[:, 1], pen, sets_range=False))
         marks += [
             Curve(slopes[:-1], heights[:-1], PATH, "Path"),
             Dots(slopes[:-1], heights[:-1], PATH.colour, size=0.8),
             Dots(slopes[-1:], heights[-1:], INK, label="Least sum of squares", hollow=True, size=2.4),
             Dots(slopes[[self.step]], heights[[self.step]], PATH.colour, size=1.8),
         ]
-        slope_name, other = (
-            ("k̄ in x = k̄y + c̄", "X at the mean of Y")
-            if squares.exchanged
-            else ("Slope", "Y at the mean of X")
-        )
-        height_name = other if at else "c̄" if squares.exchanged else "Intercept"
+        if squares.exchanged:
+            slope_name, height_name = "k̄ in x = k̄y + c̄", "X at the mean of Y" if at else "c̄"
+        else:
+            slope_name, height_name = "Slope", "Y at the mean of X" if at else "Intercept"
         return Panel(Axis(slope_name, limits=x), Axis(height_name, limits=y), marks, "The path")
 
     def methods_paragraph(self) -> tuple[str, list[str]]:

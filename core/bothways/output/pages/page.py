@@ -35,6 +35,17 @@ class Page:
     when_empty: str = ""
     """What to do if it has nothing to show."""
 
+    def changing(
+        self, each_figure: Callable[[Figure], Figure], each_table: Callable[[Table], Table]
+    ) -> "Page":
+        """The changes are made when it is shown."""
+        figure, tables = self.figure, self.tables
+        return replace(
+            self,
+            figure=(lambda progress: each_figure(figure(progress))) if figure else None,
+            tables=(lambda progress: list(map(each_table, tables(progress)))) if tables else None,
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Presentation(ABC, Generic[R]):
@@ -85,23 +96,16 @@ class Presentation(ABC, Generic[R]):
     def summary_page(self) -> Page:
         return self._listing_exclusions(Page("summary", "Summary", tables=lambda progress: self.summary()))
 
+    def details_page(self, title: str = "Details") -> Page:
+        return Page("details", title, tables=lambda progress: [self.results()], in_report=False)
+
     def _listing_exclusions(self, page: Page) -> Page:
-        figure, tables = page.figure, page.tables
-
-        def noted_figure(progress: Progress) -> Figure:
-            assert figure is not None
-            return replace(
-                figure(progress), footnote=self.exclusion_label, dataset=self.result.observations.dataset
-            )
-
-        def noted_tables(progress: Progress) -> list[Table]:
-            assert tables is not None
-            return [
-                each if each.rows is not None else replace(each, excluded=self.excluded)
-                for each in tables(progress)
-            ]
-
-        return replace(page, figure=figure and noted_figure, tables=tables and noted_tables)
+        """A table of the data's own rows needs no such list."""
+        dataset = self.result.observations.dataset
+        return page.changing(
+            lambda figure: replace(figure, footnote=self.exclusion_label, dataset=dataset),
+            lambda table: replace(table, excluded=self.excluded) if table.rows is None else table,
+        )
 
     @property
     def exclusion_label(self) -> str:

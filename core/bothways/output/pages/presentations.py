@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import Any, cast
 
 from bothways.analyses.batch import FOR_DATASET, BatchResult, OwnSetting
 from bothways.analyses.registry import KINDS
@@ -12,8 +11,8 @@ from bothways.data.pairing.derived import derivation
 from bothways.options import Settings
 from bothways.output.figures.figure import Dots, Figure
 from bothways.output.pages.derivation import account_tables
-from bothways.output.pages.fit.figures import MAX_PANELS, grid_columns
 from bothways.output.pages.fit.prose import SOFTWARE
+from bothways.output.pages.grids import MAX_PANELS, grid
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.tables.stacking import stacked, stacked_by_title
 from bothways.output.tables.table import Table
@@ -70,7 +69,7 @@ class BatchPresentation(Presentation[BatchResult]):
     def own_pages(self) -> list[Page]:
         return [
             Page("plot", "Plot", self._overview, in_report=False),
-            Page("details", "Details", tables=lambda progress: [self.results()], in_report=False),
+            self.details_page(),
             *self.left_out_pages(),
         ]
 
@@ -98,8 +97,7 @@ class BatchPresentation(Presentation[BatchResult]):
         for index, (name, member) in enumerate(shown):
             draw = member.pages()[0].figure
             assert draw is not None
-            panel = draw(part(progress, index, len(shown))).panels[0]
-            panel = panel.unlinked()
+            panel = draw(part(progress, index, len(shown))).panels[0].unlinked()
             marks = [
                 replace(mark, label="Excluded") if isinstance(mark, Dots) and mark.hollow else mark
                 for mark in panel.marks
@@ -107,12 +105,8 @@ class BatchPresentation(Presentation[BatchResult]):
             panels.append(
                 replace(panel, marks=marks, title=name, key="", height=1.0, square=False, equal_aspect=False)
             )
-        cut = (
-            f"The first {MAX_PANELS} of {len(self.members):,} data sets"
-            if len(self.members) > MAX_PANELS
-            else ""
-        )
-        return Figure(panels, max(grid_columns(len(panels)), min(len(panels), 3)), caption=cut)
+        figure = grid(panels, len(self.members), "data sets")
+        return replace(figure, columns=3) if len(panels) == 4 else figure
 
     def methods_paragraph(self) -> tuple[str, list[str]]:
         """One data set stands for all those that were analysed as it was."""
@@ -148,8 +142,10 @@ class BatchPresentation(Presentation[BatchResult]):
 
 
 def present(result: Result, display: Settings | None = None) -> Presentation[Result]:
-    batch = isinstance(result, BatchResult)
     first = next(iter(result.results.values())) if isinstance(result, BatchResult) else result
     kind = next(kind for kind in KINDS.values() if kind.result is type(first))
-    presentation: Any = BatchPresentation if batch and not kind.shows_batches else resolve_name(kind.pages)
-    return cast("Presentation[Result]", presentation(result, display or Settings()))
+    display = display or Settings()
+    if isinstance(result, BatchResult) and not kind.shows_batches:
+        return BatchPresentation(result, display)
+    presentation: Presentation[Result] = resolve_name(kind.pages)(result, display)
+    return presentation

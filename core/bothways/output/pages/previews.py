@@ -11,7 +11,7 @@ from bothways.fitting.method import Method
 from bothways.options import Settings
 from bothways.output import numbers
 from bothways.output.figures import palette
-from bothways.output.figures.figure import Axis, Curve, Figure, Mark, Panel, Pen
+from bothways.output.figures.figure import Axis, Curve, Figure, Mark, Panel, Pen, steps
 from bothways.output.pages import scatter
 from bothways.output.pages.fit.figures import FitFigures
 from bothways.output.tables.table import Table, figures, words
@@ -26,27 +26,15 @@ def generator_preview(dataset: Dataset) -> tuple[Figure, Table]:
     observations, exact = observe(dataset, Settings()), generator.population(settings).exact
     noises = (dataset["xn"] - dataset["x"], dataset["yn"] - dataset["y"])
     histograms: list[Mark] = []
-    for name, noise, pen in zip(
-        "XY", noises, (Pen(palette.COLOURS[0]), Pen(palette.COLOURS[1], (3, 2))), strict=True
-    ):
+    pens = Pen(palette.COLOURS[0]), Pen(palette.COLOURS[1], (3, 2))
+    for name, noise, pen in zip("XY", noises, pens, strict=True):
         if np.ptp(noise) > 0:
-            heights, edges = np.histogram(noise, min(60, max(6, round(2 * len(noise) ** (1 / 3)))))
-            histograms.append(
-                Curve(
-                    np.repeat(edges, 2),
-                    np.pad(np.repeat(heights, 2), 1).astype(float),
-                    pen,
-                    f"Noise in {name}",
-                )
-            )
-    slope = generator.true_slope(settings)
-    expected = (
-        "none, as both slopes are 0"
-        if math.isnan(slope)
-        else "vertical"
-        if math.isinf(slope)
-        else numbers.rounded(slope)
-    )
+            bins = min(60, max(6, round(2 * len(noise) ** (1 / 3))))
+            histograms.append(Curve(*steps(*np.histogram(noise, bins)), pen, f"Noise in {name}"))
+    if math.isnan(slope := generator.true_slope(settings)):
+        expected = "none, as both slopes are 0"
+    else:
+        expected = "vertical" if math.isinf(slope) else numbers.rounded(slope)
     figure = Figure(
         [
             Panel(*scatter.data_axes(observations), scatter.point_marks(observations, Settings())),

@@ -58,7 +58,7 @@ def _axis(column: Column, log: bool, time: TimeScale | None) -> Axis:
 
 
 def thinned(count: int) -> slice:
-    return slice(None, None, -(-max(count, 1) // MAX_MARKED))
+    return slice(None, None, math.ceil(max(count, 1) / MAX_MARKED))
 
 
 def error_marks(points: Points, display: Settings) -> list[Mark]:
@@ -73,18 +73,16 @@ def error_marks(points: Points, display: Settings) -> list[Mark]:
         angles = np.append(np.linspace(0, 2 * np.pi, 49), np.nan)
         across = ELLIPSE_95 * sx[:, None] * np.cos(angles)
         up = ELLIPSE_95 * sy[:, None] * np.cos(angles - np.arccos(rho)[:, None])
-        pen, label = (
-            Pen(palette.POINTS, (), 0.6, 1 if len(x) < 40 else 0.4),
-            f"95% error ellipses{of_some}",
-        )
+        pen = Pen(palette.POINTS, (), 0.6, 1 if len(x) < 40 else 0.4)
+        label = f"95% error ellipses{of_some}"
         return [Curve((x[:, None] + across).ravel(), (y[:, None] + up).ravel(), pen, label, key=ELLIPSES)]
     # On one side, a limit has an arrow in place of its bar.
-    lengths = [
+    left, right, below, above = [
         np.where(sides == side, 0.0, each)
         for error, sides in zip((some.x_error, some.y_error), some.sides, strict=True)
         for side, each in zip((BELOW, ABOVE), error.unequal or (error.sd, error.sd), strict=True)
     ]
-    return [error_bars(x, y, lengths[0], lengths[1], lengths[2], lengths[3], f"Errors, ±1σ{of_some}")]
+    return [error_bars(x, y, left, right, below, above, f"Errors, ±1σ{of_some}")]
 
 
 def with_arrows(dots: Dots, points: Points, members: Indices | slice = slice(None)) -> list[Mark]:
@@ -113,29 +111,14 @@ def excluded_marks(observations: Observations, group: str | None = None) -> list
         return []
     rows, points = observations.excluded()
     if group is not None:
-        own = (
-            observations.dataset.column(str(observations.settings[GROUP]))
-            .texts()
-            .gather(rows)
-            .eq_missing(group)
-            .to_numpy()
-        )
+        groups = observations.dataset.column(str(observations.settings[GROUP])).texts()
+        own = groups.gather(rows).eq_missing(group).to_numpy()
         rows, points = rows[own], points.take(own)
-    return [
-        Dots(
-            points.x,
-            points.y,
-            INK,
-            rows,
-            exclusion_label(observations.dataset),
-            hollow=True,
-            key="excluded",
-            sets_range=False,
-        )
-    ]
+    label = exclusion_label(observations.dataset)
+    return [Dots(points.x, points.y, INK, rows, label, hollow=True, key="excluded", sets_range=False)]
 
 
-def true_line(observations: Observations, display: Settings) -> list[Mark]:
+def true_line(observations: Observations, display: Settings) -> list[Rule]:
     generator, settings = observations.dataset.generator, observations.settings
     as_generated = (
         observations.x.name in ("x", "xn")

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from bothways.analyses.simulate.analysis import REPLICATES, SHARES, SWEEP_REPLICATES, SimulationResult
+from bothways.arrays import Floats
 from bothways.inference.intervals.choice import LEVEL
 from bothways.methods.intrinsic_scatter import PLACES
 from bothways.methods.yfe import YFE, declared_yfe
@@ -22,6 +23,7 @@ from bothways.output.figures.figure import (
     Pen,
     level,
     span,
+    steps,
     upright,
 )
 from bothways.output.pages.fit import prose
@@ -35,6 +37,23 @@ from bothways.wording import listed
 
 def _scenario(place: str) -> str:
     return f"Scatter {PLACES[place]}" if place in PLACES else ""
+
+
+def _distribution(slopes: Floats, colour: str, base: float) -> list[Mark]:
+    """A histogram that stands on `base`, with the quartiles and the median."""
+    low, q1, median, q3, high = np.quantile(slopes, [0.001, 0.25, 0.5, 0.75, 0.999])
+    marks: list[Mark] = []
+    if high - low > 1e-12 * abs(high):
+        if q3 > q1:
+            low, high = max(low, median - 6 * (q3 - q1)), min(high, median + 6 * (q3 - q1))
+        x, heights = steps(*np.histogram(slopes, 30, (low, high)))
+        y = base + 0.75 * heights / heights.max()
+        marks += [Band(x, np.full(len(x), base), y, colour), Curve(x, y, Pen(colour, (), 0.6))]
+    return [
+        *marks,
+        Curve(np.array([q1, q3]), np.full(2, base), Pen(colour, (), 2.0)),
+        Dots(np.array([median]), np.array([base]), colour, size=1.8),
+    ]
 
 
 class SimulationPresentation(Presentation[SimulationResult]):
@@ -143,41 +162,18 @@ class SimulationPresentation(Presentation[SimulationResult]):
         ends = [
             np.quantile(slopes, [0.005, 0.995]) for some in finite.values() for slopes in some if len(slopes)
         ]
-        limits = span([*ends, np.array([truth.slope for truth in result.populations.values()])])
+        true_slopes = np.array([truth.slope for truth in result.populations.values()])
+        x_axis = Axis("Fitted slope", limits=span([*ends, true_slopes]))
         count = len(result.definitions)
         for index, (place, all_slopes) in enumerate(finite.items()):
             marks: list[Mark] = []
             for row, (method, slopes) in enumerate(zip(result.definitions, all_slopes, strict=True)):
-                if len(slopes) == 0:
-                    continue
-                colour, base = palette.method_pen(method.id).colour, count - 1.0 - row
-                low, q1, median, q3, high = np.quantile(slopes, [0.001, 0.25, 0.5, 0.75, 0.999])
-                if high - low > 1e-12 * abs(high):
-                    heights, edges = np.histogram(
-                        slopes,
-                        30,
-                        (max(low, median - 6 * (q3 - q1)), min(high, median + 6 * (q3 - q1)))
-                        if q3 > q1
-                        else (low, high),
-                    )
-                    x, y = np.repeat(edges, 2), base + 0.75 * np.pad(np.repeat(heights, 2), 1) / heights.max()
-                    marks += [Band(x, np.full(len(x), base), y, colour), Curve(x, y, Pen(colour, (), 0.6))]
-                marks += [
-                    Curve(np.array([q1, q3]), np.full(2, base), Pen(colour, (), 2.0)),
-                    Dots(np.array([median]), np.array([base]), colour, size=1.8),
-                ]
+                if len(slopes):
+                    marks += _distribution(slopes, palette.method_pen(method.id).colour, count - 1.0 - row)
             marks.append(upright(result.populations[place].slope, palette.TRUTH, "True slope"))
             names = tuple(reversed(self.titles)) if index == 0 else ("",) * count
             y_axis = Axis(limits=(-0.4, count - 0.1), names=names)
-            panels.append(
-                Panel(
-                    Axis("Fitted slope", limits=limits),
-                    y_axis,
-                    marks,
-                    _scenario(place),
-                    height=max(1.0, count / 8),
-                )
-            )
+            panels.append(Panel(x_axis, y_axis, marks, _scenario(place), height=max(1.0, count / 8)))
         return Figure(
             panels, len(panels), caption="Each dot is the median slope, and each bar the middle half."
         )
@@ -185,52 +181,46 @@ class SimulationPresentation(Presentation[SimulationResult]):
     def _bias_by_share(self, progress: Progress) -> Figure:
         result, biases = self.result, self.result.bias_by_share(progress)
         marks: list[Mark] = [level(0.0, palette.HAIRLINE)]
-        for method, title, bias in zip(
-            result.definitions, self.titles, () if biases is None else biases, strict=False
-        ):
-            marks.append(
-                Curve(SHARES, 100 * bias / abs(result.true_slope), palette.method_pen(method.id), title)
+        if biases is None:
+            caption = "The true slope is 0, so the error has no share."
+        else:
+            caption = (
+                "All scatter taken as even error, at the same correlation; "
+                f"{min(result.settings[REPLICATES], SWEEP_REPLICATES):,} data sets at each share."
             )
+            for method, title, bias in zip(result.definitions, self.titles, biases, strict=True):
+                marks.append(
+                    Curve(SHARES, 100 * bias / abs(result.true_slope), palette.method_pen(method.id), title)
+                )
         truth = next(iter(result.populations.values()))
         here = declared_yfe(truth.draw(np.random.default_rng(0), 1).sample(0))
         if here is not None:
             marks.append(upright(here, palette.REFERENCE, "The assumed errors"))
-        replicates = min(result.settings[REPLICATES], SWEEP_REPLICATES)
-        caption = (
-            f"All scatter taken as even error, at the same correlation; {replicates:,} data sets at each "
-            "share."
-        )
         panel = Panel(
             Axis(f"{YFE.label}: 0 is all in X, 1 is all in Y"),
             Axis("Median bias, % of the true slope"),
             marks,
         )
-        return Figure(
-            [panel], caption="The true slope is 0, so the error has no share." if biases is None else caption
-        )
+        return Figure([panel], caption=caption)
 
     def methods_paragraph(self) -> tuple[str, list[str]]:
-        result = self.result
-        source = (
-            "a known line with generated noise"
-            if result.from_generator
-            else "a line, spread and errors like those of the data"
-        )
-        places = [PLACES[place] for place in result.populations if place in PLACES]
-        scatter = (
-            f" Scatter that the errors did not explain was placed {', then '.join(places)}." if places else ""
-        )
-        settings = result.settings
-        scatter += "".join(f" {v.letter.upper()} was on a log₁₀ scale." for v in (X, Y) if settings[v.log])
-        scatter += " The lines passed through the origin." if settings[THROUGH_ORIGIN] else ""
+        result, settings = self.result, self.result.settings
+        if result.from_generator:
+            source = "a known line with generated noise"
+        else:
+            source = "a line, spread and errors like those of the data"
         if result.group is not None:
             source += f" of the largest group, {result.group}"
+        said = [f"We drew {self.status} from {source} (seed {settings[SEED]})."]
+        if places := [PLACES[place] for place in result.populations if place in PLACES]:
+            said.append(f"Scatter that the errors did not explain was placed {', then '.join(places)}.")
+        said += [f"{each.letter.upper()} was on a log₁₀ scale." for each in (X, Y) if settings[each.log]]
+        if settings[THROUGH_ORIGIN]:
+            said.append("The lines passed through the origin.")
         lines = list(map(prose.line_name, result.definitions, self.titles))
-        return (
-            f"We drew {self.status} from {source} (seed {result.settings[SEED]}).{scatter} To each we "
-            f"fitted {listed(lines, 20)}.{self._fewer()} "
-            "Methods were compared by the median bias and median absolute error of the slope, the "
-            "coverage of its "
-            f"{numbers.percent(result.settings[LEVEL])} interval, and the error in predicting Y. "
-            f"{prose.SOFTWARE}"
-        ), prose.references(result.definitions)
+        said += [
+            f"To each we fitted {listed(lines, 20)}.{self._fewer()}",
+            "Methods were compared by the median bias and median absolute error of the slope, the coverage "
+            f"of its {numbers.percent(settings[LEVEL])} interval, and the error in predicting Y.",
+        ]
+        return " ".join([*said, prose.SOFTWARE]), prose.references(result.definitions)

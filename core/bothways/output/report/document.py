@@ -89,7 +89,8 @@ def _parts(blocks: Sequence[Block]) -> list[Sequence[Block]]:
     for index, block in enumerate(blocks):
         if block.get("depth") == 1 and figures >= FIGURES_IN_A_PART:
             starts, figures = [*starts, index], 0
-        figures += "figure" in block
+        if "figure" in block:
+            figures += 1
     return [blocks[start:stop] for start, stop in pairwise([*starts, len(blocks)])]
 
 
@@ -116,11 +117,11 @@ def _compile(
     template = files("bothways_resources").joinpath("report.typ").read_bytes()
     text = json.dumps(content, ensure_ascii=False).encode(errors="replace").decode()
     # Looking through the installed fonts holds up every other thread, and few reports need them.
-    own_fonts_do = _BEYOND_OWN_FONTS.search(text) is None
+    own_fonts_suffice = _BEYOND_OWN_FONTS.search(text) is None
     return typst.compile(
         template,
         sys_inputs={"report": text} | figures,
-        ignore_system_fonts=own_fonts_do,
+        ignore_system_fonts=own_fonts_suffice,
         pdf_tags=pages_before is None,
     )
 

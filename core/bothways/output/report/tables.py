@@ -60,10 +60,16 @@ def _header(name: str, width: float) -> list[str]:
 
 def _width(text: str) -> float:
     """Roughly, in the report's type."""
-    return cell_count(text) + sum(
-        1 if letter in "MW" else 0.65 if letter.isupper() or letter in "mw%" else -0.4 * (letter in " .,til")
-        for letter in text
-    )
+    return cell_count(text) + sum(map(_extra_width, text))
+
+
+def _extra_width(letter: str) -> float:
+    """Over that of a digit."""
+    if letter in "MW":
+        return 1
+    if letter.isupper() or letter in "mw%":
+        return 0.65
+    return -0.4 if letter in " .,til" else 0
 
 
 def _cell(text: str) -> str:

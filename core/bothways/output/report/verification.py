@@ -1,5 +1,6 @@
 """A method comparison as a document to sign: a first page that stands alone, then each part."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -149,9 +150,8 @@ def _part(
     if agreement.found.bland_altman:
         differences = Differences(agreement)
         if agreement.settings[AGAINST]:
-            panels += Differences(
-                replace(agreement, settings=agreement.settings.setting(AGAINST, None))
-            ).panels()
+            usual = replace(agreement, settings=agreement.settings.setting(AGAINST, None))
+            panels += Differences(usual).panels()
         panels += differences.panels()
         later += [differences.table(), *one.check_tables()]
     later += left_out_tables(observations)
@@ -163,7 +163,7 @@ def _part(
     return [
         heading(f"{name}: {verdict}" if verdict else name, 1, listed=False),
         *(block for table in tables for block in table_blocks(table)),
-        picture(figure, style, 14 + ROW_OF_PANELS_MM * -(-len(panels) // 2)),
+        picture(figure, style, 14 + ROW_OF_PANELS_MM * math.ceil(len(panels) / 2)),
         *notes([note for note in one.result.notes if note not in said and not _lists_rows_left_out(note)]),
         *(block for table in later for block in table_blocks(table)),
     ]

@@ -110,20 +110,14 @@ def coded(name: str, codes: Indices, texts: Sequence[str]) -> Field:
         text = _text_column(name, texts).text
         return [Column(name, np.full(len(codes), np.nan), text=None if text is None else text.gather(codes))]
 
-    return Field(
-        name,
-        len(codes),
-        lambda row: texts[codes[row]],
-        exported,
-        False,
-        longest=max((texts[int(code)] for code in np.flatnonzero(np.bincount(codes))), key=len, default=""),
-    )
+    longest = max((texts[int(code)] for code in np.flatnonzero(np.bincount(codes))), key=len, default="")
+    return Field(name, len(codes), lambda row: texts[codes[row]], exported, numeric=False, longest=longest)
 
 
 def brief_cell(column: Column, row: int) -> str:
     """A computed number's last digits are noise to the eye."""
     text, value = column.cell(row), column.values[row]
-    is_long = len(text) > 14 and "." in text and value == value and not column.is_time
+    is_long = len(text) > 14 and "." in text and not np.isnan(value) and not column.is_time
     return f"{value:.10g}" if is_long else text
 
 

@@ -80,10 +80,10 @@ def legend_key(mark: Mark) -> Artist:
         case Band(edge=Pen() as edge, opacity=0):
             return _line([], [], edge)
         case Band():
-            outline = _line([], [], mark.edge or Pen(width=0))
-            dash: Any = (0, mark.edge.dash) if mark.edge and mark.edge.dash else "-"
-            fill = _colour(mark.colour, mark.opacity)
-            return Patch(facecolor=fill, edgecolor=outline.get_color(), lw=outline.get_linewidth(), ls=dash)
+            outline = _stroke(mark.edge or Pen(width=0))
+            return Patch(
+                facecolor=_colour(mark.colour, mark.opacity), edgecolor=outline.pop("color"), **outline
+            )
         case Curve(key=key) if key in ERROR_KEYS:
             marker, pen = "o" if key == ELLIPSES else "+", mark.pen
             colour = _colour(pen.colour, max(pen.opacity, 0.7))
@@ -96,23 +96,20 @@ def _colour(name: str, opacity: float = 1.0) -> tuple[float, float, float, float
     return to_rgba(COLOURS.get(name, name), opacity)
 
 
+def _stroke(pen: Pen) -> dict[str, Any]:
+    dash = (0, pen.dash) if pen.dash else "-"
+    return {"color": _colour(pen.colour, pen.opacity), "linewidth": pen.width, "linestyle": dash}
+
+
 def _line(x: Any, y: Any, pen: Pen) -> Line2D:
-    dash: Any = (0, pen.dash) if pen.dash else "-"
-    colour = _colour(pen.colour, pen.opacity)
-    return Line2D(x, y, linewidth=pen.width, linestyle=dash, color=colour, solid_capstyle="butt")
+    return Line2D(x, y, solid_capstyle="butt", **_stroke(pen))
 
 
 def _arrow(curve: Curve) -> Artist:
     start, end = np.column_stack([curve.x, curve.y])
-    pen = curve.pen
-    dash: Any = (0, pen.dash) if pen.dash else "-"
-    look: dict[str, Any] = {
-        "color": _colour(pen.colour, pen.opacity),
-        "lw": pen.width,
-        "ls": dash,
-        "zorder": 3,
-    }
-    return FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=7, shrinkA=0, shrinkB=0, **look)
+    return FancyArrowPatch(
+        start, end, arrowstyle="-|>", mutation_scale=7, shrinkA=0, shrinkB=0, zorder=3, **_stroke(curve.pen)
+    )
 
 
 def _markers(dots: Dots, size: float) -> Line2D:

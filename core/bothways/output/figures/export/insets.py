@@ -60,11 +60,8 @@ class Insets:
         equation, legend = self._shares(size)
         low, high = panel.spans[1]
         for more in (0, *(HEADROOM if may_grow and not panel.equal_aspect else ())):
-            grown = (
-                replace(panel, y=replace(panel.y, limits=(low, high + more * (high - low))))
-                if more
-                else panel
-            )
+            taller = replace(panel.y, limits=(low, high + more * (high - low)))
+            grown = replace(panel, y=taller) if more else panel
             places = arrange(grown, grown.spans_in(*size), self.look, equation, legend)
             if places.equation_is_clear:
                 break
@@ -80,10 +77,8 @@ class Insets:
 
     def place(self, panel: Panel) -> bool:
         """Returns whether both are clear of the data."""
-        size, box = (
-            (self.axes.bbox.width, self.axes.bbox.height),
-            (self.axes.get_xlim(), self.axes.get_ylim()),
-        )
+        size = self.axes.bbox.width, self.axes.bbox.height
+        box = self.axes.get_xlim(), self.axes.get_ylim()
         equation, legend = self._shares(size)
         places, inset = arrange(panel, box, self.look, equation, legend), self.margin / np.array(size)
         if self.equation and equation:

@@ -70,7 +70,8 @@ class _Layout:
         if self.shares_y:
             self.panels = [replace(panel, y=self.panels[0].y) for panel in self.panels]
         long_titles = self.lettering.width(*(panel.title for panel in self.panels)) > 16 * self.em
-        narrowest = (18 if not self.shares_y else 12 if long_titles else 10.5) * self.em
+        without_y_axis = 12 if long_titles else 10.5
+        narrowest = (without_y_axis if self.shares_y else 18) * self.em
         names = min(self.lettering.width(*self.panels[0].y.names), 0.35 * self.room)
         self.columns = max(1, min(figure.columns, int((self.room - names) / narrowest)))
         if any(panel.blank for panel in self.panels):
@@ -97,9 +98,7 @@ class _Layout:
     def finish(self, expected: list[Size] | None) -> bool:
         """Returns whether the text that suited panels of the expected sizes is clear of the data."""
         figure = self.figure
-        sizes = expected or [
-            (self.panel_width, self.heights[n // self.columns]) for n in range(len(self.axes))
-        ]
+        sizes = expected or self._natural_sizes()
         insets = list(map(self._insets, range(len(sizes)), figure.legends, sizes))
         inside = {
             mark.label
@@ -114,18 +113,7 @@ class _Layout:
         shared_x = self.panels[0].x.label if self.shares_x and self.columns > 1 else ""
         x_label = self._paragraph(shared_x, MAX_LINES)
         self._add_below(x_label)
-        above = [figure.title, figure.caption]
-        for each, panel in zip(insets, self.panels, strict=True):
-            if panel.equation and not each.equation:
-                name = maths.escaped(panel.title or panel.letter)
-                above.append(
-                    maths.Maths(
-                        f"{name}{': ' if name else ''}{'; '.join(map(maths.escaped, panel.equation))}"
-                    )
-                )
-        head = self._paragraph(
-            maths.Maths("\n".join(self.lettering.fitted(t, self.room) for t in above if t))
-        )
+        head = self._heading(insets)
         self.top = head.get_window_extent().height + self.pad if head else 0.0
         if figure.scale:
             self._add_scale(figure.scale)
@@ -142,7 +130,19 @@ class _Layout:
         for axes, panel in zip(self.axes, self.panels, strict=True):
             self._set_limits(axes, panel, *axes.bbox.size)
             add_marks(axes, panel, self.lettering, MAX_DOTS // len(self.panels) if crowded else MAX_DOTS)
-        return all(list(map(Insets.place, insets, self.panels)))
+        clear = [each.place(panel) for each, panel in zip(insets, self.panels, strict=True)]
+        return all(clear)
+
+    def _heading(self, insets: list[Insets]) -> Any:
+        """The title and the caption, then any equation that found no room in its panel."""
+        lines = [self.figure.title, self.figure.caption]
+        for each, panel in zip(insets, self.panels, strict=True):
+            if panel.equation and not each.equation:
+                name = maths.escaped(panel.title or panel.letter)
+                equation = "; ".join(map(maths.escaped, panel.equation))
+                lines.append(maths.Maths(f"{name}: {equation}" if name else equation))
+        fitted = [self.lettering.fitted(line, self.room) for line in lines if line]
+        return self._paragraph(maths.Maths("\n".join(fitted)))
 
     def _centre_under_panels(self, text: Any) -> None:
         """As far as the figure's edges allow."""
@@ -161,6 +161,9 @@ class _Layout:
         )
         return found
 
+    def _natural_sizes(self) -> list[Size]:
+        return [(self.panel_width, self.heights[index // self.columns]) for index in range(len(self.axes))]
+
     def _natural_height(self, panel: Panel) -> float:
         width = self.panel_width
         if panel.square:
@@ -175,7 +178,7 @@ class _Layout:
         given = self.style[look.HEIGHT]
         margins = self.top + self.bottom + 12 * self.em * self.rows
         height = given * POINTS_PER_MM if given else sum(self.heights) + margins
-        sizes = np.array([(self.panel_width, self.heights[i // self.columns]) for i in range(len(self.axes))])
+        sizes = np.array(self._natural_sizes())
         for _ in range(4):
             self._place_labels([self._label(index, *size) for index, size in enumerate(sizes)])
             height = self._constrain(height)
@@ -233,7 +236,6 @@ class _Layout:
 
     def _label(self, index: int, width: float, height: float) -> list[float]:
         """Returns how far the tick labels of X reach down, and those of Y to the left."""
-        depths = []
         axes, panel, lettering = self.axes[index], self.panels[index], self.lettering
         self._set_limits(axes, panel, width, height)
         lowest = not self.shares_x or index + self.columns >= len(self.panels)
@@ -255,26 +257,30 @@ class _Layout:
             axes.set_xlabel(lettering.fitted(panel.x.label, width, MAX_LINES))
         if not self.shares_y:
             axes.set_ylabel(lettering.fitted(panel.y.label, height + self.pad, MAX_LINES))
-        for drawn, axis, length in ((axes.xaxis, panel.x, width), (axes.yaxis, panel.y, height)):
-            upright, room = drawn is axes.yaxis, 0.35 * self.room
-            if axis.names and not upright:
-                each = length / len(axis.names) - self.pad
-                turned = lettering.width(*" ".join(axis.names).split()) > each
-                drawn.set_tick_params(labelrotation=90 if turned else 0)
-                room = math.inf if turned else each
-            low, high = drawn.get_view_interval()
-            digits = length / lettering.width("0")
-            found = axis_ticks(axis, low, high, digits, upright and not panel.square)
-            drawn.set_ticks(minor_ticks(axis, low, high, digits), minor=True)
+        return [
+            self._add_ticks(axes.xaxis, panel.x, width, panel.square),
+            self._add_ticks(axes.yaxis, panel.y, height, panel.square),
+        ]
+
+    def _add_ticks(self, drawn: Any, axis: Axis, length: float, square: bool) -> float:
+        """Returns how far their labels reach from the axis. Both axes of a square get the same ticks."""
+        lettering, upright, room = self.lettering, drawn.axis_name == "y", 0.35 * self.room
+        if axis.names and not upright:
+            each = length / len(axis.names) - self.pad
+            turned = lettering.width(*" ".join(axis.names).split()) > each
+            drawn.set_tick_params(labelrotation=90 if turned else 0)
+            room = math.inf if turned else each
+        low, high = drawn.get_view_interval()
+        digits = length / lettering.width("0")
+        drawn.set_ticks(minor_ticks(axis, low, high, digits), minor=True)
+        if axis.names:
             stride = math.ceil(len(axis.names) * lettering.leading / length)
-            if axis.names:
-                found = [(at, name) for at, name in enumerate(axis.names) if at % stride == 0]
-            ticks = drawn.set_ticks(
-                [at for at, _ in found], [lettering.fitted(text, room) for _, text in found]
-            )
-            boxes = [tick.label1.get_window_extent() for tick in ticks]
-            depths.append(max((box.width if upright else box.height for box in boxes), default=0.0))
-        return depths
+            found = [(float(at), name) for at, name in enumerate(axis.names) if at % stride == 0]
+        else:
+            found = axis_ticks(axis, low, high, digits, upright and not square)
+        ticks = drawn.set_ticks([at for at, _ in found], [lettering.fitted(text, room) for _, text in found])
+        boxes = [tick.label1.get_window_extent() for tick in ticks]
+        return float(max((box.width if upright else box.height for box in boxes), default=0.0))
 
     def _paragraph(self, text: str, most: int = 99) -> Any:
         """Centred if it is one line."""

@@ -63,10 +63,8 @@ class Differences:
         if against == observations.x.name and agreement.outside is not None:
             marks.append(band := self._allowable_band(np.linspace(*x_range, 201)))
             reach += [np.quantile(band.low, [0.3]), np.quantile(band.high, [0.7])]
-        ci_label, limit_pen = (
-            f"{numbers.percent(settings[LEVEL])} confidence intervals",
-            Pen(INK, (5, 2), 0.8),
-        )
+        ci_label = f"{numbers.percent(settings[LEVEL])} confidence intervals"
+        limit_pen = Pen(INK, (5, 2), 0.8)
         lines = {
             "Bias": (found.bias, found.bias_ci, Pen(INK, (), 1.3)),
             "−1.96 SD": (found.lower_limit, found.lower_limit_ci, limit_pen),
@@ -111,7 +109,12 @@ class Differences:
         placed = []
         for each in dots:
             means, values, _ = differences(Points(each.x, each.y), settings)
-            x = column.values[each.rows] if column else means if against is None else each.x
+            if column:
+                x = column.values[each.rows]
+            elif against is None:
+                x = means
+            else:
+                x = each.x
             moved, drawn = replace(each, x=x, y=values), np.isfinite(x + values)
             placed.append(moved if drawn.all() else moved.take(np.flatnonzero(drawn)))
         return axis, placed
@@ -150,7 +153,8 @@ class Differences:
         if drift := drifts(self.agreement.points, settings):
             way = "rise" if drift > 0 else "fall"
             footnote += f" But the differences {way} with the level: go by the bias at each decision level."
-        heading = "Percent" if settings[DIFFERENCES] == "percent" else "log₁₀" if settings[X.log] else "Value"
+        scale = "log₁₀" if settings[X.log] else "Value"
+        heading = "Percent" if settings[DIFFERENCES] == "percent" else scale
         fields = [words("Quantity", list(rows)), *estimates(heading, values, cis, settings[LEVEL])]
         if settings[X.log]:
             with np.errstate(over="ignore"):

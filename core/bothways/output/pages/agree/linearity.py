@@ -1,5 +1,7 @@
 """The test of linearity, and CUSUM's plot and figures."""
 
+import math
+
 import numpy as np
 
 from bothways.analyses.agree.agreement import Agreement
@@ -9,12 +11,14 @@ from bothways.output.figures import palette
 from bothways.output.figures.figure import INK, Axis, Curve, Figure, Mark, Panel, Pen, level, segments
 from bothways.output.tables.table import Table, words
 
+MAX_DRAWN = 4000
+
 
 def cusum_figure(agreement: Agreement) -> Figure:
     marks: list[Mark] = [level(0.0, palette.HAIRLINE)]
     if (cusum := agreement.cusum) is not None:
         fit = agreement.scatter.median_line
-        step, sums = -(-fit.n // 4000), np.append(0.0, running_sum(fit)[0])
+        step, sums = math.ceil(fit.n / MAX_DRAWN), np.append(0.0, running_sum(fit)[0])
         limit = cusum.critical_value * np.array([-1.0, 1.0])
         limits = segments(np.zeros(2), limit, np.full(2, float(fit.n)), limit)
         marks += [
@@ -31,8 +35,8 @@ def linearity_table(agreement: Agreement) -> Table:
         found = f"t = {numbers.rounded(test.statistic, digits=3)} on {test.df:,.0f} df"
         p = numbers.p_value(test.p_value)
         found += f", p {p}" if p.startswith("<") else f", p = {p}"
-        verdict = "unclear" if test.is_unclear else "not rejected" if test.linear else "rejected"
-        rows = [("Quadratic term", found, verdict)]
+        verdict = "not rejected" if test.linear else "rejected"
+        rows = [("Quadratic term", found, "unclear" if test.is_unclear else verdict)]
     if cusum := agreement.cusum:
         largest, limit = (numbers.rounded(each, digits=3) for each in (cusum.max_cusum, cusum.critical_value))
         rows.append(

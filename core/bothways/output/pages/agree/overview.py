@@ -16,7 +16,7 @@ from bothways.output.figures.figure import Band, Dots, Figure, Mark, Rule
 from bothways.output.pages.agree.differences import Differences
 from bothways.output.pages.agree.presentation import AgreePresentation
 from bothways.output.pages.agree.verdicts import checks_table, overview_table, tally
-from bothways.output.pages.fit.figures import MAX_PANELS, grid_columns
+from bothways.output.pages.grids import MAX_PANELS, grid
 from bothways.output.pages.left_out import left_out_tables
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.pages.presentations import BatchPresentation
@@ -96,26 +96,17 @@ class Overview(Presentation[Result]):
         return [self._named(page, name) for page in pages]
 
     def _named(self, page: Page, name: str) -> Page:
-        figure, tables = page.figure, page.tables
         # Rows of another data set take no part in the window's selection.
         linked = not isinstance(self.result, BatchResult)
 
-        def named_figure(progress: Progress) -> Figure:
-            assert figure is not None
-            drawn = figure(progress)
-            panels = [replace(panel if linked else panel.unlinked(), title=name) for panel in drawn.panels]
-            return replace(drawn, panels=panels)
+        def named_figure(figure: Figure) -> Figure:
+            panels = [replace(panel if linked else panel.unlinked(), title=name) for panel in figure.panels]
+            return replace(figure, panels=panels)
 
-        def named_tables(progress: Progress) -> list[Table]:
-            assert tables is not None
-            return [
-                replace(each, title=f"{name}: {each.title}", rows=each.rows if linked else None)
-                for each in tables(progress)
-            ]
+        def named_table(table: Table) -> Table:
+            return replace(table, title=f"{name}: {table.title}", rows=table.rows if linked else None)
 
-        return replace(
-            page, figure=figure and named_figure, tables=tables and named_tables, in_terminal=False
-        )
+        return replace(page.changing(named_figure, named_table), in_terminal=False)
 
     def _panels(self, progress: Progress) -> Figure:
         names, panels = list(self.sources)[:MAX_PANELS], []
@@ -128,8 +119,7 @@ class Overview(Presentation[Result]):
             panels.append(
                 replace(panel, marks=marks, title=name, key="", equation=(), square=False, equal_aspect=False)
             )
-        cut = f"The first {MAX_PANELS} of {len(self.sources):,}" if len(self.sources) > MAX_PANELS else ""
-        return Figure(panels, grid_columns(len(panels)), caption=cut)
+        return grid(panels, len(self.sources))
 
     def _each_part(self, progress: Progress) -> list[Table]:
         checks = {
@@ -195,8 +185,10 @@ class GroupOverview(Overview, AgreePresentation):
 
     def shared_pages(self) -> list[Page]:
         unwanted = {"plot", "diagnostics"}
-        unwanted |= set() if self.result.comparisons else {"groups"}
-        unwanted |= {"points"} if self.result.settings[MORE_Y] else set()
+        if not self.result.comparisons:
+            unwanted.add("groups")
+        if self.result.settings[MORE_Y]:
+            unwanted.add("points")
         return [page for page in self.line_pages() if page.key not in unwanted]
 
 
@@ -217,7 +209,7 @@ class BatchOverview(Overview, BatchPresentation):
         }
 
     def shared_pages(self) -> list[Page]:
-        return BatchPresentation.own_pages(self)[1:]
+        return [self.details_page(), *self.left_out_pages()]
 
 
 def present_comparison(result: AgreeResult | BatchResult, display: Settings) -> Presentation[Result]:

@@ -97,16 +97,13 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         fields = [*table.fields, figures("RMSE", [rmse[fit.group] for fit in self.fits])]
         for at in dict.fromkeys(each.level for each in self.result.levels):
             found = [by_line.get((fit.method, fit.group, at)) for fit in self.fits]
-            biases, cis = (
-                [each and each.bias for each in found],
-                [each.bias_ci if each else None for each in found],
-            )
+            biases = [each.bias if each else None for each in found]
+            cis = [each.bias_ci if each else None for each in found]
+            where = f"at {number_text(at)}"
             fields += [
-                *estimates(f"Bias at {number_text(at)}", biases, cis, settings[LEVEL]),
-                figures(f"Allowable at {number_text(at)}", [each and each.allowable for each in found]),
-                words(
-                    f"Verdict at {number_text(at)}", [level_verdict(each) if each else None for each in found]
-                ),
+                *estimates(f"Bias {where}", biases, cis, settings[LEVEL]),
+                figures(f"Allowable {where}", [each.allowable if each else None for each in found]),
+                words(f"Verdict {where}", [level_verdict(each) if each else None for each in found]),
             ]
         return replace(table, fields=fields)
 
@@ -115,12 +112,10 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         if found.levels:
             ways = [f"{title}: intervals from the {way}." for title, way in self._bootstrapped().items()]
             tables.append(levels_table(self.agreement, " ".join(ways)))
-        if others := [
-            each for each in found.checks if not (found.levels and each.name.startswith("Bias at"))
-        ]:
-            tables.append(
-                checks_table("Other criteria" if tables else "Criteria", others, found.settings[LEVEL])
-            )
+        others = [each for each in found.checks if not (found.levels and each.name.startswith("Bias at"))]
+        if others:
+            title = "Other criteria" if tables else "Criteria"
+            tables.append(checks_table(title, others, found.settings[LEVEL]))
         return tables
 
     def check_tables(self) -> list[Table]:
@@ -184,10 +179,8 @@ class AgreePresentation(FitPresentation[AgreeResult]):
         ]
 
     def against_identity(self, progress: Progress) -> Figure:
-        settings, marks = (
-            self.agreement.settings,
-            list[Mark]([Rule(Line(0.0, 0.0, 1.0), palette.REFERENCE, "Identity, y = x")]),
-        )
+        settings = self.agreement.settings
+        marks: list[Mark] = [Rule(Line(0.0, 0.0, 1.0), palette.REFERENCE, "Identity, y = x")]
         levels = [(at, limit) for at in settings[LEVELS] if (limit := allowable_at(at, settings)) is not None]
         if levels:
             at, limit = np.array(levels).T
@@ -195,25 +188,13 @@ class AgreePresentation(FitPresentation[AgreeResult]):
                 x, low, high = (
                     np.log10(each) if settings[X.log] else each for each in (at, at - limit, at + limit)
                 )
-            marks.append(
-                Curve(
-                    *segments(x, low, x, high),
-                    Pen(palette.COLOURS[1], (), 2.5),
-                    "Allowable bias",
-                    sets_range=False,
-                )
-            )
+            pen = Pen(palette.COLOURS[1], (), 2.5)
+            marks.append(Curve(*segments(x, low, x, high), pen, "Allowable bias", sets_range=False))
         marks += flagged_marks(self.agreement)
         panel = self.figures.main_panel(progress, marks)
         both = (min(map(min, panel.spans)), max(map(max, panel.spans)))
-        panel = replace(
-            panel,
-            x=replace(panel.x, limits=both),
-            y=replace(panel.y, limits=both),
-            equal_aspect=True,
-            square=True,
-        )
-        return Figure([panel])
+        x_axis, y_axis = replace(panel.x, limits=both), replace(panel.y, limits=both)
+        return Figure([replace(panel, x=x_axis, y=y_axis, equal_aspect=True, square=True)])
 
     def sentences(self) -> tuple[list[str], list[str]]:
         said, references = super().sentences()

@@ -25,19 +25,13 @@ def flagged_marks(agreement: Agreement) -> list[Dots]:
     points = Dots(agreement.points.x, agreement.points.y, palette.COLOURS[1], agreement.rows)
     marks = []
     if agreement.outside is not None and len(agreement.outside):
+        outside = points.take(agreement.outside)
         marks.append(
-            replace(
-                points.take(agreement.outside),
-                label="Outside the total error",
-                shape="square",
-                size=1.2,
-                key="outside",
-            )
+            replace(outside, label="Outside the total error", shape="square", size=1.2, key="outside")
         )
     if len(agreement.outliers):
-        marks.append(
-            replace(points.take(agreement.outliers), label="Outlier", shape="ring", size=2.2, key="outliers")
-        )
+        outliers = points.take(agreement.outliers)
+        marks.append(replace(outliers, label="Outlier", shape="ring", size=2.2, key="outliers"))
     return marks
 
 
@@ -54,11 +48,8 @@ def _remark_codes(agreement: Agreement) -> Indices:
 
 @np.errstate(all="ignore")
 def samples_table(agreement: Agreement, only_flagged: bool = False) -> Table:
-    observations, dataset, codes = (
-        agreement.observations,
-        agreement.observations.dataset,
-        _remark_codes(agreement),
-    )
+    observations, dataset = agreement.observations, agreement.observations.dataset
+    codes = _remark_codes(agreement)
     some = np.flatnonzero(codes) if only_flagged else np.arange(len(codes))
     rows, (x, y) = agreement.rows[some], in_own_units(agreement.points.take(some), agreement.settings)
     readings = [dataset.column(name) for variable in (X, Y) for name in observations.reading_names(variable)]

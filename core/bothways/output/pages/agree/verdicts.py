@@ -53,7 +53,9 @@ def _allowed(check: Check) -> str:
     low, high = (None if end is None else numbers.rounded(end) for end in check.allowed)
     if low and high:
         return f"{low} to {high}"
-    return f"at least {low}" if low else f"at most {high}" if high else ""
+    if low:
+        return f"at least {low}"
+    return f"at most {high}" if high else ""
 
 
 def checks_table(title: str, checks: list[Check], confidence: float) -> Table:
@@ -71,17 +73,12 @@ def checks_table(title: str, checks: list[Check], confidence: float) -> Table:
 def overview_table(heading: str, parts: Mapping[str, Agreement]) -> Table:
     groups = list(parts.values())
     fits = [each.found.main_fit for each in groups]
-    slopes, cis = (
-        [fit.slope if fit else None for fit in fits],
-        [fit.slope_ci if fit else None for fit in fits],
-    )
-    fields = [
-        words(heading, list(parts)),
-        *(
-            [verdict_field([each.found.verdict for each in groups])]
-            if any(each.found.checks for each in groups)
-            else []
-        ),
+    slopes = [fit.slope if fit else None for fit in fits]
+    cis = [fit.slope_ci if fit else None for fit in fits]
+    fields = [words(heading, list(parts))]
+    if any(each.found.checks for each in groups):
+        fields.append(verdict_field([each.found.verdict for each in groups]))
+    fields += [
         counts("n", [len(each.points) for each in groups]),
         words("Range of X", list(map(_range, groups))),
         *estimates("Slope", slopes, cis, shared_level([fit for fit in fits if fit])),

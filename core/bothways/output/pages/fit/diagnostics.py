@@ -21,10 +21,8 @@ def diagnostics(figures: FitFigures, progress: Progress) -> Figure:
 
     observations, residuals = figures.result.observations, figures.residuals
     (x_axis, y_axis), up = scatter.data_axes(observations), figures.residual_axis()
-    zero, row = (
-        level(0.0, palette.REFERENCE),
-        observations.dataset.row_numbers(observations.rows).astype(float),
-    )
+    zero = level(0.0, palette.REFERENCE)
+    row = observations.dataset.row_numbers(observations.rows).astype(float)
     fitted = figures.gathered([fit.projection(figures.display[look.RESIDUALS]).y for fit in figures.selected])
     order, known = np.argsort(residuals), int(np.count_nonzero(np.isfinite(residuals)))
     quantiles = np.full(len(residuals), np.nan)
@@ -44,13 +42,8 @@ def diagnostics(figures: FitFigures, progress: Progress) -> Figure:
             else np.full(fit.n, np.nan)
             for fit in figures.selected
         ]
-        panels.append(
-            Panel(
-                Axis("Row"),
-                Axis("Influence on the slope"),
-                [*figures.dots(row, figures.gathered(pulls)), zero],
-            )
-        )
+        dots = figures.dots(row, figures.gathered(pulls))
+        panels.append(Panel(Axis("Row"), Axis("Influence on the slope"), [*dots, zero]))
         caption = ". A limit stands at its own value." if observations.points.limit_count else ""
     except NoAnswerError as why:
         caption = f". Influence is not shown. {why}"

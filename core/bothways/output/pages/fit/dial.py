@@ -1,5 +1,7 @@
 """The slope against the share of the error that lies in Y."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bothways.methods.registry import DIAL
@@ -20,21 +22,13 @@ def dial(figures: FitFigures, progress: Progress) -> Figure:
     if (declared := declared_yfe(points)) is not None:
         marks.append(upright(declared, palette.REFERENCE, "Declared errors"))
     for index, fit in enumerate(figures.result.fits):
-        if fit.yfe is not None:
-            ring = fit.method == DIAL.id
-            x, y, colour = np.array([fit.yfe]), np.array([fit.slope]), figures.pen(fit).colour
-            marks.append(
-                Dots(
-                    x,
-                    y,
-                    colour,
-                    None,
-                    fit.title,
-                    ring,
-                    "circle" if ring else palette.group_style(index)[1],
-                    2.0 if ring else 1.3,
-                )
-            )
+        if fit.yfe is None:
+            continue
+        dot = Dots(np.array([fit.yfe]), np.array([fit.slope]), figures.pen(fit).colour, label=fit.title)
+        if fit.method == DIAL.id:
+            marks.append(replace(dot, hollow=True, size=2.0))
+        else:
+            marks.append(replace(dot, shape=palette.group_style(index)[1], size=1.3))
     # The chart is small, and the ring needs room at either end of the curve.
     low, high = float(np.min(slopes)), float(np.max(slopes))
     room = RING_ROOM * (high - low)

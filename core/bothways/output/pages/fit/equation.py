@@ -13,6 +13,7 @@ from bothways.output import numbers
 from bothways.output.figures import maths
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import Observations
+from bothways.wording import plural
 
 TOLERANCE = 0.1
 """How far the printed line may stray from the fitted one, as a share of its band's half-width."""
@@ -76,10 +77,8 @@ def coefficients(fit: Fit) -> Coefficients:
     places, step = usual, float(allowed.max()) * 100
     while step > noise / 100:
         b, a = round(slope, -places[0]), round(constant, -places[1])
-        if (
-            np.abs((b - slope) * (x - fit.intercept_x) + (math.log10(a) if factor else a) - intercept)
-            <= allowed
-        ).all():
+        stray = (b - slope) * (x - fit.intercept_x) + (math.log10(a) if factor else a) - intercept
+        if (np.abs(stray) <= allowed).all():
             break
         step /= 10
         places = [min(own, _place(step / lever)) for own, lever in zip(usual, leverage, strict=True)]
@@ -149,30 +148,33 @@ def formula(fit: Fit, typeset: bool = False) -> str:
 
 def for_figure(fit: Fit, observations: Observations, r_squared: bool) -> list[str]:
     """The equation, and beneath it what is quoted with such a line."""
-    ci_name, quoted = numbers.ci_name(fit.level), [each for each in fit.statistics() if each.in_legend]
-    quoted = [each for each in quoted if r_squared or each.key != "mswd"]
+    ci_name = numbers.ci_name(fit.level)
+    quoted = [each for each in fit.statistics() if each.in_legend and (r_squared or each.key != "mswd")]
     lines = [formula(fit, typeset=True), *(f"${text[0]}${text[1:]}" for text in time_clauses(observations))]
     for each in fit.derived:
         name, _, unit = each.name.partition(", ")
-        value, limits = _typeset(each.value, each.ci)
-        lines.append(maths.escaped(f"{name} = ") + value + maths.escaped(f" {unit}".rstrip()))
-        lines[-1] += f" ({ci_name} {limits})" if each.ci else ""
+        value = _value(each.value, each.ci)
+        limits = f" ({ci_name} {_limits(each.ci)})" if each.ci else ""
+        lines.append(maths.escaped(f"{name} = ") + value + maths.escaped(f" {unit}".rstrip()) + limits)
     if fit.slope_ci and not fit.derived:
         name = "Exponent" if _is_factor(fit) and fit.problem.settings[X.log] else "Slope"
-        lines.append(f"{name}, {ci_name}: {_typeset(None, fit.slope_ci)[1]}")
-    figures = [f"{each.label} = {_typeset(float(each.value), each.ci)[0]}" for each in quoted]
+        lines.append(f"{name}, {ci_name}: {_limits(fit.slope_ci)}")
+    figures = [f"{each.label} = {_value(float(each.value), each.ci)}" for each in quoted]
     share = fit.r_squared if r_squared and not (quoted or fit.definition.resists_outliers) else None
     if share is not None and not fit.points.through_origin:
         figures.append(f"$R^2$ = {numbers.rounded(share, min(max(1 - share, 1e-6), 0.05))}")
     figures.append(f"$n$ = {fit.n:,}")
     if count := fit.points.limit_count:
-        figures[-1] += f" ({count:,} {'limit' if count == 1 else 'limits'})"
+        figures[-1] += f" ({count:,} {plural('limit', count)})"
     figures += ["robust"] if fit.points.robust else []
     return [maths.Maths(line) for line in (*lines, ", ".join(figures))]
 
 
-def _typeset(value: float | None, ci: tuple[float, float] | None) -> tuple[str, str]:
-    limits = numbers.interval(ci)
-    if ci and math.isfinite(ci[1] - ci[0]):
-        limits = " to ".join(maths.number(numbers.rounded(end, numbers.half_width(ci))) for end in ci)
-    return maths.number(numbers.rounded(value, numbers.half_width(ci), 3)), limits
+def _value(value: float, ci: tuple[float, float] | None) -> str:
+    return maths.number(numbers.rounded(value, numbers.half_width(ci), 3))
+
+
+def _limits(ci: tuple[float, float]) -> str:
+    if not math.isfinite(ci[1] - ci[0]):
+        return numbers.interval(ci)
+    return " to ".join(maths.number(numbers.rounded(end, numbers.half_width(ci))) for end in ci)

@@ -32,10 +32,12 @@ from bothways.output.figures.figure import (
     Rule,
     level,
     segments,
+    segments_between,
     span,
 )
 from bothways.output.pages import scatter
 from bothways.output.pages.fit import equation
+from bothways.output.pages.grids import MAX_PANELS, grid
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import GROUP
 from bothways.progress import Progress, part
@@ -43,7 +45,6 @@ from bothways.project import appearance as look
 
 MAX_BANDS = 12
 MAX_NAMED_GROUPS = 40
-MAX_PANELS = 48
 STYLES = 36
 STRONG = 1.5
 
@@ -65,10 +66,6 @@ def method_rules(fits: list[Fit], pen: Callable[[Fit], Pen]) -> list[Mark]:
         rules.append(Rule(fit.line, pen(fit), label, fit.method))
     order = [(fit.definition is DIAL, pen(fit).width) for fit in fits]
     return [rules[index] for index in sorted(range(len(fits)), key=order.__getitem__)]
-
-
-def grid_columns(panels: int) -> int:
-    return panels if panels < 4 else 2 if panels == 4 else min(math.ceil(math.sqrt(panels * 1.3)), 6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,9 +119,8 @@ class FitFigures:
         rows, points = self.result.observations.rows, self.result.observations.points
         rings = self._rings(x, y, self.selected)
         if not self.grouped:
-            return (
-                scatter.with_arrows(Dots(x, y, palette.POINTS if self.lone else FAINT, rows), points) + rings
-            )
+            dots = Dots(x, y, palette.POINTS if self.lone else FAINT, rows)
+            return scatter.with_arrows(dots, points) + rings
         entries, marks = list(self.groups.items()), list[Mark]()
         named = named and len(entries) <= MAX_NAMED_GROUPS
         stride = len(entries) if named else STYLES
@@ -162,11 +158,9 @@ class FitFigures:
         return self.gathered([fit.residuals(self.display[look.RESIDUALS]) for fit in self.selected])
 
     def _band(self, fit: Fit, x_range: tuple[float, float], progress: Progress) -> list[Mark]:
-        band = (
-            None
-            if self.display[look.BAND] == "none" or len(self.selected) > MAX_BANDS or self._parallel(fit)
-            else fit.band(progress)
-        )
+        if self.display[look.BAND] == "none" or len(self.selected) > MAX_BANDS or self._parallel(fit):
+            return []
+        band = fit.band(progress)
         if band is None or math.isinf(band.slope_ci[0]):
             return []
         x = np.linspace(*x_range, 101)
@@ -194,9 +188,6 @@ class FitFigures:
         comparison = self._comparison(fit)
         return comparison.parallel_line(str(fit.group)) if comparison else None
 
-    def _group_line_label(self, fit: Fit) -> str:
-        return f"{fit.title}, common slope" if self._comparison(fit) else fit.title
-
     def _segments(self, fit: Fit) -> list[Mark]:
         if not self.display[look.SEGMENTS]:
             return []
@@ -206,27 +197,29 @@ class FitFigures:
             for each in fit.direction(self.display[look.RESIDUALS])
         )
         ends = project(some.x, some.y, fit.line, (sx, sy, rho))
-        return [
-            Curve(
-                *segments(some.x, some.y, ends.x, ends.y),
-                Pen(self.pen(fit).colour, (), 0.5),
-                key="segments",
-                sets_range=False,
-            )
-        ]
+        pen = Pen(self.pen(fit).colour, (), 0.5)
+        return [Curve(*segments(some.x, some.y, ends.x, ends.y), pen, key="segments", sets_range=False)]
 
     def _line_over_own_points(self, fits: list[Fit], label: str) -> Curve:
         ends = []
         for fit in fits:
             # It spans the group's x, unless it is so steep that it would run far past the points.
             low, high = span([fit.points.y])
-            ends.append(
-                Rule(self._parallel(fit) or fit.line).across(
-                    span([fit.points.x]), (2 * low - high, 2 * high - low)
-                )
-            )
-        (x0, x1), (y0, y1) = np.moveaxis(np.array(ends), 0, -1)
-        return Curve(*segments(x0, y0, x1, y1), self.pen(fits[0]), label, False, self.key(fits[0]))
+            rule = Rule(self._parallel(fit) or fit.line)
+            ends.append(rule.across(span([fit.points.x]), (2 * low - high, 2 * high - low)))
+        return Curve(*segments_between(ends), self.pen(fits[0]), label, False, self.key(fits[0]))
+
+    def _lines(self) -> list[Mark]:
+        if not self.grouped:
+            return method_rules([fit for fit in self.result.fits if not fit.error], self.pen)
+        by_style: dict[Pen, list[Fit]] = {}
+        for fit in self.selected:
+            by_style.setdefault(self.pen(fit), []).append(fit)
+        lines: list[Mark] = []
+        for fits in by_style.values():
+            label = f"{fits[0].title}, common slope" if self._comparison(fits[0]) else fits[0].title
+            lines.append(self._line_over_own_points(fits, label))
+        return lines
 
     def main_panel(
         self, progress: Progress, extra: list[Mark] | None = None, r_squared: bool = False
@@ -250,33 +243,30 @@ class FitFigures:
         x_range, y_range = panel.spans
         under: list[Mark] = []
         for index, fit in enumerate(self.selected):
-            under += self._band(
-                fit,
-                span([fit.points.x]) if self.grouped else x_range,
-                part(progress, index, len(self.selected)),
-            )
+            reach = span([fit.points.x]) if self.grouped else x_range
+            under += self._band(fit, reach, part(progress, index, len(self.selected)))
             under += self._segments(fit) if len(self.selected) <= MAX_NAMED_GROUPS else []
-        if self.grouped:
-            by_style: dict[Pen, list[Fit]] = {}
-            for fit in self.selected:
-                by_style.setdefault(self.pen(fit), []).append(fit)
-            lines: list[Mark] = [
-                self._line_over_own_points(fits, self._group_line_label(fits[0]))
-                for fits in by_style.values()
-            ]
-        else:
-            lines = method_rules([fit for fit in self.result.fits if not fit.error], self.pen)
-        over = [*(extra or []), *scatter.true_line(observations, self.display), *lines]
-        lines_of_text = self._equation(r_squared)
-        fixed = {"x": replace(panel.x, limits=x_range), "y": replace(panel.y, limits=y_range)}
-        return replace(panel, marks=under + panel.marks + over, key="lines", equation=lines_of_text, **fixed)  # type: ignore[arg-type]
+        over = [*(extra or []), *scatter.true_line(observations, self.display), *self._lines()]
+        return replace(
+            panel,
+            x=replace(panel.x, limits=x_range),
+            y=replace(panel.y, limits=y_range),
+            marks=under + panel.marks + over,
+            key="lines",
+            equation=self._equation(r_squared),
+        )
 
     def residual_axis(self) -> Axis:
         settings = self.result.settings
         if self.in_sds:
             return Axis("Residual, σ")
         sx, sy, _ = self.selected[0].direction(self.display[look.RESIDUALS])
-        name = "Y residual" if not np.any(sx) else "X residual" if not np.any(sy) else "Residual"
+        if not np.any(sx):
+            name = "Y residual"
+        elif not np.any(sy):
+            name = "X residual"
+        else:
+            name = "Residual"
         return Axis(f"{name}, log₁₀" if settings[X.log] or settings[Y.log] else name)
 
     @property
@@ -321,11 +311,8 @@ class FitFigures:
         x, y = replace(whole.x, limits=whole.spans[0]), replace(whole.y, limits=whole.spans[1])
         lines = {fit.group: fit for fit in self.selected}
         for name, (index, members) in list(self.groups.items())[:MAX_PANELS]:
-            (pen, shape), points, fit = (
-                palette.group_style(index),
-                observations.points.take(members),
-                lines.get(name),
-            )
+            pen, shape = palette.group_style(index)
+            points = observations.points.take(members)
             dots = Dots(
                 points.x, points.y, pen.colour, observations.rows[members], shape=shape, key=str(name)
             )
@@ -335,7 +322,7 @@ class FitFigures:
                 *scatter.excluded_marks(observations, name),
             ]
             text: tuple[str, ...] = ()
-            if fit is not None:
+            if fit := lines.get(name):
                 text = tuple(equation.for_figure(fit, observations, True)) if self._has_equations else ()
                 band = self._band(fit, span([points.x]), part(progress, index, len(self.groups)))
                 line = replace(self._line_over_own_points([fit], fit.title), pen=Pen(pen.colour, (), 1.2))
@@ -344,7 +331,4 @@ class FitFigures:
             panels.append(
                 Panel(x, y, marks, self.group_title(name), self.display[look.EQUAL_ASPECT], equation=text)
             )
-        cut = (
-            f"The first {MAX_PANELS} of {len(self.groups):,} groups" if len(self.groups) > MAX_PANELS else ""
-        )
-        return Figure(panels, grid_columns(len(panels)), caption=cut)
+        return grid(panels, len(self.groups), "groups")

@@ -53,25 +53,18 @@ def _tests_table(comparisons: list[Comparison], titles: dict[str, str]) -> Table
             if test is not None:
                 rows.append((titles[each.method], hypothesis, name, test))
     methods, hypotheses, names, tests = zip(*rows, strict=True)
-    return Table(
-        "Tests between groups",
-        [
-            words("Method", methods),
-            words("Hypothesis", hypotheses),
-            p_values("p", [test.p_value for test in tests]),
-            words("Test", names),
-            figures("Statistic", [test.statistic for test in tests]),
-            formatted("df", [test.df for test in tests], _df),
-            *(
-                [formatted("Denominator df", [test.denominator_df for test in tests], _df)]
-                if any(test.denominator_df for test in tests)
-                else []
-            ),
-        ],
-        "The tests of elevation and shift assume a common slope."
-        if any(each.shift for each in comparisons)
-        else "",
-    )
+    fields = [
+        words("Method", methods),
+        words("Hypothesis", hypotheses),
+        p_values("p", [test.p_value for test in tests]),
+        words("Test", names),
+        figures("Statistic", [test.statistic for test in tests]),
+        formatted("df", [test.df for test in tests], _df),
+    ]
+    if any(test.denominator_df for test in tests):
+        fields.append(formatted("Denominator df", [test.denominator_df for test in tests], _df))
+    footnote = "The tests of elevation and shift assume a common slope."
+    return Table("Tests between groups", fields, footnote if any(each.shift for each in comparisons) else "")
 
 
 def _df(value: float) -> str:

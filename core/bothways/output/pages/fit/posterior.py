@@ -9,7 +9,19 @@ from bothways.inference.fit import Fit
 from bothways.inference.intervals.posterior import Posterior
 from bothways.output import numbers
 from bothways.output.figures import palette
-from bothways.output.figures.figure import FAINT, INK, Axis, Curve, Dots, Figure, Mark, Panel, Pen, upright
+from bothways.output.figures.figure import (
+    FAINT,
+    INK,
+    Axis,
+    Curve,
+    Dots,
+    Figure,
+    Mark,
+    Panel,
+    Pen,
+    steps,
+    upright,
+)
 from bothways.output.pages.fit.equation import intercept_name
 from bothways.output.tables.table import Table, estimates, figures, words
 from bothways.progress import Progress
@@ -37,12 +49,10 @@ def _span(values: Floats) -> tuple[float, float]:
 
 def _histogram(values: Floats, axis: Axis, level: float) -> Panel:
     heights, edges = np.histogram(values, BINS, _span(values))
-    steps = Curve(
-        np.repeat(edges, 2), np.r_[0, np.repeat(heights / heights.max(), 2), 0], Pen(INK), key="posterior"
-    )
+    outline = Curve(*steps(heights / heights.max(), edges), Pen(INK), key="posterior")
     ends = np.quantile(values, [(1 - level) / 2, (1 + level) / 2])
     marks: list[Mark] = [upright(end, palette.REFERENCE, f"{numbers.percent(level)} limits") for end in ends]
-    return Panel(axis, Axis("Density", limits=(0, 1.05), step=0.5), [steps, *marks])
+    return Panel(axis, Axis("Density", limits=(0, 1.05), step=0.5), [outline, *marks])
 
 
 def _contours(x: Floats, y: Floats) -> Curve:
@@ -54,11 +64,10 @@ def _contours(x: Floats, y: Floats) -> Curve:
     u, v = (x - np.median(x)) / sx, (y - np.median(y)) / sy
     shear = np.clip(u, -4, 4) @ np.clip(v, -4, 4) / (np.clip(u, -4, 4) @ np.clip(u, -4, 4) or 1.0)
     rest = float(np.subtract(*np.quantile(v - shear * u, [0.84, 0.16]))) / 2 or 1.0
+    w = (v - shear * u) / rest
     edges = np.linspace(-6, 6, 121)
-    density = gaussian_filter(np.histogram2d((v - shear * u) / rest, u, (edges, edges))[0], 2.5)
-    rows, columns = (
-        np.clip(np.searchsorted(edges, each) - 1, 0, 119) for each in ((v - shear * u) / rest, u)
-    )
+    density = gaussian_filter(np.histogram2d(w, u, (edges, edges))[0], 2.5)
+    rows, columns = (np.clip(np.searchsorted(edges, each) - 1, 0, 119) for each in (w, u))
     middles = (edges[1:] + edges[:-1]) / 2
     lines = contour_generator(middles, middles, density)
     heights = np.quantile(density[rows, columns], [1 - share for share in CONTOURS])
@@ -90,10 +99,8 @@ def corner_plot(fit: Fit, progress: Progress) -> Figure:
 
 def summary_table(fits: list[Fit]) -> Table:
     rows = [(fit, name, values) for fit in fits for name, values in _named_draws(fit).items()]
-    level, posteriors = (
-        fits[0].level,
-        [fit.uncertainty for fit in fits if isinstance(fit.uncertainty, Posterior)],
-    )
+    level = fits[0].level
+    posteriors = [fit.uncertainty for fit in fits if isinstance(fit.uncertainty, Posterior)]
     limits = [tuple(np.quantile(values, [(1 - level) / 2, (1 + level) / 2]).tolist()) for *_, values in rows]
     worst = min(posteriors, key=lambda each: each.draws.effective)
     check = worst.caution or (

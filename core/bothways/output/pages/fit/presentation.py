@@ -7,7 +7,7 @@ from bothways.analyses.fit.analysis import FitResult
 from bothways.inference.fit import Fit
 from bothways.inference.prediction import predictions
 from bothways.output import numbers
-from bothways.output.pages.fit import posterior, prose
+from bothways.output.pages.fit import point_tables, posterior, prose
 from bothways.output.pages.fit import tables as fit_tables
 from bothways.output.pages.fit.diagnostics import diagnostics
 from bothways.output.pages.fit.dial import dial
@@ -38,19 +38,11 @@ class FitPresentation(Presentation[F]):
         return f"{super().status} · r = {text}{whose}"
 
     def summary(self) -> list[Table]:
-        tables = [
-            fit_tables.lines_table(
-                self.fits,
-                [self.figures.pen(fit) for fit in self.fits],
-                self.result.observations,
-                self.display[look.STANDARD_ERRORS],
-            )
-        ]
-        return (
-            [*tables, fit_tables.derived_table(self.fits)]
-            if any(fit.derived for fit in self.fits)
-            else tables
+        fits, pens = self.fits, list(map(self.figures.pen, self.fits))
+        lines = fit_tables.lines_table(
+            fits, pens, self.result.observations, self.display[look.STANDARD_ERRORS]
         )
+        return [lines, fit_tables.derived_table(fits)] if any(fit.derived for fit in fits) else [lines]
 
     @cached_property
     def fits(self) -> list[Fit]:
@@ -62,7 +54,7 @@ class FitPresentation(Presentation[F]):
         return fit_tables.details_table(self.fits, self.result.observations)
 
     def points_table(self) -> Table:
-        return fit_tables.points_table(
+        return point_tables.points_table(
             self.result.observations, self.figures.selected, self.display[look.RESIDUALS]
         )
 
@@ -125,13 +117,12 @@ class FitPresentation(Presentation[F]):
             pages.append(
                 Page("dial", "Slope against YFE", partial(dial, self.figures), in_report=False, in_tabs=False)
             )
-        pages.append(Page("details", "Details", tables=lambda progress: [self.results()], in_report=False))
-        return pages + self.left_out_pages()
+        return [*pages, self.details_page(), *self.left_out_pages()]
 
     def _likelihood_pages(self) -> list[Page]:
         observations, selected, pages = self.result.observations, self.figures.selected, []
         if any(len(fit.outlier_places) for fit in self.result.fits) and selected:
-            table = partial(fit_tables.outliers_table, observations, selected)
+            table = partial(point_tables.outliers_table, observations, selected)
             pages.append(Page("outliers", "Outliers", tables=lambda progress: [table()]))
         if sampled := [fit for fit in selected if fit.interval == "posterior"]:
             pages += [
@@ -154,20 +145,18 @@ class FitPresentation(Presentation[F]):
     def _predictions(self, progress: Progress) -> list[Table]:
         observations = self.result.observations
         return [
-            fit_tables.prediction_table(observations, fit, found)
+            point_tables.prediction_table(observations, fit, found)
             for fit in self.figures.selected
             for found in predictions(fit, observations.dataset, progress)
         ]
 
     def sentences(self) -> tuple[list[str], list[str]]:
-        said = prose.data_sentences(self.result.observations, self.result.fits) + prose.line_sentences(
-            self.result.fits
-        )
+        said = prose.data_sentences(self.result.observations, self.result.fits)
+        said += prose.line_sentences(self.result.fits)
         about_groups, references = prose.group_sentences(self.result.fits, self.result.comparisons)
         return said + about_groups, references
 
     def methods_paragraph(self) -> tuple[str, list[str]]:
         said, others = self.sentences()
-        return " ".join([*said, prose.SOFTWARE]), prose.references(
-            [fit.definition for fit in self.result.fits if not fit.error], *others
-        )
+        methods = [fit.definition for fit in self.result.fits if not fit.error]
+        return " ".join([*said, prose.SOFTWARE]), prose.references(methods, *others)

@@ -92,15 +92,19 @@ def data_sentences(observations: Observations, fits: list[Fit]) -> list[str]:
     rows = f"all {read:,}" if used == read else f"{used:,} of {read:,}"
     said = [f"We fitted {what}{origin} to {y} against {x}{by_group}, using {rows} rows."]
     if omissions := [
-        f"{len(each.rows):,} {'row' if len(each.rows) == 1 else 'rows'} {each.clause}"
-        for each in observations.omissions
+        f"{len(each.rows):,} {plural('row', len(each.rows))} {each.clause}" for each in observations.omissions
     ]:
         said.append(f"We left out {listed(omissions, 20)}.")
-    for statement in (partial(_error_used, X), partial(_error_used, Y), _correlations_used, _weights_used):
+    for statement in (
+        partial(_error_used, X),
+        partial(_error_used, Y),
+        _correlations_used,
+        _weights_used,
+        _real_scatter,
+        partial(_limits_used, observations),
+        partial(_outliers_discounted, observations),
+    ):
         said += _for_whichever_lines(lines, statement)
-    said += _for_whichever_lines(lines, _real_scatter)
-    for about_rows in (_limits_used, _outliers_discounted):
-        said += _for_whichever_lines(lines, partial(about_rows, observations))
     if any(fit.points.clusters is not None and fit.interval not in (None, "analytic") for fit in lines):
         said.append(f"Rows with the same {settings[SUBJECT]} were taken to come from one subject.")
     return said
@@ -159,13 +163,17 @@ def _error_used(variable: Variable, fit: Fit) -> str:
     one_sd = needed is ErrorForm.ONE_SD and error.constant is not None
     one_cv = needed is ErrorForm.ONE_CV
     # A line that needs one SD, or one CV, takes the declaration that gives one; the others take the first.
-    preferred = variable.sd.key if one_sd else variable.cv.key if one_cv else declared[0]
+    if one_sd:
+        preferred = variable.sd.key
+    elif one_cv:
+        preferred = variable.cv.key
+    else:
+        preferred = declared[0]
     source = preferred if preferred in declared else variable.replicates.key
     if source == variable.sd.key:
         how = f"as an SD of {settings[variable.sd]:g}"
-        how += (
-            (" in log₁₀ units" if one_sd else " before taking logarithms") if settings[variable.log] else ""
-        )
+        if settings[variable.log]:
+            how += " in log₁₀ units" if one_sd else " before taking logarithms"
     elif source == variable.cv.key:
         how = f"as a CV of {percent(settings[variable.cv] or 0)}"
     elif source == variable.replicates.key:
@@ -184,17 +192,16 @@ def _error_used(variable: Variable, fit: Fit) -> str:
 
 
 def _correlations_used(fit: Fit) -> str:
-    column = fit.problem.settings[CORRELATION_COLUMN]
-    return (
-        f"the errors' correlations were taken from the column {column}" if fit.inputs_used.correlation else ""
-    )
+    if not fit.inputs_used.correlation:
+        return ""
+    return f"the errors' correlations were taken from the column {fit.problem.settings[CORRELATION_COLUMN]}"
 
 
 def _limits_used(observations: Observations, fit: Fit) -> str:
     if not (count := observations.points.limit_count):
         return ""
     kinds = [
-        f"{found:,} {end} {'limit' if found == 1 else 'limits'} in {letter}"
+        f"{found:,} {end} {plural('limit', found)} in {letter}"
         for letter, sides in zip("XY", observations.points.sides, strict=True)
         for side, end in ((BELOW, "upper"), (ABOVE, "lower"))
         if (found := int((sides == side).sum()))
@@ -209,9 +216,8 @@ def _real_scatter(fit: Fit) -> str:
     if fit.definition.real_scatter is None:
         return ""
     where = place(fit.problem.settings)
-    lies = {"perpendicular": "perpendicular to the line", "shared": "in both variables"}.get(
-        where, PLACES[where]
-    )
+    in_words = PLACES | {"perpendicular": "perpendicular to the line", "shared": "in both variables"}
+    lies = in_words[where]
     in_dex = fit.problem.settings[X.log if where == "x" else Y.log]
     return f"the real scatter was taken to lie {lies}, and is given as an SD{' in dex' if in_dex else ''}"
 

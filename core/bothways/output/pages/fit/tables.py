@@ -1,4 +1,4 @@
-"""The tables of a fit."""
+"""The tables of a fit that have a row for each line."""
 
 from dataclasses import replace
 from functools import cache
@@ -8,9 +8,7 @@ import numpy as np
 from bothways.data.dataset import Column
 from bothways.inference.derived import DECAY_CONSTANT, has_age
 from bothways.inference.fit import Fit
-from bothways.inference.prediction import READING_SD, Prediction
 from bothways.output import numbers
-from bothways.output.figures import palette
 from bothways.output.figures.figure import Pen
 from bothways.output.pages.fit.equation import equation, intercept_name, needs_equation
 from bothways.output.pages.fit.prose import which_lines
@@ -18,8 +16,6 @@ from bothways.output.pages.fit.vocabulary import with_other_name
 from bothways.output.tables.table import (
     Field,
     Table,
-    cells,
-    coded,
     counts,
     estimates,
     figures,
@@ -27,10 +23,7 @@ from bothways.output.tables.table import (
     p_values,
     words,
 )
-from bothways.points.declared_errors import X, Y
-from bothways.points.guess import identifier
 from bothways.points.observations import Observations
-from bothways.wording import listed
 
 
 def naming(fits: list[Fit]) -> list[Field]:
@@ -77,7 +70,6 @@ def with_standard_errors(fits: list[Fit]) -> list[Field]:
 
 def further_results(fits: list[Fit]) -> list[Field]:
     """Those that only some methods, or some settings, give."""
-
     fields: list[Field] = []
     # One statistic can have several labels, as the scatter does in X and in Y.
     by_key = [{(each.key, each.label): each for each in fit.statistics() if each.label} for fit in fits]
@@ -92,12 +84,8 @@ def further_results(fits: list[Fit]) -> list[Field]:
         else:
             fields.append(figures(first.label, values, digits=3))
     if tested := list({fit.slope_test.test_slope for fit in fits if fit.slope_test}):
-        fields.append(
-            p_values(
-                f"p (slope = {tested[0]:g})" if len(tested) == 1 else "p (slope)",
-                [fit.slope_test and fit.slope_test.p_value for fit in fits],
-            )
-        )
+        name = f"p (slope = {tested[0]:g})" if len(tested) == 1 else "p (slope)"
+        fields.append(p_values(name, [fit.slope_test and fit.slope_test.p_value for fit in fits]))
     return fields
 
 
@@ -126,7 +114,7 @@ def _equations(fits: list[Fit], observations: Observations | None) -> Field:
 
 def lines_table(
     fits: list[Fit],
-    pens: list[Pen] | None = None,
+    pens: list[Pen],
     observations: Observations | None = None,
     standard_errors: bool = False,
 ) -> Table:
@@ -134,7 +122,7 @@ def lines_table(
     on_dial = [figures("YFE", places, [0.1])] if any(place is not None for place in places) else []
     fields = [
         *naming(fits),
-        *(with_standard_errors if standard_errors else coefficients)(fits),
+        *(with_standard_errors(fits) if standard_errors else coefficients(fits)),
         *on_dial,
         *further_results(fits),
     ]
@@ -144,13 +132,7 @@ def lines_table(
     if has_times or any(map(needs_equation, fits[:: len(fits) // 500 + 1])):
         fields.append(_equations(fits, observations))
     footnote = f"{_scatter_of_one_line(fits)} {_kinds_of_interval(fits)}".strip()
-    return Table(
-        "Lines",
-        fields,
-        footnote,
-        [fit.method for fit in fits],
-        pens or [palette.method_pen(fit.method) for fit in fits],
-    )
+    return Table("Lines", fields, footnote, [fit.method for fit in fits], pens)
 
 
 def _kinds_of_interval(fits: list[Fit]) -> str:
@@ -178,12 +160,11 @@ def _scatter_of_one_line(fits: list[Fit]) -> str:
 
 def derived_table(fits: list[Fit]) -> Table:
     settings = fits[0].problem.settings
-    footnote = (
-        f"age = ln(1 + slope) / {settings[DECAY_CONSTANT]:g}, in the unit of time of that constant."
-        if has_age(settings)
-        else ""
-    )
-    fields = derived_results(fits)
+    fields, footnote = derived_results(fits), ""
+    if has_age(settings):
+        footnote = (
+            f"age = ln(1 + slope) / {settings[DECAY_CONSTANT]:g}, in the unit of time of that constant."
+        )
     if first := next((fit.age for fit in fits if fit.age), None):
         ends = np.array([(fit.age and fit.age.ci_with_decay_constant) or (np.nan, np.nan) for fit in fits])
         fields.insert(2, intervals("With λ's error", *ends.T))
@@ -195,8 +176,12 @@ def details_table(fits: list[Fit], observations: Observations | None = None) -> 
     def of(name: str, attribute: str, digits: int = 7) -> Field:
         return figures(name, [getattr(fit, attribute) for fit in fits], digits=digits)
 
+    how = [
+        fit.uncertainty.description if fit.uncertainty else fit.error or fit.why_no_interval for fit in fits
+    ]
     fields = naming(fits)
-    fields += [counts("n", [fit.n for fit in fits])] if len(fields) == 1 else []
+    if all(fit.group is None for fit in fits):
+        fields.append(counts("n", [fit.n for fit in fits]))
     fields += [
         *coefficients(fits),
         of("Slope SE", "slope_se", 4),
@@ -215,106 +200,6 @@ def details_table(fits: list[Fit], observations: Observations | None = None) -> 
         of("SD of y", "y_sample_sd"),
         *further_results(fits),
         *derived_results(fits),
-        words(
-            "Interval",
-            [
-                fit.uncertainty.description if fit.uncertainty else fit.error or fit.why_no_interval
-                for fit in fits
-            ],
-        ),
+        words("Interval", how),
     ]
     return Table("Results", fields, keys=[fit.method for fit in fits])
-
-
-def points_table(observations: Observations, fits: list[Fit], way: str) -> Table:
-    """Every row of the data set. `fits` has one line for each group."""
-    size, settings = len(observations.dataset), observations.settings
-    found = np.full((3, size), np.nan)
-    for fit in fits:
-        projection = fit.projection(way)
-        x, y = (
-            10**values if settings[variable.log] else values
-            for variable, values in ((X, projection.x), (Y, projection.y))
-        )
-        places = observations.rows[fit.members]
-        found[0, places], found[1, places], found[2, places] = x, y, projection.residuals
-    status = np.zeros(size, np.uint8)
-    for code, omission in enumerate(observations.omissions, 1):
-        status[omission.rows] = code
-    statuses = ["used", *(omission.reason for omission in observations.omissions)]
-    if not observations.points.is_plain:
-        status[observations.rows[~observations.points.measured]] = len(statuses)
-        for fit in fits:
-            status[observations.rows[fit.omitted.limits]] = len(statuses) + 1
-            status[observations.rows[fit.outlier_places]] = len(statuses) + 2
-        statuses += ["used as a limit", "a limit, which this method leaves out", "discounted as an outlier"]
-    rows = np.arange(size)
-    fields = [
-        counts("Row", observations.dataset.row_numbers(rows)),
-        cells(observations.x),
-        cells(observations.y),
-        figures("X on the line", found[0], digits=7),
-        figures("Y on the line", found[1], digits=7),
-        figures(
-            f"Residual, {way}" + (", log₁₀" if settings[X.log] or settings[Y.log] else ""), found[2], digits=5
-        ),
-        coded("Status", status, statuses),
-    ]
-    if any(fit.point_weights is not None for fit in fits):
-        weights = np.full(size, np.nan)
-        for fit in fits:
-            weights[observations.rows[fit.members]] = fit.point_weights
-        fields.insert(-1, figures("Robust weight", weights, [0.1]))
-    if way == "own" and any(fit.goodness_of_fit for fit in fits):
-        in_sds = np.full(size, np.nan)
-        for fit in fits:
-            in_sds[observations.rows[fit.members]] = fit.residuals_in_sds()
-        fields.insert(-1, figures("Residual, σ", in_sds, digits=3))
-    return Table(f"Points by {listed([fit.title for fit in fits])}" if fits else "Points", fields, rows=rows)
-
-
-def outliers_table(observations: Observations, fits: list[Fit]) -> Table:
-    """`fits` has one line for each group."""
-    places = np.concatenate([fit.outlier_places for fit in fits])
-    points, rows = observations.points, observations.rows[places]
-    residuals = [
-        fit.line.residuals(points.x[fit.outlier_places], points.y[fit.outlier_places]) for fit in fits
-    ]
-    names = identifier(observations.dataset)
-    fields = [
-        counts("Row", observations.dataset.row_numbers(rows)),
-        *([] if names is None else [cells(names, rows)]),
-        cells(observations.x, rows),
-        cells(observations.y, rows),
-        figures(
-            "Y residual, log₁₀" if observations.settings[Y.log] else "Y residual", np.concatenate(residuals)
-        ),
-    ]
-    return Table(f"Outliers discounted by {listed([fit.title for fit in fits])}", fields, rows=rows)
-
-
-def prediction_table(observations: Observations, fit: Fit, found: Prediction) -> Table:
-    given, wanted = (
-        (observations.x, observations.y) if found.wanted == "y" else (observations.y, observations.x)
-    )
-    level = numbers.percent(fit.level)
-    limits = [(f"{level} CI, line alone", found.line_ci)]
-    if found.new_ci is not None:
-        # An X read from one Y is no better known than that Y, so its interval leads and sets the rounding.
-        limits.insert(0 if found.wanted == "x" else 1, (f"{level} interval, one new Y", found.new_ci))
-    _, (low, high) = limits[0]
-    with np.errstate(invalid="ignore"):
-        half = (high - low) / 2
-    fields = [
-        figures(f"Given {given.title}", found.given, digits=10),
-        figures(wanted.title, found.estimate, half, 6),
-        *(intervals(name, *ends) for name, ends in limits),
-        coded("Note", found.extrapolated.view(np.uint8), ["", "outside the data"]),
-    ]
-    footnote = (
-        ""
-        if found.new_ci
-        else f"This method does not say how one new Y scatters. To include that, give “{READING_SD.label}”."
-    )
-    group = "" if fit.group is None else f", group {fit.group}"
-    return Table(f"{wanted.name} from {given.name} by {fit.title}{group}", fields, footnote, most_printed=200)
