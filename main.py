@@ -10,5 +10,5 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--decode-parquet"]:
         from bothways.data.readers.formats import parquet_decoder
 
-        sys.exit(parquet_decoder.main(*map(int, sys.argv[2:])))
+        parquet_decoder.main(*map(int, sys.argv[2:]))
     sys.exit(main())
