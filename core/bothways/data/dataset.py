@@ -1,6 +1,6 @@
 """The immutable table that everything starts from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Mask
-from bothways.data.origin import Generated, Origin
-from bothways.data.origin import Source as Source
+from bothways.data.origin import Generated, Origin, Source
 from bothways.data.times import time_text
 from bothways.errors import BothwaysError
 from bothways.options import Settings
@@ -179,6 +178,12 @@ class Dataset:
     @cached_property
     def excluded(self) -> Mask | None:
         return None if self.exclusions is None else self.exclusions.values == 1
+
+
+def text_column(name: str, texts: "Sequence[str | None] | pl.Series") -> Column:
+    import polars as pl
+
+    return Column(name, np.full(len(texts), np.nan), text=pl.Series(texts, dtype=pl.String))
 
 
 def unused_name(wanted: str, taken: Iterable[str]) -> str:

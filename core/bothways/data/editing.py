@@ -1,6 +1,6 @@
 """Edits to a data set. Each returns a new one that shares every column it did not touch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, Literal
@@ -65,13 +65,8 @@ def insert_rows(dataset: Dataset, before: int, count: int) -> Dataset:
     numbers = dataset.row_numbers(np.arange(size))
     last = max([numbers.max(initial=0), *(number for number, _ in dataset.skipped)])
     numbers = np.insert(numbers, before, last + 1 + np.arange(count))
-    source = np.insert(np.arange(size), before, np.full(count, size))
-
-    def widen(column: Column) -> Column:
-        text = None if column.text is None else column.text.extend_constant(None, 1).gather(source)
-        return replace(column, values=np.append(column.values, np.nan)[source], text=text)
-
-    return recomputed(_with_rows(dataset, widen, numbers))
+    rows = np.insert(np.arange(size), before, np.full(count, -1))
+    return recomputed(_with_rows(dataset, rows, numbers))
 
 
 def delete_rows(dataset: Dataset, rows: Indices) -> Dataset:
@@ -83,12 +78,7 @@ def first_rows(dataset: Dataset, count: int) -> Dataset:
 
 
 def _keeping(dataset: Dataset, kept: Indices) -> Dataset:
-    def narrow(column: Column) -> Column:
-        return replace(
-            column, values=column.values[kept], text=None if column.text is None else column.text.gather(kept)
-        )
-
-    return _with_rows(dataset, narrow, dataset.row_numbers(kept))
+    return _with_rows(dataset, kept, dataset.row_numbers(kept))
 
 
 def add_column(dataset: Dataset, name: str, unit: str = "", formula: str = "") -> Dataset:
@@ -145,9 +135,10 @@ def set_excluded(
 ) -> Dataset:
     """`reason` is one for all, or one for each row."""
     marks = dataset.exclusions or Column("excluded", np.full(len(dataset), np.nan))
+    cells = Column("", np.full(len(rows), 1.0 if excluded else np.nan))
     if isinstance(reason, str):
-        reason = _blank_text(len(rows)).fill_null(reason) if excluded and reason else None
-    cells = Column("", np.full(len(rows), 1.0 if excluded else np.nan), text=reason)
+        reason = cells.text_or_nulls().fill_null(reason) if excluded and reason else None
+    cells = replace(cells, text=reason)
     return replace(dataset, exclusions=_unless_empty(_overwritten(marks, rows, cells)))
 
 
@@ -177,10 +168,10 @@ def _inputs_of(dataset: Dataset, formula: str) -> set[str]:
 
 def _free_name(dataset: Dataset, name: str) -> str:
     name = name.strip()
-    if not name or name in dataset.names:
-        raise BothwaysError(
-            f"There is already a column called “{name}”." if name else "A column needs a name."
-        )
+    if not name:
+        raise BothwaysError("A column needs a name.")
+    if name in dataset.names:
+        raise BothwaysError(f"There is already a column called “{name}”.")
     return name
 
 
@@ -188,23 +179,15 @@ def _edited(dataset: Dataset) -> Dataset:
     return dataset.with_origin(dataset.origin.after_edit())
 
 
-def _with_rows(dataset: Dataset, change: Callable[[Column], Column], numbers: Indices) -> Dataset:
-    exclusions = dataset.exclusions and _unless_empty(change(dataset.exclusions))
-    return _edited(
-        replace(
-            dataset, columns=tuple(map(change, dataset.columns)), exclusions=exclusions, file_rows=numbers
-        )
-    )
+def _with_rows(dataset: Dataset, rows: Indices, numbers: Indices) -> Dataset:
+    """Row −1 is a new, blank one."""
+    columns = tuple(column.at(rows) for column in dataset.columns)
+    exclusions = dataset.exclusions and _unless_empty(dataset.exclusions.at(rows))
+    return _edited(replace(dataset, columns=columns, exclusions=exclusions, file_rows=numbers))
 
 
 def _unless_empty(exclusions: Column) -> Column | None:
     return exclusions if np.any(exclusions.values == 1) else None
-
-
-def _blank_text(count: int) -> "pl.Series":
-    import polars as pl
-
-    return pl.Series(dtype=pl.String).extend_constant(None, count)
 
 
 def _overwritten(column: Column, rows: Indices, cells: Column) -> Column:
@@ -212,8 +195,7 @@ def _overwritten(column: Column, rows: Indices, cells: Column) -> Column:
     values[rows] = cells.values
     if column.text is None and cells.text is None:
         return replace(column, values=values)
-    text = _blank_text(len(values)) if column.text is None else column.text
-    written = _blank_text(len(rows)) if cells.text is None else cells.text
+    text = column.text_or_nulls().append(cells.text_or_nulls())
     source = np.arange(len(values))
     source[rows] = len(values) + np.arange(len(rows))
-    return replace(column, values=values, text=text.clone().append(written).gather(source))
+    return replace(column, values=values, text=text.gather(source))

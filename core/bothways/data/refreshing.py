@@ -51,7 +51,9 @@ def _places(old: Dataset, new: Dataset, essential: Collection[str]) -> Indices:
 
     shared = [column.name for column in old.columns if column.name in new.names]
     places, free = np.full(len(old), -1), np.ones(len(new), bool)
-    for names in filter(None, (shared, [name for name in shared if name in essential])):
+    for names in (shared, [name for name in shared if name in essential]):
+        if not names:
+            continue
         before = keyed(old, names, np.flatnonzero(places < 0), "was")
         after = keyed(new, names, np.flatnonzero(free), "now")
         pairs = before.join(after, on=before.drop("was").columns, nulls_equal=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bothways.arrays import Floats, Indices
+from bothways.arrays import Floats, Indices, Mask
 from bothways.data.dataset import Column
 
 BELOW, ABOVE = -1, 1
@@ -36,22 +36,26 @@ def _number(cell: str, column: Column, edge: float) -> float:
     return min(readings, key=lambda value: abs(math.log(abs(value) or 1.0) - size), default=math.nan)
 
 
+def is_limit(column: Column) -> Mask:
+    """Whether each cell starts with a sign such as `<`."""
+    if column.text is None or column.is_time:
+        return np.zeros(len(column.values), bool)
+    return column.text.str.contains(r"^\s*[<>≤≥]").fill_null(False).to_numpy()
+
+
 def written_limits(column: Column) -> tuple[Indices, Indices, Floats]:
     """The rows whose cells hold a limit with a number, each with its side and that number."""
-    rows = np.empty(0, int)
-    if column.text is not None and not column.is_time:
-        rows = np.flatnonzero(
-            np.isnan(column.values) & column.text.str.contains(r"^\s*[<>≤≥]").fill_null(False).to_numpy()
-        )
-    if column.text is None or len(rows) == 0:
+    rows = np.flatnonzero(is_limit(column))
+    rows = rows[np.isnan(column.values[rows])]
+    if len(rows) == 0:
         return rows, rows, np.empty(0)
-    codes, cells = Column("", column.values[rows], text=column.text.gather(rows)).categories()
+    codes, spellings = column.at(rows).categories()
+    cells = [cell.strip() for cell in spellings]
     measured = column.values[np.isfinite(column.values)]
     edges = {BELOW: measured.min(), ABOVE: measured.max()} if len(measured) else {BELOW: 1.0, ABOVE: 1.0}
-    sides = [SIGNS[cell.strip()[0]] for cell in cells]
-    numbers = np.array([_number(c.strip(), column, edges[s]) for c, s in zip(cells, sides, strict=True)])[
-        codes
-    ]
+    sides = [SIGNS[cell[0]] for cell in cells]
+    distinct = [_number(cell, column, edges[side]) for cell, side in zip(cells, sides, strict=True)]
+    numbers = np.array(distinct)[codes]
     read = np.isfinite(numbers)
     return rows[read], np.array(sides)[codes][read], numbers[read]
 
@@ -61,7 +65,8 @@ def through_limits(formula: Callable[[Mapping[Column, Column]], Floats], inputs:
 
     If the result moves one way only, it is a limit too; if not at all, a number; and otherwise blank.
     """
-    limited = {column: found for column in inputs if len((found := written_limits(column))[0])}
+    written = {column: written_limits(column) for column in inputs}
+    limited = {column: found for column, found in written.items() if len(found[0])}
     at_limits = {column: _beyond(column, *found, 1) for column, found in limited.items()}
     values = formula(at_limits)
     if not limited:
@@ -71,14 +76,15 @@ def through_limits(formula: Callable[[Mapping[Column, Column]], Floats], inputs:
         for step in _STEPS_BEYOND:
             moved = formula(at_limits | {column: _beyond(column, *found, step)})
             falls, rises = falls | (moved < values), rises | (moved > values)
+    result = Column("", np.where(falls | rises, np.nan, values))
     rows = np.flatnonzero(falls != rises)
+    if len(rows) == 0:
+        return result
     import polars as pl
 
-    cells = pl.Series(np.where(falls[rows], "<", ">")) + pl.Series(values[rows] + 0.0).cast(
-        pl.String
-    ).str.strip_suffix(".0")
-    text = pl.Series(dtype=pl.String).clear(len(values)).scatter(rows, cells) if len(rows) else None
-    return Column("", np.where(falls | rises, np.nan, values), text=text)
+    # Adding 0 turns −0 into 0.
+    cells = pl.Series(np.where(falls[rows], "<", ">")) + Column("", values[rows] + 0.0).texts()
+    return replace(result, text=result.text_or_nulls().scatter(rows, cells))
 
 
 def _beyond(column: Column, rows: Indices, sides: Indices, numbers: Floats, step: float) -> Column:

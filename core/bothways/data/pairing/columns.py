@@ -10,6 +10,7 @@ import numpy as np
 
 from bothways.arrays import Indices, Mask
 from bothways.data.dataset import Column, Dataset, unused_name
+from bothways.data.dataset import text_column as text_column
 from bothways.data.formula import column_named, names_in, passes_filter
 from bothways.data.pairing.derived import MAX_LISTED, Listing
 from bothways.errors import BothwaysError
@@ -17,7 +18,6 @@ from bothways.errors import BothwaysError
 if TYPE_CHECKING:
     import polars as pl
 
-LIMIT = r"^\s*[<>≤≥]"
 _PLURALS = {"is": "are", "has": "have"}
 _UNITS = re.compile(r"(?:result |value )?(?:units?|uom|einheit|unit[ée]s?|unidad(?:es)?)(?: of \w+)?", re.I)
 
@@ -31,35 +31,15 @@ def counted(count: int, noun: str, verb: str = "") -> str:
 
 def taken(column: Column, rows: Indices) -> Column:
     """The cells of these rows, as plain values. Row −1 is blank."""
-    import polars as pl
-
-    absent = rows < 0
-    values = (
-        np.where(absent, np.nan, column.values[rows]) if len(column.values) else np.full(len(rows), np.nan)
-    )
-    places = pl.Series(rows).set(pl.Series(absent), None) if absent.any() else rows
-    text = None if column.text is None else column.text.gather(places)
-    return replace(column, values=values, text=text, formula="")
-
-
-def text_column(name: str, texts: "Sequence[str | None] | pl.Series") -> Column:
-    import polars as pl
-
-    return Column(name, np.full(len(texts), np.nan), text=pl.Series(texts, dtype=pl.String))
-
-
-def written(column: Column) -> "pl.Series":
-    """Its text, which is all null where it has none."""
-    import polars as pl
-
-    return pl.Series(dtype=pl.String).clear(len(column.values)) if column.text is None else column.text
+    return replace(column.at(rows), formula="")
 
 
 def joined(columns: Sequence[Column]) -> Column:
     """One below another."""
     import polars as pl
 
-    text = pl.concat(map(written, columns)) if any(each.text is not None for each in columns) else None
+    has_text = any(each.text is not None for each in columns)
+    text = pl.concat(each.text_or_nulls() for each in columns) if has_text else None
     return replace(columns[0], values=np.concatenate([c.values for c in columns]), text=text, formula="")
 
 
@@ -79,8 +59,9 @@ def renamed(column: Column, name: str) -> Column:
 def with_distinct_names(columns: Sequence[Column]) -> list[Column]:
     found: dict[str, Column] = {}
     for column in columns:
-        name = unused_name(column.name, found) if column.name in found else column.name
-        found[name] = column if name == column.name else renamed(column, name)
+        if column.name in found:
+            column = renamed(column, unused_name(column.name, found))
+        found[column.name] = column
     return list(found.values())
 
 
@@ -94,9 +75,9 @@ def label_codes(column: Column) -> tuple[Indices, Indices]:
     if spellings.str.contains(r"\s").any():
         spellings = spellings.str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)
     codes, places = _codes_of_texts(spellings)
-    return (
-        (spelled, firsts) if len(places) == len(firsts) else (np.append(codes, -1)[spelled], firsts[places])
-    )
+    if len(places) == len(firsts):
+        return spelled, firsts
+    return np.append(codes, -1)[spelled], firsts[places]
 
 
 def labels_in(column: Column, most: int) -> list[str]:
@@ -185,16 +166,10 @@ def rows_listing(key: str, title: str, state: str, dataset: Dataset, which: Mask
         return []
     shown, columns = rows[:MAX_LISTED], dataset.columns[:6]
     cells = [taken(column, shown).texts().fill_null("") for column in columns]
-    return [
-        Listing.of(
-            key,
-            f"{title} of {dataset.name}",
-            f"{counted(len(rows), 'row')} of {dataset.name} {'is' if len(rows) == 1 else 'are'} {state}.",
-            len(rows),
-            ["Row", *(column.name for column in columns)],
-            zip(dataset.row_numbers(shown), *cells, strict=True),
-        )
-    ]
+    sentence = f"{counted(len(rows), 'row')} of {dataset.name} {'is' if len(rows) == 1 else 'are'} {state}."
+    headings = ["Row", *(column.name for column in columns)]
+    listed = zip(dataset.row_numbers(shown), *cells, strict=True)
+    return [Listing.of(key, f"{title} of {dataset.name}", sentence, len(rows), headings, listed)]
 
 
 def side_by_side(
@@ -211,7 +186,7 @@ def side_by_side(
         for replicates in side:
             alike.setdefault(replicates[0].name.casefold(), []).append(replicates[0])
     shared = {name: columns for name, columns in alike.items() if len(columns) > 1}
-    measured = [name for name, (first, *_) in shared.items() if first.is_numeric and not first.is_time]
+    measured = [name for name, (first, *_) in shared.items() if is_measured(first)]
     merged = {
         name
         for name, (first, *others) in shared.items()

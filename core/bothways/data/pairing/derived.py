@@ -132,10 +132,14 @@ class Derived(Origin):
     def saved(self, folder: Path) -> dict[str, Any]:
         """The project file adds which of its data sets are the sources."""
         return {
-            **{name: getattr(self, name) for name in ("recipe", "how", "keys", "inherited")},
+            "recipe": self.recipe,
+            "how": self.how,
+            "keys": self.keys,
+            "inherited": self.inherited,
             "source_facts": self.source_facts,
             "suggested": self.suggested.given,
-            **{name: getattr(self, name) for name in ("edited", "problem")},
+            "edited": self.edited,
+            "problem": self.problem,
             "settings": self.settings.given,
             "account": [vars(each) for each in self.account],
         }

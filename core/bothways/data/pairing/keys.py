@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bothways.arrays import Indices, Mask
-from bothways.data.dataset import Column, Dataset
+from bothways.data.dataset import Column, Dataset, text_column
 from bothways.data.pairing import columns as cols
 from bothways.data.pairing.columns import counted, taken
 from bothways.data.pairing.derived import MAX_LISTED, Listing, Made, Question
@@ -49,8 +49,8 @@ def pair_long_table(sources: Sequence[Dataset], settings: Settings, progress: Pr
     side_codes, firsts = cols.label_codes(side_column)
     progress(0.2)
     codes, keys = key_codes(by, usable & (side_codes >= 0) & cols.is_filled(value))
-    account += cols.rows_listing("blank", "Rows with a blank", "not used, for a blank key, side or value",
-                                 dataset, usable & (codes < 0))  # fmt: skip
+    state = "not used, for a blank key, side or value"
+    account += cols.rows_listing("blank", "Rows with a blank", state, dataset, usable & (codes < 0))
     present = np.flatnonzero(np.bincount(side_codes[codes >= 0]))
     if not 2 <= len(present) <= MAX_SIDES:
         raise BothwaysError(
@@ -72,8 +72,11 @@ def pair_long_table(sources: Sequence[Dataset], settings: Settings, progress: Pr
     labels = [taken(key, kept) for key in keys]
     results = [cols.numbered(side.reduced(value, kept, rule, True), side.name) for side in sides]
     if units is not None and units not in by:
-        labels.append(_units(units, sides, kept, labels, account))
-        if len(found := labels[-1].texts().drop_nulls().unique()) == 1 and " and " not in found[0]:
+        together, clashes = _unit_clashes(sides, [units] * len(sides), kept, labels)
+        account += clashes
+        labels.append(text_column(units.name, together))
+        found = labels[-1].texts().drop_nulls().unique()
+        if len(found) == 1 and " and " not in found[0]:
             results = [[replace(each, unit=each.unit or found[0]) for each in own] for own in results]
     columns = cols.with_distinct_names(
         [*labels, *(each for own in results for each in own), *_carried(others, sides, kept, rule)]
@@ -119,14 +122,9 @@ def pair_by_key(sources: Sequence[Dataset], settings: Settings, progress: Progre
         sides.append(Side.of(name, dataset, value, own, own >= 0, len(keys[0].values)))
     kept = _match(sides, keys, rule, account)
     labels = [taken(key, kept) for key in keys]
-    units = [cols.unit_column(each) for each in sources]
-    if units[0] is not None and units[1] is not None and units[0] not in by[0]:
-        own_units = [
-            side.reduced(unit, kept, "mean", False)[0]
-            for side, unit in zip(sides, units, strict=True)
-            if unit
-        ]
-        account += _unit_clashes(sides, own_units, labels)[1]
+    x_units, y_units = map(cols.unit_column, sources)
+    if x_units and y_units and x_units not in by[0]:
+        account += _unit_clashes(sides, [x_units, y_units], kept, labels)[1]
     parts = [
         [
             side.reduced(column, kept, rule, cols.is_measured(column))
@@ -135,7 +133,7 @@ def pair_by_key(sources: Sequence[Dataset], settings: Settings, progress: Progre
         ]
         for side, own in zip(sides, by, strict=True)
     ]
-    parts[0][:0] = [[label] for label in labels]
+    parts[0] = [[label] for label in labels] + parts[0]
     columns, names = cols.side_by_side(parts, [side.name for side in sides])
     key_names = [names[0][label.name][0] for label in labels if label.name in names[0]]
     columns.sort(key=lambda column: column.name not in key_names)
@@ -225,30 +223,15 @@ def _check_repeats(
         raise Question(said, REPEATS.key, repeats, answers)
 
 
-def _units(
-    units: Column, sides: Sequence[Side], kept: Indices, labels: Sequence[Column], account: list[Listing]
-) -> Column:
-    """One column for all sides, which names each unit where they differ."""
-    own = [side.reduced(units, kept, "mean", False)[0] for side in sides]
-    together, clashes = _unit_clashes(sides, own, labels)
-    account += clashes
-    return cols.text_column(units.name, together)
-
-
 def _unit_clashes(
-    sides: Sequence[Side], units: Sequence[Column], labels: Sequence[Column]
+    sides: Sequence[Side], unit_columns: Sequence[Column], kept: Indices, labels: Sequence[Column]
 ) -> tuple[list[str | None], list[Listing]]:
+    """Each pair's unit, or its units where they differ; and a list of those pairs, if there are any."""
+    units = [
+        side.reduced(column, kept, "mean", False)[0] for side, column in zip(sides, unit_columns, strict=True)
+    ]
     codes, firsts = cols.codes_of([cols.label_codes(column)[0] + 1 for column in units])
-    kinds = []
-    for row in firsts:
-        named = [one for column in units for one in column.cell(row).split(" and ") if one]
-        kinds.append(
-            list(
-                dict.fromkeys(
-                    next(n for n in named if cols.plain_unit(n) == cols.plain_unit(one)) for one in named
-                )
-            )
-        )
+    kinds = [_distinct_units([column.cell(row) for column in units]) for row in firsts]
     together = np.array([" and ".join(each) or None for each in kinds], object)[codes].tolist()
     rows = np.flatnonzero(np.array([len(each) > 1 for each in kinds])[codes])
     if not len(rows):
@@ -262,6 +245,15 @@ def _unit_clashes(
         ([column.cell(row) for column in (*labels, *units)] for row in rows.tolist()),
     )
     return together, [replace(listing, warning=True)]
+
+
+def _distinct_units(cells: Sequence[str]) -> list[str]:
+    """The first spelling of each unit. The cell of a key with repeats may name several."""
+    found: dict[str, str] = {}
+    for cell in cells:
+        for unit in filter(None, cell.split(" and ")):
+            found.setdefault(cols.plain_unit(unit), unit)
+    return list(found.values())
 
 
 def _carried(

@@ -57,14 +57,13 @@ def telling_columns(dataset: Dataset, time: Column, rows: Indices) -> list[Colum
     if len(repeats) < min(len(rows) / 4, 5000):
         return []
     before, after = rows[repeats], rows[repeats + 1]
-    return [
-        column
-        for column in dataset.columns
-        if not column.is_numeric
-        and (labels := taken(column, after).texts()).ne_missing(taken(column, before).texts()).sum()
-        >= 0.99 * len(repeats)
-        and labels.n_unique() <= min(100, len(repeats) / 2)
-    ]
+
+    def tells_apart(column: Column) -> bool:
+        labels = taken(column, after).texts()
+        changes = labels.ne_missing(taken(column, before).texts()).sum()
+        return changes >= 0.99 * len(repeats) and labels.n_unique() <= min(100, len(repeats) / 2)
+
+    return [column for column in dataset.columns if not column.is_numeric and tells_apart(column)]
 
 
 def condition(column: Column, label: str) -> str:
@@ -76,20 +75,26 @@ def condition(column: Column, label: str) -> str:
     return f"{quoted(column.name)} = {quote}{label}{quote}"
 
 
-def readings_of(
-    dataset: Dataset, options: SideOptions, settings: Settings, shared: str, account: list[Listing]
-) -> Readings:
-    if (name := settings[options.time]) is None:
+def _time_and_value(dataset: Dataset, options: SideOptions, settings: Settings) -> tuple[Column, Column]:
+    time_name, value_name = settings[options.time], settings[options.value]
+    if time_name is None:
         for column in dataset.columns:
             check_dates(column)
         raise BothwaysError(f"“{dataset.name}” has no column of dates and times.")
-    if not (time := cols.column_of(dataset, name)).is_time:
+    time = cols.column_of(dataset, time_name)
+    if not time.is_time:
         check_dates(time)
         raise BothwaysError(f"{time.name}, in “{dataset.name}”, does not hold dates and times.")
-    if (name := settings[options.value]) is None or not cols.is_measured(
-        value := cols.column_of(dataset, name)
-    ):
+    value = None if value_name is None else cols.column_of(dataset, value_name)
+    if value is None or not cols.is_measured(value):
         raise BothwaysError(f"Choose a column of numbers in “{dataset.name}” as {options.value.label}.")
+    return time, value
+
+
+def readings_of(
+    dataset: Dataset, options: SideOptions, settings: Settings, shared: str, account: list[Listing]
+) -> Readings:
+    time, value = _time_and_value(dataset, options, settings)
     times, zone = time.values, time.zone
     if given := settings[options.zone]:
         times, zone = on_a_steady_clock(times, given)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from bothways.data.dataset import Column, Dataset, unused_name
+from bothways.data.dataset import Column, Dataset, text_column, unused_name
 from bothways.data.pairing import columns as cols
 from bothways.data.pairing.derived import Listing, Made
 from bothways.data.readers.limits import MAX_COLUMNS, check_shape
-from bothways.data.readers.table.names import split_unit
+from bothways.data.readers.table.names import split_unit, unique
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.progress import Progress
@@ -41,15 +41,13 @@ def stack(sources: Sequence[Dataset], settings: Settings, progress: Progress) ->
         account.append(
             Listing.of("lacking", "Missing columns", said, len(lacking), ["Column", "Not in"], lacking)
         )
-    labels = cols.with_distinct_names([Column(each.name, np.empty(0)) for each in sources])
-    group = cols.taken(
-        cols.text_column(unused_name(SOURCE, (each.name for each in columns)), [c.name for c in labels]),
-        np.repeat(np.arange(len(sources)), list(map(len, sources))),
-    )
+    labels = unique([each.name for each in sources])
+    source_of_row = np.repeat(np.arange(len(sources)), list(map(len, sources)))
+    group = text_column(unused_name(SOURCE, (each.name for each in columns)), labels).at(source_of_row)
     marks = [each.exclusions or Column("excluded", np.full(len(each), np.nan)) for each in sources]
     return Made(
         [group, *columns],
-        f"Stacking {listed([each.name for each in labels], 30)}.",
+        f"Stacking {listed(labels, 30)}.",
         account,
         suggested={"group": group.name},
         exclusions=cols.joined(marks) if any(each.exclusions for each in sources) else None,
@@ -86,9 +84,9 @@ def transpose(sources: Sequence[Dataset], settings: Settings, progress: Progress
     labels, *others = dataset.columns
     if not (others and len(rows)):
         raise BothwaysError("Transposing needs a column of names, and values beside it.")
-    plain = [cols.text_column("", each.texts()) if each.is_time else each for each in others]
+    plain = [text_column("", each.texts()) if each.is_time else each for each in others]
     cells = replace(cols.joined(plain), unit="", hidden=False)
-    columns = [cols.text_column(labels.name, [each.title for each in others])]
+    columns = [text_column(labels.name, [each.title for each in others])]
     for index, row in enumerate(rows.tolist()):
         progress(index / len(rows))
         name, unit = split_unit(labels.cell(row) or f"Column {index + 2}")

@@ -7,8 +7,8 @@ import numpy as np
 
 from bothways.arrays import Indices, Mask
 from bothways.data.dataset import Column, Dataset
-from bothways.data.pairing import columns as cols
 from bothways.data.pairing.columns import taken
+from bothways.data.written_limits import is_limit
 
 _MAX_SHOWN = 12
 
@@ -40,6 +40,10 @@ class Side:
         tally = np.bincount(self.counts, minlength=2)[1:]
         return len(tally) - int(np.argmax(tally[::-1]))
 
+    @property
+    def _key_of_each_row(self) -> Indices:
+        return np.repeat(np.arange(len(self.counts)), self.counts)
+
     def nth(self, keys: Indices, place: Indices | int) -> Indices:
         present = (place >= 0) & (place < self.counts[keys])
         return np.append(self.rows, -1)[np.where(present, self.starts[keys] + place, -1)]
@@ -65,8 +69,7 @@ class Side:
 
     def _by_key(self, values: np.ndarray, keys: Indices) -> np.ndarray:
         """The sum over each key's rows."""
-        codes = np.repeat(np.arange(len(self.counts)), self.counts)
-        return np.bincount(codes, values, len(self.counts))[keys]
+        return np.bincount(self._key_of_each_row, values, len(self.counts))[keys]
 
     def _every_label(self, column: Column, keys: Indices, only: Mask | None = None) -> Column:
         """Each key's distinct cells, together."""
@@ -76,22 +79,20 @@ class Side:
         places = np.flatnonzero(self.counts[keys] > 1 if only is None else only)
         if not len(places):
             return first
-        own = taken(column, self.rows)
-        frame = pl.DataFrame(
-            {"key": np.repeat(np.arange(len(self.counts)), self.counts), "cell": own.texts()}
-        ).filter(pl.col("key").is_in(keys[places]))
+        frame = pl.DataFrame({"key": self._key_of_each_row, "cell": taken(column, self.rows).texts()})
+        frame = frame.filter(pl.col("key").is_in(keys[places]))
         labels = pl.col("cell").drop_nulls().unique(maintain_order=True).str.join(" and ").replace("", None)
         texts = frame.group_by("key", maintain_order=True).agg(labels)["cell"]
         values = first.values.copy()
         values[places] = np.nan
-        return replace(first, values=values, text=cols.written(first).clone().scatter(places, texts))
+        return replace(first, values=values, text=first.text_or_nulls().scatter(places, texts))
 
     def _means(self, column: Column, keys: Indices) -> Column:
         """A limit cannot be averaged, so repeats that include one stay as text."""
         own = taken(column, self.rows)
         is_number = ~np.isnan(own.values)
         numbers = self._by_key(is_number, keys)
-        limits = self._by_key(cols.written(own).str.contains(cols.LIMIT).fill_null(False).to_numpy(), keys)
+        limits = self._by_key(is_limit(own), keys)
         repeated = self.counts[keys] > 1
         averaged = repeated & (numbers > 0) & (limits == 0)
         cells = self._every_label(column, keys, repeated & ~averaged)

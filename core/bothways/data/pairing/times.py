@@ -11,10 +11,11 @@ from bothways.data.pairing import columns as cols
 from bothways.data.pairing.columns import counted, taken
 from bothways.data.pairing.derived import MAX_LISTED, Listing, Made, Question
 from bothways.data.pairing.durations import duration, duration_text, zone_text
-from bothways.data.pairing.lag import better_lag
+from bothways.data.pairing.lag import Series, better_lag
 from bothways.data.pairing.options import COMPLETE, EVERY, FILTER, SIDES, WITHIN
 from bothways.data.pairing.readings import Readings, readings_of
 from bothways.data.times import time_text
+from bothways.data.written_limits import is_limit
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.progress import Progress, part
@@ -43,7 +44,8 @@ class Intervals:
             starts = np.append(0, np.searchsorted(times, numbers[1:] * every - shift))
         else:
             numbers = np.floor((times + shift) / every)
-            numbers = numbers[starts := np.flatnonzero(np.diff(numbers, prepend=np.nan))]
+            starts = np.flatnonzero(np.diff(numbers, prepend=np.nan))
+            numbers = numbers[starts]
         sizes = np.diff(starts, append=len(times))
         return cls(numbers[sizes > 0], starts[sizes > 0], sizes[sizes > 0])
 
@@ -124,11 +126,8 @@ def _on_one_clock(both: list[Readings], settings: Settings) -> tuple[list[Readin
             other = SIDES[1 - known].zone
             raise Question(f"Give the zone of {both[1 - known].name} too, with {other.flag}.", other.key)
         zone = both[known].zone
-        return (
-            both,
-            zone,
-            f"Both clocks are taken as {'the same' if zone is None else zone_text(zone)}.{moved}",
-        )
+        taken_as = "the same" if zone is None else zone_text(zone)
+        return both, zone, f"Both clocks are taken as {taken_as}.{moved}"
     zone = x or y
     shifted = [
         replace(each, shift=each.shift + 60 * (zone - own)) for each, own in zip(both, (x, y), strict=True)
@@ -155,8 +154,8 @@ def _means(
                 continue
             means, counts = (each[at] for each in own.means(column.values))
             # An interval's only reading keeps its limit or flag.
-            alone = taken(column, np.where((own.sizes[at] == 1) & (needed == 1), own.starts[at], -1))
-            columns.append(replace(alone, values=np.where(counts >= needed, means, np.nan)))
+            single = taken(column, np.where((own.sizes[at] == 1) & (needed == 1), own.starts[at], -1))
+            columns.append(replace(single, values=np.where(counts >= needed, means, np.nan)))
             any_complete |= cols.is_filled(columns[-1])
             if column is readings.value:
                 lacking = ~cols.is_filled(columns[-1])
@@ -178,37 +177,39 @@ def _means(
         account.append(
             Listing.of("incomplete", "Incomplete intervals", said, count, ["Start", "In", "Readings"], rows)
         )
-    alone_in = [
-        (each.name, np.delete(own.numbers, at)) for each, own, at in zip(both, intervals, places, strict=True)
-    ]
-    if count := sum(len(own) for _, own in alone_in):
-        said = f"{counted(count, 'interval', 'is')} on one side only."
-        rows = (
-            (time_text(run[0] * every), time_text((run[-1] + 1) * every), name, str(len(run)))
-            for name, own in alone_in
-            for run in np.split(own, (np.flatnonzero(np.diff(own) > 1) + 1)[:MAX_LISTED])[:MAX_LISTED]
-            if len(run)
-        )
-        account.append(
-            Listing.of(
-                "unmatched", "Unmatched", said, count, ["From", "Until", "Only in", "Intervals"], sorted(rows)
-            )
-        )
+    alone = [np.delete(own.numbers, at) for own, at in zip(intervals, places, strict=True)]
+    account += _unmatched_intervals(both, alone, every)
     how = f"means over {duration_text(every)}, at least {complete:.0%} complete, each dated by its start."
     rows_kept = np.flatnonzero(kept)
     return numbers[kept] * every, [[taken(each, rows_kept) for each in own] for own in parts], how
 
 
-def _limits_in_means(readings: Readings, intervals: Intervals) -> list[Listing]:
-    if (text := readings.value.text) is None:
+def _unmatched_intervals(both: Sequence[Readings], alone: Sequence[Floats], every: float) -> list[Listing]:
+    """`alone` has the numbers of each side's intervals that the other lacks. They are listed in runs."""
+    count = sum(map(len, alone))
+    if not count:
         return []
-    rows = text.str.contains(cols.LIMIT).arg_true().to_numpy()
+    rows = []
+    for readings, numbers in zip(both, alone, strict=True):
+        breaks = np.flatnonzero(np.diff(numbers) > 1) + 1
+        for run in filter(len, np.split(numbers, breaks[:MAX_LISTED])[:MAX_LISTED]):
+            start, end = time_text(run[0] * every), time_text((run[-1] + 1) * every)
+            rows.append((start, end, readings.name, len(run)))
+    said = f"{counted(count, 'interval', 'is')} on one side only."
+    headings = ["From", "Until", "Only in", "Intervals"]
+    return [Listing.of("unmatched", "Unmatched", said, count, headings, sorted(rows))]
+
+
+def _limits_in_means(readings: Readings, intervals: Intervals) -> list[Listing]:
+    rows = np.flatnonzero(is_limit(readings.value))
     rows = rows[intervals.sizes[np.searchsorted(intervals.starts, rows, "right") - 1] > 1]
     said = (
         f"The means of {readings.name} leave out {counted(len(rows), 'reading')} given only as a limit, "
         "which may bias them."
     )
-    cells = ((time_text(readings.times[row] + readings.shift), readings.value.cell(row)) for row in rows)
+    cells = (
+        (time_text(readings.times[row] + readings.shift), readings.value.cell(row)) for row in map(int, rows)
+    )
     listing = Listing.of(
         "limits", "Limits among the readings", said, len(rows), [TIME, readings.value.name], cells
     )
@@ -260,10 +261,12 @@ def _nearest(
 def _lag(both: Sequence[Readings], every: float, settings: Settings) -> list[Listing]:
     """Looked for in means of an hour or less, as a day's mean would hide a wrong zone."""
     step = max(min(every, 3600), *(each.step for each in both))
-    x, y = (
-        (own.numbers, own.means(each.value.values)[0]) for each in both for own in [Intervals.of(each, step)]
-    )
-    if (found := better_lag(x, y, step)) is None:
+
+    def series(readings: Readings) -> Series:
+        intervals = Intervals.of(readings, step)
+        return intervals.numbers, intervals.means(readings.value.values)[0]
+
+    if (found := better_lag(series(both[0]), series(both[1]), step)) is None:
         return []
     lag, r_then, r_now = found
     moved = f"{duration_text(abs(lag))} {'added to' if lag > 0 else 'taken from'}"

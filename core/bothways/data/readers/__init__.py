@@ -4,7 +4,8 @@ Each format's reader turns its file into rows of cells for a `Table`, which find
 the rows that are not data. The libraries behind a format load when a file of that format is first read.
 """
 
-from bothways.data.readers.opening import SUFFIXES, peek, read, read_text
+from bothways.data.readers.formats.registry import SUFFIXES
+from bothways.data.readers.opening import peek, read, read_text
 from bothways.data.readers.options import (
     DATASET,
     DATE_ORDER,

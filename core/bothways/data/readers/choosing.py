@@ -11,8 +11,10 @@ def chosen(names: Sequence[str], wanted: str | None) -> list[str]:
     """All the names if none is wanted; otherwise the one that matches, if need be in another case."""
     if not wanted:
         return list(names)
+    if wanted in names:
+        return [wanted]
     near = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
-    if wanted in names or len(near) == 1:
-        return [wanted] if wanted in names else near
+    if len(near) == 1:
+        return near
     listed = ", ".join(names[:_MAX_LISTED]) + (", …" if len(names) > _MAX_LISTED else "")
     raise BothwaysError(f"It has no sheet or data set called “{wanted}”. It has: {listed}.")

@@ -1,5 +1,8 @@
 """How much a file may hold. Each limit is well above real use, and is checked before the memory is spent."""
 
+import os
+from typing import BinaryIO
+
 from bothways.errors import BothwaysError
 
 MAX_ROWS = 50_000_000
@@ -15,19 +18,22 @@ MAX_SHEET_CELLS = 30_000_000
 """Lower than MAX_CELLS because a sheet is loaded whole, at 32 bytes for each cell, blank or not."""
 
 
-class LimitError(BothwaysError):
-    """A file holds more than a limit allows."""
-
-
 def check(count: int, limit: int, what: str) -> None:
     if count > limit:
-        raise LimitError(f"It is over the limit of {limit:,} {what}.")
+        raise BothwaysError(f"It is over the limit of {limit:,} {what}.")
 
 
 def check_shape(rows: int, columns: int) -> None:
     check(rows, MAX_ROWS, "rows")
     check(columns, MAX_COLUMNS, "columns")
     check(rows * columns, MAX_CELLS, "cells")
+
+
+def checked_size(stream: BinaryIO) -> int:
+    """Of a file that will be loaded whole."""
+    size = os.fstat(stream.fileno()).st_size
+    check(size, MAX_UNPACKED_BYTES, "bytes")
+    return size
 
 
 def check_cell_length(length: int) -> None:

@@ -9,7 +9,6 @@ from typing import BinaryIO
 
 from bothways.data.dataset import Dataset
 from bothways.data.origin import Origin, Source
-from bothways.data.readers.formats.registry import SUFFIXES as SUFFIXES
 from bothways.data.readers.formats.registry import format_of
 from bothways.data.readers.hashing import hashing
 from bothways.data.readers.options import ENCODING, READING_OPTIONS

@@ -56,7 +56,8 @@ def read(stream: BinaryIO, stem: str, settings: Settings, progress: Progress) ->
         name = element.get("name", "").strip() or stem
         groups, remarks = _groups(element, name, lambda: progress(0.5))
         tables += [_table(name, group, len(groups) > 1, remarks) for group in groups]
-        orphans += [] if groups else remarks
+        if not groups:
+            orphans += remarks
     if not tables:
         raise BothwaysError(" ".join(["It holds no curves of one dimension.", *orphans[:5]]))
     by_name = dict(zip(unique([table.name for table in tables]), tables, strict=True))
@@ -79,9 +80,7 @@ def _parse(stream: BinaryIO, progress: Progress) -> Element:
         parser.StartElementHandler = builder.start
         builder.start(tag, attributes)
 
-    size = stream.seek(0, 2)
-    limits.check(size, limits.MAX_UNPACKED_BYTES, "bytes")
-    stream.seek(0)
+    size = limits.checked_size(stream)
     builder, parser = TreeBuilder(), expat.ParserCreate()
     parser.buffer_text = True
     parser.EntityDeclHandler = refuse
@@ -106,16 +105,18 @@ def _groups(dataset: Element, name: str, report: Callable[[], None]) -> tuple[li
         if element.tag not in ("ndata", "sampled_data"):
             continue
         try:
-            grid_curve, curve = (
-                _ascii(element, tagged, report) if element.tag == "ndata" else _legacy(element, report)
-            )
+            if element.tag == "ndata":
+                grid_curve, curve = _ascii(element, tagged, report)
+            else:
+                grid_curve, curve = _legacy(element, report)
         except _SkippedError as error:
             label = element.get("desc") or element.get("name", "")
             remarks.append(f"Curve “{label}” of “{name}” was skipped: {error}.")
             continue
         group = next((group for group in groups if _same(group.grid, grid_curve)), None)
         if group is None:
-            groups.append(group := _Group(grid_curve))
+            group = _Group(grid_curve)
+            groups.append(group)
         group.curves.append(curve)
     return groups, remarks
 

@@ -45,7 +45,7 @@ FORMATS = (
         "astronomy.ipac",
         (".tbl",),
         rb"(?s)(?:.*?[\r\n])\|(?: *(?:double|real|float|int|long|char|date) *\|)+ *[\r\n]",
-        True,
+        is_text=True,
     ),
     Format(
         "delimited",

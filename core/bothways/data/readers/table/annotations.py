@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bothways.data.dataset import Column
+from bothways.data.dataset import Column, text_column
 from bothways.data.readers.table.cells import DITTO_MARKS, is_flag
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def split_annotations(
     if not (flags and apart):
         return column, []
     marks = symbols.replace_strict(flags, default=None).alias("")
-    return column, [Column(f"{column.name} flag", np.full(len(values), np.nan), text=marks)]
+    return column, [text_column(f"{column.name} flag", marks)]
 
 
 def _units_and_flags(written: dict[str, int], bare: int, heading_unit: str) -> dict[str, tuple[str, str]]:
@@ -63,10 +63,14 @@ def _units_and_flags(written: dict[str, int], bare: int, heading_unit: str) -> d
     if flags in ([" L"], [" N"]):
         is_like_heading = re.fullmatch(f"(?i)[µμumcdk]?{flags[0].strip()}", heading_unit)
         flags = [] if written[flags[0]] > bare or len(written) > 1 or is_like_heading else flags
-    split = {each: ("", "", each) if each in flags else each.strip().partition(" ") for each in written}
     # Among bare numbers 12L is a low result; otherwise it may be a name.
     names = [] if bare else [symbol for symbol in flags if symbol.isalpha()]
-    return {each: (unit, flag.strip(" ()")) for each, (unit, _, flag) in split.items() if each not in names}
+    parts = {}
+    for symbol in written:
+        unit, _, flag = ("", "", symbol) if symbol in flags else symbol.strip().partition(" ")
+        if symbol not in names:
+            parts[symbol] = unit, flag.strip(" ()")
+    return parts
 
 
 def with_dittos_filled(columns: Sequence[Column]) -> tuple[Sequence[Column], list[str]]:

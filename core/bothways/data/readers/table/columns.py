@@ -199,9 +199,7 @@ class ColumnBuilder:
         self._is_dates = not self.forms.total() and all(map(spelling_of, last_cells))
         keep_all = self.spellings.are_labels or not self.is_numeric
         kept = [
-            cell
-            if keep_all or number is _NO_NUMBER or number.symbol or number.error or _is_code(cell)
-            else ""
+            cell if keep_all or _keeps_text(cell, number) else ""
             for cell, number in zip(distinct, numbers, strict=True)
         ]
         text = cells.series(kept)
@@ -247,7 +245,10 @@ class ColumnBuilder:
         return [column, replace(sizes_of_errors, unit=sizes_of_errors.unit or column.unit), *flags]
 
 
-def _is_code(cell: Cell) -> bool:
+def _keeps_text(cell: Cell, number: Number) -> bool:
+    """Whether a cell says more than its value does."""
+    if number is _NO_NUMBER or number.symbol or number.error:
+        return True
     return isinstance(cell, str) and _CODE.match(cell) is not None
 
 

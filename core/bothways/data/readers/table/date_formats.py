@@ -101,10 +101,11 @@ def spelling_of(cell: str) -> Spelling | None:
     if len(cell) >= 60:
         return None
     rewrites: list[tuple[str, str]] = []
-    for pattern, replacement in _RESPELLINGS if len(cell) > 7 and cell[-1].isdigit() else ():
-        cell, count = pattern.subn(replacement, cell)
-        if count:
-            rewrites.append((pattern.pattern, re.sub(r"\\(\d)", r"${\1}", replacement)))
+    if len(cell) > 7 and cell[-1].isdigit():
+        for pattern, replacement in _RESPELLINGS:
+            cell, count = pattern.subn(replacement, cell)
+            if count:
+                rewrites.append((pattern.pattern, re.sub(r"\\(\d)", r"${\1}", replacement)))
     parts = _STAMP.fullmatch(cell) or _CLOCK_ALONE.fullmatch(cell)
     if parts is None:
         return None
@@ -120,24 +121,25 @@ def spelling_of(cell: str) -> Spelling | None:
     if is_end_of_day := (parts["clock"] or "").startswith("24:00"):
         rewrites.append((r"(^|[ T_])24:00", "${1}@00:00"))
         clock = f"@{clock}"
-    zone = None
-    if (name := (parts["zone"] or "").strip().upper()) in _ZONE_HOURS:
-        zone = 60 * _ZONE_HOURS[name]
-        rewrites.append((f"{parts['zone']}$", f"{_ZONE_HOURS[name]:+03}00"))
-        clock += "%#z"
-    elif parts["zone"]:
-        zone = zone_in("UTC" + parts["zone"].strip().upper().lstrip("ZUTCGM"))
-        if re.search(r"\d", parts["zone"]):
-            clock += "%#z"
-            if not re.fullmatch(r"[-+]\d\d(?::?\d\d)?", parts["zone"]):
-                rewrites += [
-                    (r"(?i) ?(?:UTC|GMT)?([-+−][\d:]+)$", "$1"),
-                    (r"([-+−])(\d(?::\d\d)?)$", "${1}0$2"),
-                ]
-        else:
-            clock += parts["zone"]
-    formats = {order: date + gap + clock for order, date in dates.items()}
+    zone, zone_format = _zone_format(parts["zone"] or "", rewrites)
+    formats = {order: date + gap + clock + zone_format for order, date in dates.items()}
     return Spelling(formats, rewrites, zone, is_end_of_day) if formats else None
+
+
+def _zone_format(written: str, rewrites: list[tuple[str, str]]) -> tuple[int | None, str]:
+    """Minutes ahead of UTC, and the format of what follows the time."""
+    name = written.strip().upper()
+    if not name:
+        return None, ""
+    if name in _ZONE_HOURS:
+        rewrites.append((f"{written}$", f"{_ZONE_HOURS[name]:+03}00"))
+        return 60 * _ZONE_HOURS[name], "%#z"
+    if name in ("Z", "UTC", "GMT"):
+        return 0, written
+    if not re.fullmatch(r"[-+]\d\d(?::?\d\d)?", written):
+        rewrites.append((r"(?i) ?(?:UTC|GMT)?([-+−][\d:]+)$", "$1"))
+        rewrites.append((r"([-+−])(\d(?::\d\d)?)$", "${1}0$2"))
+    return zone_in("UTC" + name.removeprefix("UTC").removeprefix("GMT")), "%#z"
 
 
 def _date_formats(date: str, rewrites: list[tuple[str, str]]) -> dict[str, str]:

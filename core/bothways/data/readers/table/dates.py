@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bothways.arrays import Floats
-from bothways.data.dataset import Column
+from bothways.data.dataset import Column, text_column
 from bothways.data.readers.options import DATE_ORDER
 from bothways.data.readers.table.date_formats import Spelling, spelling_of, zone_in
 from bothways.data.times import DAY, time_text
@@ -43,9 +42,7 @@ def time_column(name: str, times: "pl.Series") -> Column:
 
 def parse_time(text: str, zone: int | None = None) -> float:
     """One date or time, on a clock that is `zone` minutes ahead of UTC."""
-    import polars as pl
-
-    cell = Column("", np.full(1, np.nan), text=pl.Series([text.strip()]), zone=zone)
+    cell = replace(text_column("", [text.strip()]), zone=zone)
     seconds = float(as_times(cell, None, ask=False).values[0])
     if np.isnan(seconds):
         raise BothwaysError(f"“{text}” is not a date. Write it as 2024-01-31 or 2024-01-31 14:30.")
@@ -73,7 +70,7 @@ def with_dates(
 ) -> tuple[list[Column], list[str]]:
     """The columns with their dates read, and remarks. `zone` is what the lines above the table say."""
     found, remarks = list(columns), []
-    questions: dict[int, AmbiguousFileError] = {}
+    questions: list[AmbiguousFileError] = []
     for index, column in enumerate(columns):
         if _holds_months(column):
             found[index] = as_times(
@@ -83,28 +80,30 @@ def with_dates(
             try:
                 found[index] = as_times(column, settings[DATE_ORDER], clocks=_clocks_after(columns, index))
             except AmbiguousFileError as question:
-                questions[index] = question
+                questions.append(question)
         elif _DATE_NAME.search(column.name) and not column.is_time:
             found[index] = _from_digits(column)
             if _holds_serials(column):
                 seconds = np.round((column.values - _SERIAL_OF_1970) * DAY, 3)
                 found[index] = replace(column, values=seconds, is_time=True)
                 remarks.append(f"The numbers in “{column.name}” were read as a spreadsheet's dates.")
-    if questions and sum(column.is_numeric and not column.is_time for column in found) < 2:
-        raise next(iter(questions.values()))
-    remarks += [f"{question} Until then the column is text." for question in islice(questions.values(), 1)]
-    for index, column in enumerate(found):
-        if not column.is_time or columns[index].is_time:
+    if questions:
+        if sum(column.is_numeric and not column.is_time for column in found) < 2:
+            raise questions[0]
+        remarks.append(f"{questions[0]} Until then the column is text.")
+    for index, written in enumerate(columns):
+        if written.is_time or not found[index].is_time:
             continue
+        column = found[index]
         if _is_clock(column):
-            found[index] = column = _clock_column(columns[index], column, found[index - 1] if index else None)
-            if column.is_time and not _is_clock(column):
-                remarks.append(
-                    f"The times in “{column.name}” took their dates from “{found[index - 1].name}”."
-                )
+            before = found[index - 1] if index else None
+            column = _clock_column(written, column, before)
+            if before and column.is_time and not _is_clock(column):
+                remarks.append(f"The times in “{column.name}” took their dates from “{before.name}”.")
         if column.is_time and column.zone is None:
             stated = (zone_in(column.title), _zone_after(columns, index), zone)
-            found[index] = replace(column, zone=next((each for each in stated if each is not None), None))
+            column = replace(column, zone=next((each for each in stated if each is not None), None))
+        found[index] = column
     return found, remarks
 
 
@@ -259,20 +258,17 @@ def _is_clock(column: Column) -> bool:
     return bool(np.nanmin(column.values) >= 0 and np.nanmax(column.values) <= DAY)
 
 
+def _holds_whole_days(column: Column) -> bool:
+    return column.is_time and not np.nansum(column.values % DAY) and not _is_clock(column)
+
+
 def _clocks_after(columns: Sequence[Column], index: int) -> Column | None:
     return next((column for column in columns[index + 1 : index + 2] if holds_dates(column)), None)
 
 
 def _clock_column(written: Column, clock: Column, before: Column | None) -> Column:
     """Times of day take their dates from the column before. Alone, they must not run past midnight."""
-    is_clock_time = _CLOCK_NAME.search(written.name)
-    if (
-        is_clock_time
-        and before is not None
-        and before.is_time
-        and not np.nansum(before.values % DAY)
-        and not _is_clock(before)
-    ):
+    if before is not None and _CLOCK_NAME.search(written.name) and _holds_whole_days(before):
         undated = np.isnan(before.values) & ~np.isnan(clock.values)
         if not undated.any():
             return replace(clock, values=before.values + clock.values)

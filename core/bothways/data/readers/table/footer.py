@@ -109,9 +109,10 @@ def _start_of_means(data: Dataset, gaps: list[int]) -> int:
 def _start_of_line(data: Dataset, gaps: list[int]) -> int:
     """A slope and an intercept under any labels, such as `m` and `b`, or none."""
     end = len(data)
+    if not _LONGEST_LEAD <= end <= _LONGEST_FITTED_BY_HAND:
+        return end
     starts = {end - 2, end - 1, *(gap for gap in gaps if end - gap <= _LONGEST_SUMMARY)}
-    tried = sorted(starts, reverse=True) if _LONGEST_LEAD <= end <= _LONGEST_FITTED_BY_HAND else []
-    return next((start for start in tried if holds_line(data, start)), end)
+    return next((start for start in sorted(starts, reverse=True) if holds_line(data, start)), end)
 
 
 def _judge_note(data: Dataset, row: int, width: int, set_apart: bool) -> Verdict | None:
@@ -154,8 +155,7 @@ def _without(data: Dataset, dropped: dict[int, str]) -> Dataset:
     columns = []
     for column in data.columns:
         text = None if column.text is None else column.text[kept]
-        has_text = text is not None and text.count() > 0
-        columns.append(replace(column, values=column.values[kept], text=text if has_text else None))
+        columns.append(replace(column, values=column.values[kept], text=text).without_empty_text())
     numbers = data.row_numbers(np.arange(len(data))[kept])
     consecutive = numbers[-1] - numbers[0] == count - 1
     file_rows = range(numbers[0], numbers[-1] + 1) if consecutive else numbers

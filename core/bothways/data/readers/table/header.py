@@ -122,11 +122,13 @@ def _likeliest(rows: Sequence[Row], start: int, data_start: int, header: Header)
             best, best_count = index, count
         elif is_tied and _may_be_names(row) and is_as_wide and not lacks_names(below.cells, set()):
             _remark(header, below, f", and row {row.number} as a title")
-    for index in range(max(data_start - 1, start), data_start + 1) if best is None and rows else ():
+    if best is not None or not rows:
+        return best
+    for index in range(max(data_start - 1, start), data_start + 1):
         if _has_numbers_as_names(rows[index], rows[index + 1 : index + preamble.SAMPLE_ROWS], header):
             _remark(header, rows[index], ", although it holds numbers")
             return index
-    return best
+    return None
 
 
 def _count_names(row: Row, header: Header) -> int:
@@ -167,8 +169,9 @@ def _take_names(header: Header, rows: Sequence[Row], index: int) -> None:
     header.row, header.cells = row.number, row.cells
     header.titles = headings.titles_in(row, len(row.cells) if is_wider else header.width)
     # R leaves out the name of its column of row names.
+    lacks_one_name = len(header.titles) == header.width - 1 and len(row.cells) <= header.width
     has_row_names = 0 not in header.numeric or [other.cells[0] for other in below[:2]] == ["1", "2"]
-    if has_row_names and len(header.titles) == header.width - 1 >= len(row.cells) - 1 and row.cells[-1] != "":
+    if has_row_names and lacks_one_name and row.cells[-1] != "":
         header.titles.insert(0, "")
     upper = rows[index - 1]
     if index and upper.number + 1 == row.number and _heads_groups(upper, header):

@@ -11,7 +11,7 @@ from bothways.data.dataset import Column, Dataset
 from bothways.data.readers.options import MISSING
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.wording import listed, number_text
+from bothways.wording import listed, number_text, plural
 
 _RARELY_REAL = re.compile(
     r"-9{3,}(?:\.9+|\.25)?|-99\.9+|9{4,}(?:\.9+)?|999\.9+|-(?:7{4,}|8{4,})(?:\.[78]+)?|-[67]999|-3276[78]"
@@ -46,7 +46,7 @@ def _declared_in(line: str) -> list[float]:
     return [float(after or before) for after, before in _DECLARATION.findall(line[:1000])]
 
 
-def given_codes(settings: Settings) -> list[float] | None:
+def _given_codes(settings: Settings) -> list[float] | None:
     given = settings[MISSING]
     if given is None:
         return None
@@ -65,11 +65,12 @@ def without_missing_codes(data: Dataset, settings: Settings) -> Dataset:
     numeric = {
         index: column for index, column in enumerate(data.columns) if column.is_numeric and not column.is_time
     }
-    given = given_codes(settings)
-    codes = _worked_out(numeric) if given is None else dict.fromkeys(numeric, given)
-    data = with_codes_missing(data, codes, "taken as missing")
-    doubts = [] if given is not None else [each for index in numeric if (each := _doubt(data.columns[index]))]
-    return replace(data, remarks=(*data.remarks, *doubts[:_MAX_NAMED])) if doubts else data
+    given = _given_codes(settings)
+    if given is not None:
+        return with_codes_missing(data, dict.fromkeys(numeric, given), "taken as missing")
+    data = with_codes_missing(data, _worked_out(numeric), "taken as missing")
+    doubts = [doubt for index in numeric if (doubt := _doubt(data.columns[index]))]
+    return replace(data, remarks=(*data.remarks, *doubts[:_MAX_NAMED]))
 
 
 def _doubt(column: Column) -> str:
@@ -99,9 +100,11 @@ def with_codes_missing(
     names = []
     for index, its_codes in codes.items():
         column = columns[index]
-        rows = np.flatnonzero(np.isin(column.values, list(its_codes))) if its_codes else ()
+        if not its_codes:
+            continue
+        rows = np.flatnonzero(np.isin(column.values, list(its_codes)))
         if len(rows):
-            columns[index] = _blanked(column, np.asarray(rows), text)
+            columns[index] = _blanked(column, rows, text)
             used |= dict.fromkeys(code for code in its_codes if code in column.values[rows])
             names.append(f"“{column.name}”")
             count += len(rows)
@@ -111,7 +114,7 @@ def with_codes_missing(
     where = listed(names) if len(names) <= _MAX_NAMED else f"{len(names):,} columns"
     remark = (
         f"{listed(texts, len(texts))} {'was' if len(texts) == 1 else 'were'} {verdict}: "
-        f"{count:,} {'cell' if count == 1 else 'cells'} in {where}. {MISSING.flag} changes that."
+        f"{count:,} {plural('cell', count)} in {where}. {MISSING.flag} changes that."
     )
     if (source := data.source) is not None:
         every = dict.fromkeys([*(source.detected[MISSING] or "").split(), *texts])
@@ -120,13 +123,10 @@ def with_codes_missing(
 
 
 def _blanked(column: Column, rows: np.ndarray, replacement: str) -> Column:
-    import polars as pl
-
     values = column.values.copy()
-    codes = replacement or pl.Series(values[rows]).cast(pl.String).str.strip_suffix(".0")
+    codes = replacement or Column("", values[rows]).texts()
     values[rows] = np.nan
-    text = pl.Series(dtype=pl.String).clear(len(values)) if column.text is None else column.text.clone()
-    return replace(column, values=values, text=text.scatter(rows, codes))
+    return replace(column, values=values, text=column.text_or_nulls().scatter(rows, codes))
 
 
 def _worked_out(columns: Mapping[int, Column]) -> dict[int, list[float]]:
@@ -207,16 +207,20 @@ def _is_code(code: float, count: int, rest: Floats, is_known: bool) -> bool:
     if count > 1 and code < 0 and other_sign and len(nearest) == _NEIGHBOURS and not is_round:
         return True
     if size > 100:
-        return bool(gap > (1 if count > 1 or other_sign else 3) * spread)
-    return bool(gap > (5 if code > 0 else 1 if other_sign and size >= 99 else 3) * spread)
+        ranges_away = 1 if count > 1 or other_sign else 3
+    elif code > 0:
+        ranges_away = 5
+    else:
+        ranges_away = 1 if other_sign and size >= 99 else 3
+    return bool(gap > ranges_away * spread)
 
 
 def _highest_distinct(values: Floats) -> Floats:
     found = [values.max()]
-    while (
-        len(found) < _NEIGHBOURS
-        and (lower := values.max(where=values < found[-1], initial=-np.inf)) > -np.inf
-    ):
+    while len(found) < _NEIGHBOURS:
+        lower = values.max(where=values < found[-1], initial=-np.inf)
+        if lower == -np.inf:
+            break
         found.append(lower)
     return np.array(found)
 

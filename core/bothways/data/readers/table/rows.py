@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bothways.data.dataset import Column, Dataset, unused_name
+from bothways.data.dataset import Dataset, text_column, unused_name
 from bothways.data.readers import limits
 from bothways.data.readers.table.cells import Cell, Row, is_blank, is_comment, looks_numeric
 from bothways.data.readers.table.header import Header
@@ -77,9 +77,7 @@ class RowSorter:
 
     def _sorted(self, held: list[Row], following: Row | None) -> Iterator[Row]:
         """The data among rows of words."""
-        while (
-            at := next((i for i in range(len(held)) if self._heads(held, i, following)), None)
-        ) is not None:
+        while (at := self._first_heading(held, following)) is not None:
             first = at
             while first and self._is_caption(held[first - 1]):
                 first -= 1
@@ -95,6 +93,9 @@ class RowSorter:
                 self._skip(held.pop(0), "repeated header")
             self._start_table(heading, units, caption)
         yield from map(self._placed, held)
+
+    def _first_heading(self, held: list[Row], following: Row | None) -> int | None:
+        return next((index for index in range(len(held)) if self._heads(held, index, following)), None)
 
     def _heads(self, held: list[Row], index: int, following: Row | None) -> bool:
         row, last = held[index], self._last_data
@@ -147,8 +148,6 @@ class RowSorter:
         """With a column that names each row's table, if there are several."""
         if len(self._tables) == 1:
             return data
-        import polars as pl
-
         starts = [start for start, _ in self._tables]
         numbers = data.row_numbers(np.arange(len(data)))
         used, tables, sizes = np.unique(
@@ -162,7 +161,7 @@ class RowSorter:
         if not all(captions) or len(set(captions)) < len(captions):
             captions = [f"Table {count}" for count in range(1, len(used) + 1)]
         name = unused_name(TABLE_COLUMN, data.names)
-        column = Column(name, np.full(len(data), np.nan), text=pl.Series(captions).gather(tables))
+        column = text_column(name, captions).at(tables)
         remark = (
             f"There are {'two' if len(used) == 2 else len(used)} tables; "
             f"the second starts in row {starts[used[1]]}. "

@@ -146,7 +146,8 @@ def holds_line(data: Dataset, start: int) -> bool:
         both = np.isfinite(x) & np.isfinite(y)
         if both.sum() >= _FEWEST_FOR_UNLABELLED and np.ptp(x[both]):
             with np.errstate(all="ignore"):
-                slope = np.divide(*np.cov(x[both], y[both])[0, ::-1])
+                variance, covariance = np.cov(x[both], y[both])[0]
+                slope = covariance / variance
                 if chance(slope) * chance(y[both].mean() - slope * x[both].mean()) < 10 * _CHANCE:
                     return True
     return False

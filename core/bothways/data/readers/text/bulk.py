@@ -16,11 +16,8 @@ _TEXT: type[pl.DataType] = pl.String
 
 def add_in_bulk(table: Table, data: bytes, first_line: int, separator: str) -> int:
     """Add a block to the table and return its count of lines, or return 0 if it needs a closer look."""
-    # polars does not see a quote that follows a space.
-    # It also takes two ditto marks for a quoted separator.
-    if not table.columns or (
-        b'"' in data and (b' "' in data or _has_ditto_marks(data, CHARACTERS[separator]))
-    ):
+    character = CHARACTERS[separator]
+    if not table.columns or _has_awkward_quotes(data, character):
         return 0
     if separator == "space":
         data = b"\n".join([b" ".join(line.split()) for line in data.split(b"\n")])
@@ -29,21 +26,20 @@ def add_in_bulk(table: Table, data: bytes, first_line: int, separator: str) -> i
         return 0
     marks = table.expected_marks()
     commas = "comma" in marks
+    usable = {"comma" if commas else "point"}
     # polars takes a point for a decimal mark even when told to expect commas.
-    usable = None if commas and b"." in data else "comma" if commas else "point"
-    quick = [
-        _type(column, mark is not None and mark == usable)
-        for column, mark in zip(table.columns, marks, strict=True)
-    ]
+    if commas and b"." in data:
+        usable.clear()
+    quick = [_type(column, mark in usable) for column, mark in zip(table.columns, marks, strict=True)]
     whole = [
         index
         for index, column in enumerate(table.columns)
         if quick[index] != _TEXT and not column.has_decimals
     ]
-    if whole and _has_leading_zeros(data, CHARACTERS[separator]):
+    if whole and _has_leading_zeros(data, character):
         quick = [_TEXT if index in whole else kind for index, kind in enumerate(quick)]
     for types in (quick, [_TEXT] * len(quick)):
-        frame = _parse(data, CHARACTERS[separator], types, commas)
+        frame = _parse(data, character, types, commas)
         if frame is None or any(_has_long_ids(frame.to_series(index)) for index in whole):
             continue
         # A quoted line break would upset the row numbers, and a missing cell between spaces has no place.
@@ -53,8 +49,10 @@ def add_in_bulk(table: Table, data: bytes, first_line: int, separator: str) -> i
     return 0
 
 
-def _has_ditto_marks(data: bytes, character: str) -> bool:
-    return any(pattern.replace(",", character).encode() in data for pattern in ('\n",', ',",', ',"\n'))
+def _has_awkward_quotes(data: bytes, character: str) -> bool:
+    """polars does not see a quote that follows a space, and takes two ditto marks for a quoted separator."""
+    patterns = (' "', '\n",', ',",', ',"\n')
+    return b'"' in data and any(pattern.replace(",", character).encode() in data for pattern in patterns)
 
 
 def _has_leading_zeros(data: bytes, character: str) -> bool:
@@ -89,6 +87,5 @@ def _parse(data: bytes, character: str, types: list[type[pl.DataType]], commas: 
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return None
     # `inf` and `nan` must keep their text.
-    return (
-        frame if all(math.isfinite(series.sum()) for series in frame if series.dtype == pl.Float64) else None
-    )
+    is_finite = all(math.isfinite(series.sum()) for series in frame if series.dtype == pl.Float64)
+    return frame if is_finite else None

@@ -42,7 +42,7 @@ class Lines:
         while raw := self._read(max(size, len(text))):
             text += self._as_utf8(raw)
             # The line feed that belongs to a final carriage return may be yet to come.
-            held = b"\r" * text.endswith(b"\r")
+            held = b"\r" if text.endswith(b"\r") else b""
             text = _plain_breaks(text.removesuffix(held))
             if end := _last_break(text):
                 self._rest = text[end:] + held

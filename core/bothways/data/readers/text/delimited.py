@@ -33,13 +33,15 @@ def read_delimited(text: Lines, name: str, settings: Settings, progress: Progres
         raise BothwaysError("It is empty.")
     stated: Header | None = None
     if HEADER_ROW not in settings and not settings[TRANSPOSE] and (length := ames_length(lines)):
-        lines += _top_lines(text, length - len(lines)) if length + _FEWEST_TOP_ROWS > len(lines) else []
+        if len(lines) < length + _FEWEST_TOP_ROWS:
+            lines += _top_lines(text, length - len(lines))
         stated = ames_header(lines[:length])
     sample = sample_of(lines[stated.row if stated else settings[HEADER_ROW] or 0 :])
     separator = settings[SEPARATOR] or find_separator(sample, lines)
     splitter = Splitter(separator, sample)
     top = list(splitter.rows(lines, 1))
-    stated = stated or (None if HEADER_ROW in settings else stated_header(top, lines))
+    if stated is None and HEADER_ROW not in settings:
+        stated = stated_header(top, lines)
     table = Table(top[: (settings[HEADER_ROW] or 0) + TOP_ROWS], settings, separator, stated)
     joined: Callable[[Iterable[Row]], Iterable[Row]] = iter
     if separator == "comma":

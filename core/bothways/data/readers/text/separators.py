@@ -25,9 +25,10 @@ def sample_of(lines: Sequence[str]) -> list[str]:
     lines = [line for line in lines if not line.startswith("# ")] or lines
     runs = (list(run) for has_numbers, run in groupby(lines, _has_numbers) if has_numbers)
     longest = max(runs, key=len, default=[])
-    lines = (
-        longest if len(longest) >= _FEWEST_IN_A_RUN else [line for line in lines if re.search("[0-9]", line)]
-    )
+    if len(longest) >= _FEWEST_IN_A_RUN:
+        lines = longest
+    else:
+        lines = [line for line in lines if re.search("[0-9]", line)]
     return lines[:: -(len(lines) // _SAMPLE_LINES + 1)]
 
 
@@ -37,8 +38,8 @@ def _has_numbers(line: str) -> bool:
 
 def find_separator(sample: Sequence[str], lines: Sequence[str]) -> str:
     """The separator that the header shares with the rows, or else that leaves the most numbers whole."""
-    for name in list(CHARACTERS)[:-1]:
-        if _fits_header(sample, lines, name):
+    for name in CHARACTERS:
+        if name != "space" and _fits_header(sample, lines, name):
             return name
     scores = {name: sum(_score(line[:_SAMPLE_WIDTH], name) for line in sample) for name in CHARACTERS}
     if max(scores["tab"], scores["semicolon"]) > len(sample) / 2:
@@ -77,7 +78,9 @@ def _worth(cell: str) -> int:
     if is_number(cell) or annotated_in(cell) or _WITH_TWO_ERRORS.fullmatch(cell):
         return 1
     # Spaces cut 15 Jan 2024 into two numbers, so whole it is worth as much.
-    return len(cell.split()) if spelling_of(cell) else -bool(_NUMBERS_RUN_TOGETHER.fullmatch(cell))
+    if spelling_of(cell):
+        return len(cell.split())
+    return -1 if _NUMBERS_RUN_TOGETHER.fullmatch(cell) else 0
 
 
 class Splitter:
@@ -133,9 +136,8 @@ class Splitter:
 
 def _split_loosely(line: str, character: str) -> list[str]:
     closed = '"' in line and line.count('"') % 2 == 0 and len(line) < csv.field_size_limit()
-    cells = (
-        next(csv.reader([line], delimiter=character, skipinitialspace=True))
-        if closed
-        else line.split(character)
-    )
+    if closed:
+        cells = next(csv.reader([line], delimiter=character, skipinitialspace=True))
+    else:
+        cells = line.split(character)
     return [cell.strip() for cell in cells]

@@ -44,10 +44,10 @@ class AmesHeader(Header):
         for index, scale in enumerate(self.scales, 1):
             if scale != 1:
                 columns[index] = replace(columns[index], values=columns[index].values * scale)
-        scaled = (
-            [] if set(self.scales) <= {1} else ["The values were multiplied by the header's scale factors."]
-        )
-        return replace(data, columns=tuple(columns), remarks=(*data.remarks, *scaled))
+        remarks = data.remarks
+        if any(scale != 1 for scale in self.scales):
+            remarks += ("The values were multiplied by the header's scale factors.",)
+        return replace(data, columns=tuple(columns), remarks=remarks)
 
 
 def ames_length(lines: Sequence[str]) -> int:

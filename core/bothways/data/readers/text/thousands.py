@@ -89,8 +89,8 @@ def _checked(rows: Iterable[Row], header: Header, width: int, decimals: bool) ->
                 # It may head a wider table.
                 width = len(row.cells)
             elif (last >= width or last not in header.numeric) and _is_data(row, header, last):
-                for at in _joints(row.cells):
-                    raise _question(row, at)
+                if joints := _joints(row.cells):
+                    raise _question(row, joints[0])
                 if decimals and any(_DECIMAL.fullmatch(f"{a},{b}") for a, b in pairwise(row.cells)):
                     raise _decimal_question(row, width)
         yield row

@@ -60,8 +60,7 @@ def read_text_table(
     kind: str, column_pattern: str, stream: BinaryIO, stem: str, settings: Settings, progress: Progress
 ) -> list[Dataset]:
     """`kind` is astropy's name for the format, and `column_pattern` matches once for each column."""
-    limits.check(stream.seek(0, 2), limits.MAX_UNPACKED_BYTES, "bytes")
-    stream.seek(0)
+    limits.checked_size(stream)
     text = stream.read().decode(settings[ENCODING] or "utf-8", "replace").removeprefix("\ufeff")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     limits.check_shape(text.count("\n"), len(re.findall(column_pattern, text, re.MULTILINE)))

@@ -28,7 +28,8 @@ def _tables(stream: BinaryIO) -> list[tuple[str, Table]]:
                 raise BothwaysError("It is damaged: a header gives a negative size.")
             if isinstance(unit, fits.BinTableHDU | fits.TableHDU):
                 limits.check_shape(unit.header["NAXIS2"], unit.header["TFIELDS"])
-                limits.check(total := total + unit.size, limits.MAX_UNPACKED_BYTES, "bytes")
+                total += unit.size
+                limits.check(total, limits.MAX_UNPACKED_BYTES, "bytes")
                 if unit.fileinfo()["datLoc"] + unit.size > size:
                     raise BothwaysError("It is damaged: a table is cut short.")
                 tables.append((unit.name, _table(unit)))

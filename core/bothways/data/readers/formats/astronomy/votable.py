@@ -21,8 +21,7 @@ def read(stream: BinaryIO, stem: str, settings: Settings, progress: Progress) ->
 
 
 def _tables(stream: BinaryIO) -> list[tuple[str, Table]]:
-    limits.check(stream.seek(0, 2), limits.MAX_UNPACKED_BYTES, "bytes")
-    stream.seek(0)
+    limits.checked_size(stream)
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EntityDeclHandler = _Inspection().element, _refuse_entities
     parser.ParseFile(stream)

@@ -23,7 +23,9 @@ def survey_ods(blocks: Iterable[bytes]) -> dict[str, Appearance]:
         for tag, attributes in _TAG.findall(block):
             repeats = int(found[1]) if b"-rep" in attributes and (found := _REPEATS.search(attributes)) else 1
             if tag == b"table":
-                earlier, rows, column, height, width = earlier + height * width, range(0), 0, 0, 0
+                earlier += height * width
+                rows = range(0)
+                column = height = width = 0
                 name = _NAME.search(attributes)
                 sheets[unescape(name[2].decode()) if name else ""] = sheet = Appearance()
             elif tag == b"table-row":

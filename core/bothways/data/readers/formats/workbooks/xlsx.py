@@ -64,9 +64,12 @@ def _survey(blocks: Iterable[bytes], percent_styles: list[int], to_calculate: bo
             height, width = max(height, *map(int, rows)), max(width, *(_column(each) + 1 for each in letters))
             check_sheet(height, width)
         _note_layout(sheet, block)
-        for letter, row in percent_cell.findall(block) if percent_styles else ():
-            sheet.percentages.add(int(row) - 1, _column(letter))
-        for attributes, stored in _FORMULA.findall(block) if b"<f" in block else ():
+        if percent_styles:
+            for letter, row in percent_cell.findall(block):
+                sheet.percentages.add(int(row) - 1, _column(letter))
+        if b"<f" not in block:
+            continue
+        for attributes, stored in _FORMULA.findall(block):
             value = stored.partition(b">")[2].strip()
             to_calculate = to_calculate and value in (b"", b"0")
             # A formula that gives "" is saved as text.
@@ -80,7 +83,8 @@ def _survey(blocks: Iterable[bytes], percent_styles: list[int], to_calculate: bo
 
 
 def _note_layout(sheet: Appearance, block: bytes) -> None:
-    for tag, attributes in _HIDDEN.findall(block) if any(mark in block for mark in _HIDING) else ():
+    hidden = _HIDDEN.findall(block) if any(mark in block for mark in _HIDING) else []
+    for tag, attributes in hidden:
         given = dict(_ATTRIBUTE.findall(attributes))
         if tag == b"row":
             sheet.hidden_rows.append(range(int(given[b"r"]) - 1, int(given[b"r"])))
