@@ -171,3 +171,11 @@ def test_flags_between_spaces(load, gap):
     rows = [("x", "y"), ("12 L", "14 L"), ("200", "210"), ("220", "230"), ("480 H", "310")]
     data = load("\n".join(map(gap.join, rows)))
     assert (data["x"].tolist(), data["y"].tolist()) == ([12, 200, 220, 480], [14, 210, 230, 310])
+
+
+@pytest.mark.parametrize("separator", [",", ";", "|", "\t"])
+def test_numbers_in_a_quoted_note_do_not_make_spaces_the_separator(load, separator):
+    notes = [f'"kept 4 h{separator} spun 10 min at 20 C"', "none"] * 5
+    rows = [("id", "note", "x"), *((f"S{n}", note, f"{n}.5") for n, note in enumerate(notes))]
+    data = load("\n".join(map(separator.join, rows)))
+    assert (data.names, data["x"].tolist()) == (["id", "note", "x"], [n + 0.5 for n in range(10)])

@@ -15,6 +15,7 @@ CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": 
 _SAMPLE_LINES = 30
 _SAMPLE_WIDTH = 2000
 _FEWEST_IN_A_RUN = 8
+_QUOTED = re.compile(r'(?<![^\t;|, ])"[^"\s][^"]*"')
 _TWO_NUMBERS = re.compile(r"[0-9][^0-9]*?[\t;|, ][^0-9]{0,3}[0-9]")
 _WITH_TWO_ERRORS = re.compile(r"[-−]?[0-9.]+ \+[0-9.]+ [-−][0-9.]+")
 _NUMBERS_RUN_TOGETHER = re.compile(r"(?=.*[\t;|, ])[-+−±0-9.eE\t;|, ]+")
@@ -70,7 +71,11 @@ def _fits_header(sample: Sequence[str], lines: Sequence[str], separator: str) ->
 def _score(line: str, separator: str) -> int:
     if CHARACTERS[separator] not in line.strip(" "):
         return 0
-    cells = WORD.findall(line) if separator == "space" else _split_loosely(line, CHARACTERS[separator])
+    if separator == "space":
+        # Spaces within quotes separate nothing, even if the quote follows a comma.
+        cells = WORD.findall(_QUOTED.sub('""', line))
+    else:
+        cells = _split_loosely(line, CHARACTERS[separator])
     return sum(map(_worth, cells))
 
 
