@@ -166,3 +166,8 @@ def test_date_cells_are_times(tmp_path):
     (data,) = read(saved(tmp_path / "t.xlsx", rows))
     assert data.column("when").is_time
     assert data["when"].tolist() == [2 * 86400, 31 * 86400 + 90]
+
+
+def test_percentages_that_xls_stores_as_a_run_of_numbers(fixtures):
+    (data,) = read(fixtures / "runs.xls")
+    assert [column.values.tolist() for column in data.columns] == [[1, 2], [25, 50], [50, 75]]

@@ -28,7 +28,7 @@ class Spellings:
 
     @property
     def are_whole(self) -> bool:
-        return not any(number.form for number in self._numbers.values())
+        return all(re.fullmatch("-?[0-9]*", str(cell)) for cell in self._numbers)
 
     def add(self, distinct: Iterable[tuple[Cell, Number]], cells: int) -> None:
         """`distinct` are those of a batch, which has this many `cells`."""
