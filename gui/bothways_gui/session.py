@@ -117,7 +117,9 @@ class Session(QObject):
             self.runner.cancel("edit")
 
     def redo(self) -> None:
-        self._step_through_history(self.store.redo)
+        """An edit that is still under way leaves nothing to redo."""
+        if not self._edits:
+            self._step_through_history(self.store.redo)
 
     def change_settings(self, changes: Mapping[str, Any], name: str = "", gesture: object = None) -> None:
         if analysis := self.analysis:

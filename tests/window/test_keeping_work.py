@@ -133,6 +133,19 @@ def test_a_slow_reload_does_not_land_in_a_project_opened_meanwhile(user, tmp_pat
     assert user.session.dataset["y"].tolist() == [5, 6, 8]
 
 
+def test_redo_does_not_drop_an_edit_that_is_still_under_way(worked, monkeypatch):
+    monkeypatch.setattr("bothways_gui.session.MAX_CELLS_EDITED_AT_ONCE", 0)
+    worked.tab("Data")
+    model = worked.workspace.data.model
+    model.setData(model.index(0, 1), "21")
+    worked.wait()
+    worked.window.commands["undo"].trigger()
+    model.setData(model.index(1, 1), "11")
+    worked.window.commands["redo"].trigger()
+    worked.wait()
+    assert worked.session.dataset["y"].tolist() == [20, 11, 40, 30, 50]
+
+
 def test_undo_takes_back_only_an_edit_that_is_still_under_way(worked, monkeypatch):
     monkeypatch.setattr("bothways_gui.session.MAX_CELLS_EDITED_AT_ONCE", 0)
     worked.tab("Data")

@@ -1,6 +1,7 @@
 """Showing tables of results."""
 
 from bisect import bisect_right
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, QSize, Qt, Signal
@@ -301,7 +302,10 @@ class TableStack(QWidget):
     def display(
         self, tables: list[Table], *, titled: bool = True, fill: bool = False, selected: str | None = None
     ) -> None:
-        tables = tables[:MAX_TABLES]
+        if len(tables) > MAX_TABLES:
+            cut = f"The first {MAX_TABLES} of {len(tables):,} tables are shown."
+            last = tables[MAX_TABLES - 1]
+            tables = [*tables[: MAX_TABLES - 1], replace(last, footnote=f"{last.footnote} {cut}".strip())]
         while len(self.boxes) < len(tables):
             box = TableBox(self)
             self._layout.addWidget(box)
