@@ -163,3 +163,12 @@ def test_transposing_keeps_units_and_text():
     turned = bothways.transpose(data)
     assert [each.title for each in turned.columns] == ["Variable", "Mass (g)", "Length"]
     assert [cells(turned, name) for name in turned.names] == [["S1", "S2"], ["1.5", "<1"], ["10", "20"]]
+
+
+def test_times_that_are_keys_match_across_zones():
+    x = table("When,Old\n" + "".join(f"2024-03-01T{hour}:00Z,{hour}\n" for hour in (10, 11, 12)), "old")
+    y = table(
+        "When,New\n" + "".join(f"2024-03-01T{hour + 1}:00+01:00,{hour}.5\n" for hour in (10, 11, 12)), "new"
+    )
+    paired = bothways.pair(x, y, by="When")
+    assert [column.values.tolist() for column in paired.columns[1:3]] == [[10, 11, 12], [10.5, 11.5, 12.5]]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bothways.arrays import Indices, Mask
+from bothways.arrays import Floats, Indices, Mask
 from bothways.data.dataset import Column, Dataset, unused_name
 from bothways.data.dataset import text_column as text_column
 from bothways.data.formula import column_named, names_in, passes_filter
@@ -35,12 +35,19 @@ def taken(column: Column, rows: Indices) -> Column:
 
 
 def joined(columns: Sequence[Column]) -> Column:
-    """One below another."""
+    """One below another. Times are put on the clock of the first."""
     import polars as pl
 
     has_text = any(each.text is not None for each in columns)
     text = pl.concat(each.text_or_nulls() for each in columns) if has_text else None
-    return replace(columns[0], values=np.concatenate([c.values for c in columns]), text=text, formula="")
+    values = np.concatenate([_on_clock_of(columns[0], each) for each in columns])
+    return replace(columns[0], values=values, text=text, formula="")
+
+
+def _on_clock_of(model: Column, column: Column) -> Floats:
+    if model.zone is None or column.zone is None:
+        return column.values
+    return column.values + 60 * (model.zone - column.zone)
 
 
 def is_measured(column: Column) -> bool:

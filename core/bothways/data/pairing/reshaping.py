@@ -32,7 +32,7 @@ def stack(sources: Sequence[Dataset], settings: Settings, progress: Progress) ->
         model = _common_form(present)
         lacking += [(model.name, d.name) for d, own in zip(sources, by_name, strict=True) if name not in own]
         parts = [
-            _on_clock_of(model, own[name]) if name in own else Column("", np.full(len(each), np.nan))
+            own[name] if name in own else Column("", np.full(len(each), np.nan))
             for each, own in zip(sources, by_name, strict=True)
         ]
         columns.append(cols.joined([cols.taken(model, np.empty(0, int)), *parts]))
@@ -65,12 +65,6 @@ def _common_form(columns: Sequence[Column]) -> Column:
         raise BothwaysError(f"{columns[0].name} holds dates in one data set and numbers in another.")
     zone = None if any(each.zone is None for each in filled) else filled[0].zone
     return replace(columns[0], unit="".join(units.values()), is_time=filled[0].is_time, zone=zone)
-
-
-def _on_clock_of(model: Column, column: Column) -> Column:
-    if model.zone is None or column.zone is None or model.zone == column.zone:
-        return column
-    return replace(column, values=column.values + 60 * (model.zone - column.zone))
 
 
 def transpose(sources: Sequence[Dataset], settings: Settings, progress: Progress) -> Made:
