@@ -127,3 +127,10 @@ def test_an_overlaid_result_is_named_after_the_line_that_is_drawn(tmp_path):
     bothways.fit(X, Y, method="orthogonal").plot(tmp_path / "both.svg", overlay=other)
     drawn = (tmp_path / "both.svg").read_text(encoding="utf-8")
     assert "Theil-Sen" in drawn and "Y on X" not in drawn
+
+
+def test_many_ways_of_analysing_are_not_all_described():
+    data = [Dataset(f"S{n}", (Column("x", X), Column("y", Y))) for n in range(1, 9)]
+    own = tuple(f"S{n}: x_sd = {n}" for n in range(1, 9))
+    said = batch("fit", data, method=("deming",), y_sd=1, for_dataset=own).methods_paragraph()
+    assert "in 8 ways" in said and said.count("as follows") == 6 and "intervals of S7 and S8." in said

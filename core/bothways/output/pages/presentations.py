@@ -9,10 +9,10 @@ from bothways.analyses.registry import KINDS
 from bothways.analyses.result import Result
 from bothways.data.pairing.derived import derivation
 from bothways.options import Settings
-from bothways.output.figures.figure import Dots, Figure
+from bothways.output.figures.figure import Figure
 from bothways.output.pages.derivation import account_tables
 from bothways.output.pages.fit.prose import SOFTWARE
-from bothways.output.pages.grids import MAX_PANELS, grid
+from bothways.output.pages.grids import MAX_PANELS, as_one_of_many, grid
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.tables.stacking import stacked, stacked_by_title
 from bothways.output.tables.table import Table
@@ -98,13 +98,7 @@ class BatchPresentation(Presentation[BatchResult]):
             draw = member.pages()[0].figure
             assert draw is not None
             panel = draw(part(progress, index, len(shown))).panels[0].unlinked()
-            marks = [
-                replace(mark, label="Excluded") if isinstance(mark, Dots) and mark.hollow else mark
-                for mark in panel.marks
-            ]
-            panels.append(
-                replace(panel, marks=marks, title=name, key="", height=1.0, square=False, equal_aspect=False)
-            )
+            panels.append(as_one_of_many(panel, name))
         figure = grid(panels, len(self.members), "data sets")
         return replace(figure, columns=3) if len(panels) == 4 else figure
 

@@ -12,11 +12,11 @@ from bothways.analyses.result import Note, Result
 from bothways.inference.intervals.choice import LEVEL
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
-from bothways.output.figures.figure import Band, Dots, Figure, Mark, Rule
+from bothways.output.figures.figure import Band, Figure, Mark, Rule
 from bothways.output.pages.agree.differences import Differences
 from bothways.output.pages.agree.presentation import AgreePresentation
 from bothways.output.pages.agree.verdicts import checks_table, overview_table, tally
-from bothways.output.pages.grids import MAX_PANELS, grid
+from bothways.output.pages.grids import MAX_PANELS, as_one_of_many, grid
 from bothways.output.pages.left_out import left_out_tables
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.pages.presentations import BatchPresentation
@@ -113,12 +113,9 @@ class Overview(Presentation[Result]):
         for index, name in enumerate(names):
             panel = self.part(name).against_identity(part(progress, index, len(names))).panels[0]
             panel = panel.unlinked() if isinstance(self.result, BatchResult) else panel
-            marks = [
-                _for_a_shared_legend(mark, len(self.sources[name][1].found.fits) == 1) for mark in panel.marks
-            ]
-            panels.append(
-                replace(panel, marks=marks, title=name, key="", equation=(), square=False, equal_aspect=False)
-            )
+            one_line = len(self.sources[name][1].found.fits) == 1
+            marks = [_for_a_shared_legend(mark, one_line) for mark in panel.marks]
+            panels.append(as_one_of_many(replace(panel, marks=marks, equation=()), name))
         return grid(panels, len(self.sources))
 
     def _each_part(self, progress: Progress) -> list[Table]:
@@ -140,7 +137,7 @@ def _for_a_shared_legend(mark: Mark, one_line: bool) -> Mark:
         return replace(mark, label="Fitted line")
     if isinstance(mark, Band):
         return replace(mark, label=mark.label.partition(" of ")[0])
-    return replace(mark, label="Excluded") if isinstance(mark, Dots) and mark.hollow else mark
+    return mark
 
 
 class GroupOverview(Overview, AgreePresentation):

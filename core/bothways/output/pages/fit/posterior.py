@@ -9,19 +9,7 @@ from bothways.inference.fit import Fit
 from bothways.inference.intervals.posterior import Posterior
 from bothways.output import numbers
 from bothways.output.figures import palette
-from bothways.output.figures.figure import (
-    FAINT,
-    INK,
-    Axis,
-    Curve,
-    Dots,
-    Figure,
-    Mark,
-    Panel,
-    Pen,
-    steps,
-    upright,
-)
+from bothways.output.figures.figure import FAINT, INK, Axis, Curve, Dots, Figure, Panel, Pen, steps, upright
 from bothways.output.pages.fit.equation import intercept_name
 from bothways.output.tables.table import Table, estimates, figures, words
 from bothways.progress import Progress
@@ -51,7 +39,7 @@ def _histogram(values: Floats, axis: Axis, level: float) -> Panel:
     heights, edges = np.histogram(values, BINS, _span(values))
     outline = Curve(*steps(heights / heights.max(), edges), Pen(INK), key="posterior")
     ends = np.quantile(values, [(1 - level) / 2, (1 + level) / 2])
-    marks: list[Mark] = [upright(end, palette.REFERENCE, f"{numbers.percent(level)} limits") for end in ends]
+    marks = [upright(end, palette.REFERENCE, f"{numbers.percent(level)} limits") for end in ends]
     return Panel(axis, Axis("Density", limits=(0, 1.05), step=0.5), [outline, *marks])
 
 
