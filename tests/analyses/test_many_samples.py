@@ -11,13 +11,13 @@ from bothways import parallel
 from bothways.analyses.simulate.trials import _fit_at_once, _fits_many
 from bothways.fitting.problem import Problem
 from bothways.fitting.roots import roots_between
-from bothways.inference.fit import fit_line
+from bothways.inference.fitting import fit_line
 from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
-from bothways.points.generator import Population
 from bothways.points.measured import Error, Known
 from bothways.points.points import Points
+from bothways.points.population import Population
 from bothways.progress import Cancelled, unwatched
 
 

@@ -9,7 +9,7 @@ from scipy import stats
 import bothways
 from bothways.analyses.simulate.trials import median_with_error
 from bothways.analyses.simulate.truth import Spread, errors_too_large
-from bothways.inference.fit import fit_line
+from bothways.inference.fitting import fit_line
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
 

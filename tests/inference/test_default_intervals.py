@@ -11,7 +11,7 @@ import bothways
 from bothways.data.dataset import Column, Dataset
 from bothways.fitting.findings import ErrorForm, Inputs
 from bothways.fitting.problem import Problem
-from bothways.inference.fit import fit_line
+from bothways.inference.fitting import fit_line
 from bothways.inference.intervals.choice import uncertainty_of
 from bothways.inference.prediction import predict
 from bothways.methods.registry import METHODS

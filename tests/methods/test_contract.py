@@ -9,13 +9,13 @@ from bothways.analyses.simulate.trials import run_trials
 from bothways.fitting.line import Line
 from bothways.fitting.method import Invariance
 from bothways.fitting.problem import Problem
-from bothways.inference.fit import fit_line
+from bothways.inference.fitting import fit_line
 from bothways.inference.intervals.choice import INTERVAL, uncertainty_of
 from bothways.methods.registry import METHODS
 from bothways.options import SEED, Settings
-from bothways.points.generator import Population
 from bothways.points.measured import Error, Known
 from bothways.points.points import Points
+from bothways.points.population import Population
 from bothways.progress import unwatched
 from tests.methods.cases import errors_for, every_form, every_interval, every_method, fit_by, uneven_errors
 from tests.support import noisy_line

@@ -120,6 +120,15 @@ def test_rows_left_out_are_listed_for_every_y():
     answer = bothways.agree("old", "first", data=data, more_y=["second"])
     assert tables(answer, "left-out")[0].shown(9)[0][:2] == ["second", "7"]
     assert "30 of 30" not in present(answer.result).status
+    assert answer.as_json()["left_out"] == [{"reason": "second is blank", "rows": [7]}]
+
+
+def test_a_colour_bar_says_whose_it_is_when_two_scales_are_in_use(tmp_path):
+    answer, path = bothways.loop(X, Y, over="yfe=0:1:20"), tmp_path / "loop.svg"
+    answer.plot(path)
+    assert "colour bar" not in path.read_text(encoding="utf-8")
+    answer.plot(path, color_column="y")
+    assert "The colour bar is for the points only." in path.read_text(encoding="utf-8")
 
 
 def test_an_overlaid_result_is_named_after_the_line_that_is_drawn(tmp_path):

@@ -17,7 +17,8 @@ from bothways.options import Kind, Option, Settings
 from bothways.output.figures.figure import Axis, Dots, Figure, Panel
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.tables.table import Table, figures
-from bothways.points.observations import DATA_OPTIONS, Observations, observe
+from bothways.points.data_options import DATA_OPTIONS
+from bothways.points.observations import Observations, observe
 
 FACTOR = Option("factor", Kind.NUMBER, 1.0, "Factor", "Multiplies the total.")
 

@@ -6,8 +6,9 @@ from bothways.analyses.result import Action, Note
 from bothways.data.dataset import Dataset
 from bothways.data.pairing.derived import derivation, lineage
 from bothways.data.readers import TABLE_COLUMN
+from bothways.points.data_options import GROUP
 from bothways.points.declared_errors import X, Y
-from bothways.points.observations import GROUP, Observations
+from bothways.points.observations import Observations
 from bothways.points.pairing_guess import x_then_y
 from bothways.wording import listed
 

@@ -29,8 +29,9 @@ from bothways.inference.fit import Fit
 from bothways.methods.registry import METHOD, METHODS
 from bothways.options import SEED, Kind, Option, Settings
 from bothways.parallel import in_parallel
+from bothways.points.data_options import DATA_OPTIONS, GROUP
 from bothways.points.generator import GENERATOR_OPTIONS, generate
-from bothways.points.observations import DATA_OPTIONS, GROUP, Observations, observe
+from bothways.points.observations import Observations, observe
 from bothways.progress import Progress, unwatched
 from bothways.wording import listed
 

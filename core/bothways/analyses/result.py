@@ -90,10 +90,6 @@ class Result(ABC):
 
     def as_json(self) -> Any:
         observations = self.observations
-        left_out = [
-            {"reason": omission.reason, "rows": observations.dataset.row_numbers(omission.rows)}
-            for omission in observations.omissions
-        ]
         about = {
             "dataset": observations.dataset.name,
             "x": observations.x.name,
@@ -101,8 +97,15 @@ class Result(ABC):
             "rows": self.rows,
         }
         return plain(
-            about | self.values() | {"left_out": left_out, "notes": [note.text for note in self.notes]}
+            about
+            | self.values()
+            | {"left_out": left_out(observations), "notes": [note.text for note in self.notes]}
         )
+
+
+def left_out(observations: Observations) -> list[dict[str, Any]]:
+    numbers = observations.dataset.row_numbers
+    return [{"reason": each.reason, "rows": numbers(each.rows).tolist()} for each in observations.omissions]
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,8 @@ from bothways.data.pairing.derived import derivation
 from bothways.errors import BothwaysError
 from bothways.options import SEED, Option, Settings, spelled
 from bothways.points import generator
+from bothways.points.data_options import FILTER
 from bothways.points.declared_errors import X, Y
-from bothways.points.observations import FILTER
 from bothways.project.file import open_project
 from bothways.project.project import Analysis, Job
 from bothways.project.replacing import MATCH, with_other_files

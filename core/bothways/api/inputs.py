@@ -12,8 +12,8 @@ from bothways.data.dataset import Column, Dataset, unused_name
 from bothways.data.readers import parse_cells, time_column
 from bothways.errors import BothwaysError
 from bothways.options import Option, Settings
+from bothways.points.data_options import GROUP
 from bothways.points.declared_errors import CORRELATION_COLUMN, X, Y
-from bothways.points.observations import GROUP
 from bothways.project.sources import load_datasets
 
 if TYPE_CHECKING:

@@ -13,9 +13,9 @@ from bothways.cli.deriving import DERIVING_COMMANDS, READING, own_options
 from bothways.errors import BothwaysError, did_you_mean
 from bothways.methods.registry import METHOD, METHOD_OPTIONS
 from bothways.options import SEED, Kind, Option
+from bothways.points.data_options import DATA_OPTIONS, GROUP
 from bothways.points.declared_errors import ERROR_OPTIONS
 from bothways.points.generator import GENERATOR_OPTIONS
-from bothways.points.observations import DATA_OPTIONS, GROUP
 from bothways.project.appearance import DISPLAY_OPTIONS, STYLE_OPTIONS
 from bothways.project.replacing import MATCH
 from bothways.project.sources import SOURCE_OPTIONS

@@ -4,8 +4,8 @@ import math
 
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
+from bothways.points.data_options import THROUGH_ORIGIN
 from bothways.points.declared_errors import X
-from bothways.points.observations import THROUGH_ORIGIN
 
 PIVOT: Option[float | None] = Option(
     "pivot",

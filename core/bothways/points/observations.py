@@ -1,22 +1,29 @@
 """The rows of a data set that an analysis can use, with an account of all the others."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from bothways.arrays import Floats, Indices, Mask
-from bothways.data.dataset import HIDDEN_ROW, Column, Dataset
-from bothways.data.formula import passes_filter
+from bothways.data.dataset import Column, Dataset
 from bothways.data.readers import check_dates
 from bothways.data.times import TimeScale
 from bothways.errors import BothwaysError
-from bothways.options import Kind, Option, Settings
+from bothways.options import Option, Settings
+from bothways.points.data_options import (
+    FILTER,
+    GROUP,
+    ROBUST,
+    THROUGH_ORIGIN,
+    named_by,
+    readings_of,
+    weight_columns,
+    weights_of,
+)
 from bothways.points.declared_errors import (
     CORRELATION_COLUMN,
     ERROR_FORM,
-    ERROR_OPTIONS,
     REPLICATE_ERROR,
     Variable,
     X,
@@ -29,76 +36,14 @@ from bothways.points.declared_errors import (
 from bothways.points.error_columns import stated_form
 from bothways.points.guess import guess_columns
 from bothways.points.limits import LIMITS, limit_sides, pairs_with_limits, with_limits_as_values
+from bothways.points.omissions import Omission, Sides, faults
 from bothways.points.points import Points
 from bothways.points.subjects import SUBJECT, time_column
-from bothways.points.time_scales import TIME_UNIT, as_elapsed, time_scale
-from bothways.points.weights import FORMULAS, WEIGHTS, is_weighted, weight_column, weight_formula, weights_by
+from bothways.points.time_scales import TIME_UNIT, time_scale
+from bothways.points.weights import WEIGHTS, is_weighted, weight_column
 from bothways.wording import plural
 
 MAX_GROUPS = 10_000
-ONLY_A_LIMIT = "is only a limit"
-
-Sides = dict[Variable, Indices]
-
-_WHY_TEXT = {
-    r"^\s*[<>≤≥]": ONLY_A_LIMIT,
-    # Accounts mean a negative number by these. A laboratory may mean a doubtful one, or an open range.
-    r"^[$€£¥ ]*\([$€£¥ ]*[0-9][0-9.,' ]*[%$€£¥]?\)$|^[0-9][0-9.,' ]*[-−]$": (
-        "has an unclear sign: a negative number needs its minus in front"
-    ),
-    r"^[-−+]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?$": "is a missing-value code",
-    "": "is not a number",
-}
-
-GROUP: Option[str | None] = Option(
-    "group", Kind.COLUMN, None, "Group by", "Fit one line for each value of this column.", unset="no groups"
-)
-THROUGH_ORIGIN = Option("through_origin", Kind.SWITCH, False, "Through the origin", "Fix the intercept at 0.")
-ROBUST = Option(
-    "robust",
-    Kind.SWITCH,
-    False,
-    "Robust",
-    "Discount outliers, and mark and list the points that were discounted.",
-)
-FILTER = Option(
-    "filter",
-    Kind.FORMULA,
-    "",
-    "Row filter",
-    "Use only the rows for which this holds, as in `mass > 2 and site = 'A'`.",
-)
-DATA_OPTIONS = (
-    X.column,
-    Y.column,
-    X.log,
-    Y.log,
-    TIME_UNIT,
-    FILTER,
-    THROUGH_ORIGIN,
-    SUBJECT,
-    WEIGHTS,
-    X.limit_column,
-    Y.limit_column,
-    *ERROR_OPTIONS,
-)
-
-
-@dataclass(frozen=True, eq=False)
-class Omission:
-    """Rows left out for one reason."""
-
-    reason: str
-    rows: Indices
-    evidence: Column | None = None
-    """The column whose cells show why."""
-    how: str = ""
-    """Completes "We left out 3 rows…", where "in which" and the reason would not."""
-    are_limits: bool = False
-
-    @property
-    def clause(self) -> str:
-        return self.how or f"in which {self.reason}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +86,7 @@ class Observations:
 
     def reading_names(self, variable: Variable) -> list[str]:
         """The columns whose mean is this variable."""
-        return [column.name for column in _readings(self.dataset, self.settings, variable)]
+        return [column.name for column in readings_of(self.dataset, self.settings, variable)]
 
     def account(self) -> str:
         """Why the other rows were left out, with the first few of each kind."""
@@ -189,7 +134,7 @@ class Observations:
         dataset, sides, unusable = _read_limits(self.dataset, self.settings, self.uses_limits)
         if dataset.excluded is not None:
             drawable |= dataset.excluded
-            for _, fails in _faults(replace(dataset, exclusions=None), self.settings, unusable):
+            for _, fails in faults(replace(dataset, exclusions=None), self.settings, unusable):
                 drawable &= ~fails
         with np.errstate(all="ignore"):
             return np.flatnonzero(drawable), _points(dataset, self.settings, drawable, sides)
@@ -199,7 +144,7 @@ class Observations:
 def observe(dataset: Dataset, settings: Settings, can_use_limits: bool = False) -> Observations:
     """Choose the columns, leave out the rows that cannot be used, and resolve logs, errors and limits."""
     settings = _with_error_forms(dataset, settings | guesses(dataset, settings))
-    x, y = (_readings(dataset, settings, variable)[0] for variable in (X, Y))
+    x, y = (readings_of(dataset, settings, variable)[0] for variable in (X, Y))
     plain = not any(
         (_spoken_for(settings), settings[X.log], settings[Y.log], settings[FILTER], settings[WEIGHTS])
     )
@@ -212,7 +157,7 @@ def observe(dataset: Dataset, settings: Settings, can_use_limits: bool = False) 
             return Observations(dataset, settings, x, y, points, uses_limits=uses_limits)
     used = np.ones(len(dataset), bool)
     omissions = []
-    for omission, fails in _faults(numeric, settings, unusable):
+    for omission, fails in faults(numeric, settings, unusable):
         if fails.any() and len(rows := np.flatnonzero(fails & used)):
             omissions.append(replace(omission, rows=rows))
             used[rows] = False
@@ -246,7 +191,7 @@ def guesses(dataset: Dataset, settings: Settings) -> Settings:
     """X and Y, and the unit of any times among them: as given, or else as guessed."""
     for variable in (X, Y):
         try:
-            _named(dataset, settings, variable.column)
+            named_by(dataset, settings, variable.column)
         except BothwaysError as error:
             raise BothwaysError(f"This analysis lacks its {variable.column.label}. {error}") from None
     x, y = guess_columns(dataset, settings[X.column], settings[Y.column], _spoken_for(settings))
@@ -264,8 +209,8 @@ def _with_error_forms(dataset: Dataset, settings: Settings) -> Settings:
     """A form that is not given is read from the error column's heading."""
     for variable in (X, Y):
         if variable.error_form not in settings and ERROR_FORM not in settings:
-            for column in _named(dataset, settings, variable.sd_column):
-                form = stated_form(column, _named(dataset, settings, variable.column)[0])
+            for column in named_by(dataset, settings, variable.sd_column):
+                form = stated_form(column, named_by(dataset, settings, variable.column)[0])
                 settings = settings.setting(variable.error_form, form or ERROR_FORM.default)
     return settings
 
@@ -277,81 +222,8 @@ def _spoken_for(settings: Settings) -> set[str]:
     return {name for name in (*names, *settings[X.replicates], *settings[Y.replicates]) if name is not None}
 
 
-def _readings(dataset: Dataset, settings: Settings, variable: Variable) -> list[Column]:
-    names = (settings[variable.column], *settings[variable.replicates])
-    columns = list(dict.fromkeys(dataset.column(name) for name in names if name is not None))
-    scale = time_scale(columns[0], settings)
-    return [as_elapsed(column, scale) for column in columns]
-
-
-def _named(dataset: Dataset, settings: Settings, *options: Option[str | None]) -> list[Column]:
-    return [dataset.column(name) for option in options if (name := settings[option]) is not None]
-
-
-def _weight_columns(dataset: Dataset, settings: Settings) -> list[Column]:
-    return _named(dataset, settings, WEIGHTS) if weight_column(settings) else []
-
-
-def _weights(dataset: Dataset, settings: Settings, rows: Mask | slice) -> Floats:
-    """A formula takes x and y in the columns' own units, on log axes too."""
-    if formula := weight_formula(settings):
-        x, y = (
-            np.mean([each.values[rows] for each in _readings(dataset, settings, v)], axis=0) for v in (X, Y)
-        )
-        return weights_by(formula, x, y)
-    return _weight_columns(dataset, settings)[0].values[rows]
-
-
-def _faults(dataset: Dataset, settings: Settings, unusable: Sides) -> Iterator[tuple[Omission, Mask]]:
-    """Each reason for leaving rows out, with the rows that it applies to. The first reason counts."""
-
-    def fault(reason: str, evidence: Column | None = None, how: str = "", limits: bool = False) -> Omission:
-        return Omission(reason, np.empty(0, int), evidence, how, limits)
-
-    if (marks := dataset.exclusions) is not None:
-        if marks.text is not None:
-            hidden = (marks.text == HIDDEN_ROW).fill_null(False).to_numpy()
-            yield fault(HIDDEN_ROW, marks, "that the workbook hides"), hidden
-        yield fault("excluded by you", marks, "by hand"), marks.values == 1
-    if condition := settings[FILTER].strip():
-        outside = fault("outside the row filter", how=f"by the filter {condition}")
-        yield outside, ~passes_filter(dataset, condition)
-    for variable, sides in unusable.items():
-        column = _named(dataset, settings, variable.column)[0]
-        yield fault(f"{column.name} {ONLY_A_LIMIT}", column, limits=True), sides != 0
-    errors = _named(dataset, settings, X.sd_column, Y.sd_column, X.upper_sd_column, Y.upper_sd_column)
-    errors += _weight_columns(dataset, settings)
-    correlations = _named(dataset, settings, CORRELATION_COLUMN)
-    for column in _readings(dataset, settings, X) + _readings(dataset, settings, Y) + errors + correlations:
-        missing = ~np.isfinite(column.values)
-        if column.text is not None:
-            for pattern, reason in _WHY_TEXT.items():
-                matches = column.text.str.contains(pattern).fill_null(False).to_numpy()
-                yield (
-                    fault(f"{column.name} {reason}", column, limits=reason is ONLY_A_LIMIT),
-                    missing & matches,
-                )
-        if column not in correlations:
-            yield fault(f"{column.name} is blank"), np.isnan(column.values)
-        yield fault(f"{column.name} is infinite"), np.isinf(column.values)
-    for variable in (X, Y):
-        for column in _readings(dataset, settings, variable) if settings[variable.log] else ():
-            yield fault(f"{column.name} is zero or less, so has no logarithm", column), column.values <= 0
-        if variable.column_form(settings) == "weight":
-            for column in _named(dataset, settings, variable.sd_column):
-                yield fault(f"{column.name} gives it no weight"), column.values == 0
-    for column in _weight_columns(dataset, settings):
-        yield fault(f"{column.name} gives it no weight"), column.values == 0
-    if formula := weight_formula(settings):
-        name = settings[Y.column if "y" in formula else X.column]
-        reason = f"{name} is 0, which {FORMULAS[formula]} cannot weigh"
-        yield fault(reason), np.isinf(_weights(dataset, settings, slice(None)))
-    for column in _named(dataset, settings, GROUP, SUBJECT):
-        yield fault(f"{column.name} is blank"), column.categories()[0] < 0
-
-
 def _with_pooling(dataset: Dataset, settings: Settings, used: Mask) -> Settings:
-    repeated = [columns for v in (X, Y) if len(columns := _readings(dataset, settings, v)) > 1]
+    repeated = [columns for v in (X, Y) if len(columns := readings_of(dataset, settings, v)) > 1]
     if not repeated or settings[REPLICATE_ERROR]:
         return settings
     sets = [[column.values[used] for column in columns] for columns in repeated]
@@ -370,21 +242,21 @@ def _check_errors(dataset: Dataset, settings: Settings, used: Mask) -> None:
             raise BothwaysError(f"Upper errors need the lower ones too ({variable.sd_column.key}).")
         # A lower error is often written with its minus sign.
         signless = variable.upper_sd_column if settings[variable.upper_sd_column] else variable.sd_column
-        for column in _named(dataset, settings, signless):
+        for column in named_by(dataset, settings, signless):
             refuse(column, column.values < 0, "an error cannot be negative")
-    for column in _weight_columns(dataset, settings):
+    for column in weight_columns(dataset, settings):
         refuse(column, column.values < 0, "a weight cannot be negative")
-    for column in _named(dataset, settings, CORRELATION_COLUMN):
+    for column in named_by(dataset, settings, CORRELATION_COLUMN):
         refuse(column, np.abs(column.values) > 1, "a correlation must be from −1 to 1")
 
 
 def _points(dataset: Dataset, settings: Settings, rows: Mask | slice, sides: Sides) -> Points:
     def values(option: Option[str | None]) -> Floats | None:
-        return next((column.values[rows] for column in _named(dataset, settings, option)), None)
+        return next((column.values[rows] for column in named_by(dataset, settings, option)), None)
 
     resolved = []
     for variable in (X, Y):
-        readings = [column.values[rows] for column in _readings(dataset, settings, variable)]
+        readings = [column.values[rows] for column in readings_of(dataset, settings, variable)]
         if settings[variable.replicates] and len(readings) == 1:
             raise BothwaysError(
                 f"The repeats of {variable.letter.upper()} must be other columns than itself."
@@ -404,9 +276,11 @@ def _points(dataset: Dataset, settings: Settings, rows: Mask | slice, sides: Sid
         0.0 if correlation is None else np.nan_to_num(correlation),
         known_errors(settings),
         settings[THROUGH_ORIGIN],
-        subjects=next((column.categories()[0][rows] for column in _named(dataset, settings, SUBJECT)), None),
+        subjects=next(
+            (column.categories()[0][rows] for column in named_by(dataset, settings, SUBJECT)), None
+        ),
         times=None if times is None else times.values[rows],
-        weights=_weights(dataset, settings, rows) if is_weighted(settings) else None,
+        weights=weights_of(dataset, settings, rows) if is_weighted(settings) else None,
         x_limits=sides[X][rows] if X in sides else None,
         y_limits=sides[Y][rows] if Y in sides else None,
         robust=settings[ROBUST],

@@ -15,7 +15,8 @@ from bothways.inference.fit import Fit
 from bothways.inference.prediction import predict
 from bothways.methods.registry import METHOD
 from bothways.options import Kind, Option, Settings
-from bothways.points.observations import GROUP, guesses
+from bothways.points.data_options import GROUP
+from bothways.points.observations import guesses
 from bothways.progress import Progress, part
 from bothways.wording import listed
 

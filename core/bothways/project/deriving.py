@@ -19,7 +19,7 @@ from bothways.data.pairing.times import pair_by_time
 from bothways.data.refreshing import refreshed
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option, Settings
-from bothways.points.observations import GROUP
+from bothways.points.data_options import GROUP
 from bothways.points.pairing_guess import (
     guess_key,
     guess_long_table,

@@ -9,8 +9,8 @@ from bothways.analyses.batch import BatchResult
 from bothways.analyses.result import Headline, Note, Result, plain
 from bothways.analyses.simulate.analysis import SimulationResult
 from bothways.inference.fit import Fit
+from bothways.points.data_options import GROUP
 from bothways.points.declared_errors import ERROR_OPTIONS
-from bothways.points.observations import GROUP
 from bothways.version import __version__
 from bothways.wording import listed
 

@@ -10,7 +10,7 @@ from bothways.analyses.registry import FIRST, KINDS
 from bothways.analyses.result import Action
 from bothways.data import editing
 from bothways.methods.registry import DIAL, METHOD
-from bothways.points.observations import DATA_OPTIONS, GROUP
+from bothways.points.data_options import DATA_OPTIONS, GROUP
 from bothways.project.project import Analysis
 from bothways.project.unasked import new_analysis
 from bothways_gui.commands.base import Command, Commands

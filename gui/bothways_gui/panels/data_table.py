@@ -19,7 +19,7 @@ from bothways.data.dataset import Column, Dataset
 from bothways.data.formula import passes_filter
 from bothways.errors import BothwaysError
 from bothways.output.tables.table import Table, cells
-from bothways.points.observations import FILTER
+from bothways.points.data_options import FILTER
 from bothways_gui.menus import GAP
 from bothways_gui.panels.data_model import DataModel
 from bothways_gui.session import Session

@@ -8,7 +8,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from bothways.fitting.projection import project
-from bothways.inference.fit import Fit, fit_line
+from bothways.inference.fit import Fit
+from bothways.inference.fitting import fit_line
 from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.registry import DIAL, METHOD
 from bothways.methods.yfe import YFE

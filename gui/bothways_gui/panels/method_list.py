@@ -9,9 +9,9 @@ from bothways.analyses.registry import KINDS
 from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS, METHODS
 from bothways.output.figures.palette import method_pen
 from bothways.output.pages.fit.vocabulary import with_other_name
+from bothways.points.data_options import THROUGH_ORIGIN
 from bothways.points.declared_errors import known_errors
 from bothways.points.measured import Known
-from bothways.points.observations import THROUGH_ORIGIN
 from bothways_gui import theme
 from bothways_gui.session import Session
 from bothways_gui.widgets.basics import ToolButton, column, described, label, row

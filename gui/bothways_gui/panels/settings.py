@@ -14,9 +14,9 @@ from bothways.analyses.sections import Section, sections, unused_options
 from bothways.data.dataset import Dataset
 from bothways.methods.registry import DIAL, METHOD, METHOD_OPTIONS
 from bothways.options import Option, Settings
+from bothways.points.data_options import FILTER, GROUP
 from bothways.points.declared_errors import ERROR_OPTIONS, X, Y
 from bothways.points.generator import GENERATOR_OPTIONS
-from bothways.points.observations import FILTER, GROUP
 from bothways.points.time_scales import TIME_UNIT
 from bothways.project.project import Analysis
 from bothways_gui.panels.dial import Dial

@@ -8,7 +8,7 @@ import bothways
 from bothways.fitting.ranks import EQUIVARIANT, PASSING_BABLOK, THEIL_SEN
 from bothways.fitting.ranks.slopes import SampleSlopes
 from bothways.fitting.ranks.sorted_points import SortedPoints
-from bothways.inference.fit import fit_line
+from bothways.inference.fitting import fit_line
 from bothways.methods.registry import METHODS
 from bothways.options import Settings
 from bothways.points.points import Points

@@ -21,10 +21,12 @@ from bothways.analyses.choice import chosen_methods
 from bothways.arrays import Floats, Indices
 from bothways.errors import BothwaysError
 from bothways.fitting.method import Method
-from bothways.inference.fit import Fit, fit_line
+from bothways.inference.fit import Fit
+from bothways.inference.fitting import fit_line
 from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.registry import FOR_AGREEMENT, METHOD, METHODS
 from bothways.options import Settings
+from bothways.points.data_options import GROUP
 from bothways.points.declared_errors import (
     REPLICATE_ERROR,
     Variable,
@@ -34,7 +36,7 @@ from bothways.points.declared_errors import (
     likelier_pooling,
     resolve,
 )
-from bothways.points.observations import GROUP, Observations
+from bothways.points.observations import Observations
 from bothways.points.points import Points
 from bothways.progress import Progress, part
 

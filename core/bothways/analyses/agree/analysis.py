@@ -18,7 +18,15 @@ from bothways.analyses.data_notes import data_notes
 from bothways.analyses.fit.analysis import FIT_OPTIONS, FitResult
 from bothways.analyses.fit.group_notes import group_notes
 from bothways.analyses.fit.notes import fit_notes
-from bothways.analyses.result import Action, AnalysisKind, Headline, Note, headline_of_lines, warnings_first
+from bothways.analyses.result import (
+    Action,
+    AnalysisKind,
+    Headline,
+    Note,
+    headline_of_lines,
+    left_out,
+    warnings_first,
+)
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.fitting.problem import onward
@@ -141,6 +149,8 @@ class AgreeResult(FitResult):
 
     def as_json(self) -> Any:
         found = super().as_json()
+        for observations in dict.fromkeys(each.observations for each in self.groups):
+            found["left_out"] += [each for each in left_out(observations) if each not in found["left_out"]]
         rows = [
             each.row_numbers(lacks_percent(each.points, each.settings).nonzero()[0]) for each in self.groups
         ]

@@ -38,8 +38,10 @@ from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN
 from bothways.methods.registry import Y_ON_X
 from bothways.options import Kind, Option, Settings
 from bothways.points import weights
+from bothways.points.data_options import FILTER, THROUGH_ORIGIN
 from bothways.points.declared_errors import X, Y
-from bothways.points.observations import FILTER, THROUGH_ORIGIN, Observations, Omission, observe
+from bothways.points.observations import Observations, observe
+from bothways.points.omissions import Omission
 from bothways.progress import Progress, unwatched
 from bothways.wording import listed, plural
 

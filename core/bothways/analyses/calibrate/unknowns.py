@@ -14,8 +14,9 @@ from bothways.errors import BothwaysError
 from bothways.fitting.distributions import f_tail
 from bothways.inference.prediction import PREDICT_X, PREDICT_X_COLUMN
 from bothways.options import Kind, Option, Settings
+from bothways.points.data_options import FILTER
 from bothways.points.guess import identifier
-from bothways.points.observations import FILTER, Observations
+from bothways.points.observations import Observations
 
 DISCORDANT_P = 0.001
 READINGS = Option(

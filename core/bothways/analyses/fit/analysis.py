@@ -16,7 +16,8 @@ from bothways.errors import BothwaysError
 from bothways.fitting.method import Method
 from bothways.fitting.problem import onward
 from bothways.inference.derived import DECAY_CONSTANT, DERIVED, formulas, lacks_decay_constant
-from bothways.inference.fit import Fit, fit_line
+from bothways.inference.fit import Fit
+from bothways.inference.fitting import fit_line
 from bothways.inference.groups.comparison import Comparison, Pair, comparable, compare, compare_pairs
 from bothways.inference.intervals.choice import INTERVAL_OPTIONS
 from bothways.inference.isochron import INVERSE, ISOCHRON
@@ -25,9 +26,10 @@ from bothways.inference.prediction import PREDICTION_OPTIONS, predictions
 from bothways.inference.slope_test import TEST_SLOPE
 from bothways.methods.registry import METHOD, METHOD_OPTIONS
 from bothways.options import Option, Settings
+from bothways.points.data_options import DATA_OPTIONS, GROUP, ROBUST, THROUGH_ORIGIN
 from bothways.points.declared_errors import X, Y
 from bothways.points.limits import LIMITS, has_written_limits
-from bothways.points.observations import DATA_OPTIONS, GROUP, ROBUST, THROUGH_ORIGIN, Observations, observe
+from bothways.points.observations import Observations, observe
 from bothways.progress import Progress, part, unwatched
 
 LINE_OPTIONS = (*DATA_OPTIONS, METHOD, *METHOD_OPTIONS, *INTERVAL_OPTIONS)

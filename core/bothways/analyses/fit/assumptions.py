@@ -7,13 +7,15 @@ from bothways.analyses.choice import add_method
 from bothways.analyses.result import Action, Note
 from bothways.inference.derived import DERIVED
 from bothways.inference.diagnostics import Checks
-from bothways.inference.fit import Fit, fit_line
+from bothways.inference.fit import Fit
+from bothways.inference.fitting import fit_line
 from bothways.inference.intervals.choice import INTERVAL, LEVEL
 from bothways.methods import registry
+from bothways.points.data_options import GROUP, ROBUST, THROUGH_ORIGIN
 from bothways.points.declared_errors import X, Y
 from bothways.points.limits import LIMITS
 from bothways.points.measured import Known
-from bothways.points.observations import GROUP, ROBUST, THROUGH_ORIGIN, Observations
+from bothways.points.observations import Observations
 from bothways.points.subjects import SUBJECT, repeating_identifier
 
 MAX_POINTS_REFITTED = 1000

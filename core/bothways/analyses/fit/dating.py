@@ -9,9 +9,10 @@ from bothways.inference.isochron import INVERSE, ISOCHRON, SYSTEMS, suggested_is
 from bothways.methods.registry import FOR_POINT_ERRORS, METHOD
 from bothways.options import Settings
 from bothways.points.column_roles import suggested_errors
+from bothways.points.data_options import DATA_OPTIONS
 from bothways.points.declared_errors import ERROR_OPTIONS, X, Y, known_errors
 from bothways.points.measured import Known
-from bothways.points.observations import DATA_OPTIONS, Observations, guesses
+from bothways.points.observations import Observations, guesses
 from bothways.wording import listed
 
 

@@ -12,9 +12,11 @@ from bothways.fitting.method import Method
 from bothways.inference.adapting import uses_limits
 from bothways.inference.fit import Fit
 from bothways.methods import registry
+from bothways.points.data_options import ROBUST
 from bothways.points.declared_errors import X, Y
 from bothways.points.limits import LIMITS, likely_flags
-from bothways.points.observations import ONLY_A_LIMIT, ROBUST, Observations
+from bothways.points.observations import Observations
+from bothways.points.omissions import ONLY_A_LIMIT
 from bothways.wording import listed, plural
 
 MAX_LISTED = 12

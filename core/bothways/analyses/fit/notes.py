@@ -19,8 +19,9 @@ from bothways.inference.intervals.bootstrap import Resampled
 from bothways.inference.intervals.choice import INTERVAL
 from bothways.inference.isochron import ISOCHRON
 from bothways.methods import registry
+from bothways.points.data_options import GROUP
 from bothways.points.measured import Known
-from bothways.points.observations import GROUP, Observations
+from bothways.points.observations import Observations
 from bothways.points.weights import is_weighted
 from bothways.wording import listed, plural
 

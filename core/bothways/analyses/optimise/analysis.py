@@ -16,10 +16,12 @@ from bothways.analyses.result import Action, AnalysisKind, Note, Result
 from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.fitting.line import Line
-from bothways.inference.fit import Fit, fit_line
+from bothways.inference.fit import Fit
+from bothways.inference.fitting import fit_line
 from bothways.methods.registry import METHODS, X_ON_Y, Y_ON_X
 from bothways.options import Kind, Option, Settings
-from bothways.points.observations import THROUGH_ORIGIN, Observations, observe
+from bothways.points.data_options import THROUGH_ORIGIN
+from bothways.points.observations import Observations, observe
 from bothways.progress import Progress, unwatched
 from bothways.wording import plural
 

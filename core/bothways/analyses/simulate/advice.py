@@ -9,7 +9,7 @@ from bothways.inference.intervals.choice import LEVEL
 from bothways.methods.intrinsic_scatter import PLACES
 from bothways.methods.registry import Y_ON_X
 from bothways.options import Kind, Option, Settings
-from bothways.points.generator import Population
+from bothways.points.population import Population
 from bothways.wording import listed
 
 PURPOSE = Option(

@@ -30,25 +30,19 @@ from bothways.data.dataset import Dataset
 from bothways.errors import BothwaysError
 from bothways.fitting.method import Method
 from bothways.inference.adapting import uses_limits
-from bothways.inference.fit import fit_line
+from bothways.inference.fitting import fit_line
 from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods import registry
 from bothways.methods.bces import VARIANT
 from bothways.methods.intrinsic_scatter import PLACES, SCATTER_IN
 from bothways.options import Kind, Option, Settings
+from bothways.points.data_options import DATA_OPTIONS, FILTER, GROUP, ROBUST, THROUGH_ORIGIN
 from bothways.points.declared_errors import ERROR_OPTIONS, X, Y, known_errors
-from bothways.points.generator import GENERATOR_OPTIONS, Population, population
+from bothways.points.generator import GENERATOR_OPTIONS, population
 from bothways.points.measured import Known
-from bothways.points.observations import (
-    DATA_OPTIONS,
-    FILTER,
-    GROUP,
-    ROBUST,
-    THROUGH_ORIGIN,
-    Observations,
-    observe,
-)
+from bothways.points.observations import Observations, observe
 from bothways.points.points import Points
+from bothways.points.population import Population
 from bothways.progress import Progress, part, unwatched
 from bothways.wording import listed
 

@@ -10,9 +10,9 @@ from bothways.errors import NoAnswerError
 from bothways.fitting.line import Line
 from bothways.fitting.uneven_scatter import scatter_pattern
 from bothways.points.estimated.likelihood import most_likely
-from bothways.points.generator import Population
 from bothways.points.measured import Known
 from bothways.points.points import Points
+from bothways.points.population import Population
 
 GROSS = 5.0
 """Unless a robust fit was asked for, outliers are simulated only if one lies this many SDs from the line."""

@@ -14,15 +14,15 @@ from bothways.errors import NoAnswerError
 from bothways.fitting.estimators import FromPoints
 from bothways.fitting.method import RESAMPLED, Method
 from bothways.fitting.problem import Problem
-from bothways.inference.fit import fit_line
+from bothways.inference.fitting import fit_line
 from bothways.inference.intervals.choice import INTERVAL, LEVEL, interval_kind, uncertainty_of
 from bothways.options import SEED, Settings
 from bothways.parallel import in_parallel
-from bothways.points.generator import Population
+from bothways.points.data_options import ROBUST
 from bothways.points.limits import LIMITS
 from bothways.points.moments import blocks
-from bothways.points.observations import ROBUST
 from bothways.points.points import Points
+from bothways.points.population import Population
 from bothways.progress import Progress, part
 
 POINTS_AT_ONCE = 25_000

@@ -12,16 +12,16 @@ from bothways.fitting.findings import GoodnessOfFit
 from bothways.fitting.line import Line
 from bothways.fitting.principal_axis import principal_slope
 from bothways.fitting.roots import root_between
-from bothways.inference.fit import fit_line
+from bothways.inference.fitting import fit_line
 from bothways.inference.intervals.choice import INTERVAL
 from bothways.methods.intrinsic_scatter import SCATTER_IN
 from bothways.methods.registry import FOR_POINT_ERRORS
 from bothways.options import Kind, Option, Settings
 from bothways.points.estimated.likelihood import most_likely
-from bothways.points.generator import Population
 from bothways.points.measured import Error, Known
 from bothways.points.moments import Moments
 from bothways.points.points import Points
+from bothways.points.population import Population
 
 MAX_POINTS = 10_000
 """Unless the user asks for more. A method's bias barely changes beyond this size; only chance shrinks."""

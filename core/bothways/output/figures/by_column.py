@@ -56,7 +56,7 @@ def coloured(figure: Figure, style: Settings) -> Figure:
         else panel
         for panel in figure.panels
     ]
-    return replace(figure, panels=changed, scale=scale)
+    return replace(figure, panels=changed).with_scale(scale, "the points", [figure.scale])
 
 
 def _shades(column: Column, shown: Floats) -> tuple[Indices, ColourScale]:

@@ -3,7 +3,7 @@
 Any text may be a `maths.Maths`. A mark's `key` names it to the user's style; without one, its label does.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -268,6 +268,16 @@ class Figure:
     dataset: Dataset | None = None
     """That of the points' `rows`, by whose columns they can be coloured and labelled."""
     look: Look = field(default_factory=Look)
+
+    def with_scale(
+        self, scale: "ColourScale | None", owner: str, others: Iterable["ColourScale | None"]
+    ) -> "Figure":
+        """There is room for one colour bar. If there are other scales, the caption says whose it is."""
+        if all(each in (None, scale) for each in others):
+            return replace(self, scale=scale)
+        return replace(
+            self, scale=scale, caption=f"{self.caption} The colour bar is for {owner} only.".strip()
+        )
 
     @property
     def texts(self) -> list[str]:

@@ -132,6 +132,8 @@ def _side_by_side(figure: Figure, others: list[Figure]) -> Figure:
         raise BothwaysError(f"A figure has at most {len(ascii_lowercase)} lettered panels.")
     panels = [figure.panels[0]]
     panels += [replace(other.panels[0].unlinked(), title=other.title, key="") for other in others]
+    scales = [each.scale for each in (figure, *others)]
+    first = next((index for index, scale in enumerate(scales) if scale), 0)
     return replace(
         figure,
         panels=[
@@ -140,5 +142,4 @@ def _side_by_side(figure: Figure, others: list[Figure]) -> Figure:
         ],
         columns=2 if len(panels) in (2, 4) else 3,
         share_x=False,
-        scale=next((each.scale for each in (figure, *others) if each.scale), None),
-    )
+    ).with_scale(scales[first], f"panel ({ascii_lowercase[first]})", scales)

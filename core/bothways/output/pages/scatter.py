@@ -15,10 +15,11 @@ from bothways.output.figures import palette
 from bothways.output.figures.figure import ELLIPSES, INK, Axis, Curve, Dots, Mark, Pen, Rule, error_bars
 from bothways.output.pages.left_out import exclusion_label
 from bothways.points.column_roles import shared_stem
+from bothways.points.data_options import GROUP
 from bothways.points.declared_errors import Variable, X, Y
 from bothways.points.generator import INTERCEPT, true_slope
 from bothways.points.measured import Known
-from bothways.points.observations import GROUP, Observations
+from bothways.points.observations import Observations
 from bothways.points.points import Points
 from bothways.project.appearance import ERROR_BARS, TRUE_LINE
 

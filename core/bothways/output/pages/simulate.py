@@ -29,8 +29,8 @@ from bothways.output.figures.figure import (
 from bothways.output.pages.fit import prose
 from bothways.output.pages.page import Page, Presentation
 from bothways.output.tables.table import Field, Table, counts, figures, words
+from bothways.points.data_options import THROUGH_ORIGIN
 from bothways.points.declared_errors import X, Y
-from bothways.points.observations import THROUGH_ORIGIN
 from bothways.progress import Progress
 from bothways.wording import listed
 

@@ -22,7 +22,8 @@ from bothways.output.pages.page import Page, Presentation
 from bothways.output.pages.presentations import BatchPresentation
 from bothways.output.tables.stacking import stacked, stacked_by_title
 from bothways.output.tables.table import Table
-from bothways.points.observations import GROUP, Observations
+from bothways.points.data_options import GROUP
+from bothways.points.observations import Observations
 from bothways.progress import Progress, part
 from bothways.project import appearance as look
 from bothways.wording import listed

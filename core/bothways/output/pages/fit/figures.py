@@ -38,8 +38,8 @@ from bothways.output.figures.figure import (
 from bothways.output.pages import scatter
 from bothways.output.pages.fit import equation
 from bothways.output.pages.grids import MAX_PANELS, grid
+from bothways.points.data_options import GROUP
 from bothways.points.declared_errors import X, Y
-from bothways.points.observations import GROUP
 from bothways.progress import Progress, part
 from bothways.project import appearance as look
 

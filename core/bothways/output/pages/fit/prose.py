@@ -17,8 +17,9 @@ from bothways.methods.geometric_mean import METHOD as GEOMETRIC_MEAN
 from bothways.methods.intrinsic_scatter import PLACES, place
 from bothways.options import Settings
 from bothways.output.numbers import percent
+from bothways.points.data_options import GROUP, THROUGH_ORIGIN
 from bothways.points.declared_errors import CORRELATION_COLUMN, FORMS, REPLICATE_ERROR, Variable, X, Y
-from bothways.points.observations import GROUP, THROUGH_ORIGIN, Observations
+from bothways.points.observations import Observations
 from bothways.points.subjects import SUBJECT
 from bothways.points.weights import FORMULAS, weight_column, weight_formula
 from bothways.version import __version__
