@@ -23,6 +23,7 @@ CASES = [
     ("y-on-x, subjects with 5 rows", "", 12),
     ("y-on-x, autocorrelation 0.6", "", 100),
     ("linearity, rounded", "", 100),
+    ("limits, three groups", "y-on-x", 30),
     ("ten groups of five, geometric-mean", "", 5),
 ]
 

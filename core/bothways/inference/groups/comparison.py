@@ -221,7 +221,9 @@ class _Groups:
         members = []
         for fit, m, inflation, own in zip(fits, moments, inflations, ranks, strict=True):
             dependence = _rows_per_independent_row(fit)
-            summary = own.mean(), own.var(ddof=1), max(len(own) / dependence, 2)
+            # Limits and outliers blur a line's height, but hardly where its points lie along it.
+            independent = len(own) / dependence if fit.interval == "time-series" else len(own)
+            summary = own.mean(), own.var(ddof=1), max(independent, 2)
             members.append(_Group(fit, m, inflation * dependence, summary))
         if not exact:
             return cls(members, Basis.OWN_INTERVALS)
