@@ -89,7 +89,23 @@ def run_trials(
         for method, at_once in zip(used, together, strict=True)
     ]
     found = [np.full((4, count), np.nan) for count in counts]
-    batches = list(blocks(max(counts), max(1, POINTS_AT_ONCE // len(population.exact))))
+    drawn_at_once = max(1, POINTS_AT_ONCE // len(population.exact))
+    # Formulas in the moments take little memory, and larger batches spare them much of numpy's overhead.
+    only_formulas = all(together) and all(method.estimator.broadcasts for method in used)
+    is_short = len(population.exact) <= MAX_POINTS_TOGETHER
+    batches = list(blocks(max(counts), drawn_at_once * (3 if only_formulas and is_short else 1)))
+
+    def samples_for(batch: slice) -> Points:
+        """They are the same whichever methods are tried."""
+        sizes = (some.stop - some.start for some in blocks(batch.stop - batch.start, drawn_at_once))
+        first, *others = (population.draw(rng, size) for size in sizes)
+        if not others:
+            return first
+        x, y = (
+            np.hstack([each.x for each in (first, *others)]),
+            np.hstack([each.y for each in (first, *others)]),
+        )
+        return replace(first, x=x, y=y, x_error=first.x_error.at(x), y_error=first.y_error.at(y))
 
     def fit_batch(batch: slice, samples: Points, progress: Progress) -> None:
         # The methods share each sample, and so whatever has been estimated from it.
@@ -105,7 +121,7 @@ def run_trials(
             if not (together[index] and method.estimator.broadcasts):
                 _fit_the_rest(method, sample, settings, centre, step, own)
 
-    jobs = (partial(fit_batch, batch, population.draw(rng, batch.stop - batch.start)) for batch in batches)
+    jobs = (partial(fit_batch, batch, samples_for(batch)) for batch in batches)
     # Threads only hinder each other over fits that are made one at a time.
     list(in_parallel(jobs, len(batches), progress, threads=all(together)))
     return [_score(method, population, *values) for method, values in zip(methods, found, strict=True)]
