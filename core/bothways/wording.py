@@ -15,3 +15,9 @@ def number_text(value: float) -> str:
 
 def plural(noun: str, count: int) -> str:
     return noun if count == 1 else f"{noun}s"
+
+
+def counted(count: int, noun: str, verb: str = "") -> str:
+    """`verb` is `is` or `has`."""
+    agreeing = verb if count == 1 else {"is": "are", "has": "have"}.get(verb, "")
+    return f"{count:,} {plural(noun, count)} {agreeing}".strip()

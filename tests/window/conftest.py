@@ -1,6 +1,7 @@
 import gc
 import threading
 
+import numpy as np
 import polars  # noqa: F401  On this thread, as `app.run` loads it, and for the same reason.
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QLocale
@@ -45,3 +46,12 @@ def worked(user, tmp_path):
     path.write_text("x,y\n1,20\n2,10\n3,40\n4,30\n5,50\n")
     user.drop(path)
     return user
+
+
+@pytest.fixture
+def scattered_in_y(tmp_path):
+    """A file for which “Which line?” must ask where the scatter lies."""
+    x = np.linspace(5, 15, 60)
+    rows = np.c_[x, x + np.random.default_rng(0).normal(0, 2, 60)]
+    np.savetxt(tmp_path / "set.csv", rows, "%.3f", ",", header="x,y", comments="")
+    return tmp_path / "set.csv"

@@ -133,12 +133,18 @@ def test_a_slow_reload_does_not_land_in_a_project_opened_meanwhile(user, tmp_pat
     assert user.session.dataset["y"].tolist() == [5, 6, 8]
 
 
-def test_redo_does_not_drop_an_edit_that_is_still_under_way(worked, monkeypatch):
+@pytest.fixture
+def model(worked, monkeypatch):
+    """The Data tab's, with every edit slow and one already made."""
     monkeypatch.setattr("bothways_gui.session.MAX_CELLS_EDITED_AT_ONCE", 0)
     worked.tab("Data")
     model = worked.workspace.data.model
     model.setData(model.index(0, 1), "21")
     worked.wait()
+    return model
+
+
+def test_redo_does_not_drop_an_edit_that_is_still_under_way(worked, model):
     worked.window.commands["undo"].trigger()
     model.setData(model.index(1, 1), "11")
     worked.window.commands["redo"].trigger()
@@ -146,12 +152,7 @@ def test_redo_does_not_drop_an_edit_that_is_still_under_way(worked, monkeypatch)
     assert worked.session.dataset["y"].tolist() == [20, 11, 40, 30, 50]
 
 
-def test_undo_takes_back_only_an_edit_that_is_still_under_way(worked, monkeypatch):
-    monkeypatch.setattr("bothways_gui.session.MAX_CELLS_EDITED_AT_ONCE", 0)
-    worked.tab("Data")
-    model = worked.workspace.data.model
-    model.setData(model.index(0, 1), "21")
-    worked.wait()
+def test_undo_takes_back_only_an_edit_that_is_still_under_way(worked, model):
     model.setData(model.index(1, 1), "11")
     worked.window.commands["undo"].trigger()
     worked.wait()

@@ -1,6 +1,5 @@
 """A small screen has room for the plot, the answer and every word."""
 
-import numpy as np
 import pytest
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
@@ -93,11 +92,8 @@ def test_every_verdict_of_a_grouped_comparison_is_in_view(small):
     assert small.workspace.tabs.count() <= 6
 
 
-def test_the_three_answers_to_which_line_are_in_view(small, tmp_path):
-    x = np.linspace(5, 15, 60)
-    rows = np.c_[x, x + np.random.default_rng(0).normal(0, 2, 60)]
-    np.savetxt(tmp_path / "set.csv", rows, "%.3f", ",", header="x,y", comments="")
-    small.drop(tmp_path / "set.csv")
+def test_the_three_answers_to_which_line_are_in_view(small, scattered_in_y):
+    small.drop(scattered_in_y)
     small.press("Which line?")
     answer = small.workspace.answer
     asking = [row for note, row in zip(answer.notes, answer.rows, strict=True) if note.action]

@@ -1,13 +1,8 @@
-import numpy as np
-
 from bothways_gui.results import State
 
 
-def test_one_click_says_where_the_scatter_lies_and_one_more_uses_the_line(user, tmp_path):
-    x = np.linspace(5, 15, 60)
-    rows = np.c_[x, x + np.random.default_rng(0).normal(0, 2, 60)]
-    np.savetxt(tmp_path / "set.csv", rows, "%.3f", ",", header="x,y", comments="")
-    user.drop(tmp_path / "set.csv")
+def test_one_click_says_where_the_scatter_lies_and_one_more_uses_the_line(user, scattered_in_y):
+    user.drop(scattered_in_y)
     user.press("Which line?")
     assert "Where does the scatter lie?" in user.notes
     user.press("It is in Y")

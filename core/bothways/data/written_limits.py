@@ -14,6 +14,7 @@ BELOW, ABOVE = -1, 1
 """Where the value lies: below an upper limit, or above a lower one."""
 
 SIGNS = dict.fromkeys("<≤", BELOW) | dict.fromkeys(">≥", ABOVE)
+STARTS_WITH_SIGN = r"^\s*[<>≤≥]"
 _LIMIT = re.compile(r"[<>≤≥]=?\s*(?P<number>[-+−]?[0-9.,][0-9.,' ]*(?:[eE][-+−]?[0-9]+)?)\s*(?P<unit>.*)")
 _STEPS_BEYOND = (1.001, 2, 10, 1e6)
 
@@ -40,7 +41,7 @@ def is_limit(column: Column) -> Mask:
     """Whether each cell starts with a sign such as `<`."""
     if column.text is None or column.is_time:
         return np.zeros(len(column.values), bool)
-    return column.text.str.contains(r"^\s*[<>≤≥]").fill_null(False).to_numpy()
+    return column.text.str.contains(STARTS_WITH_SIGN).fill_null(False).to_numpy()
 
 
 def written_limits(column: Column) -> tuple[Indices, Indices, Floats]:

@@ -33,10 +33,8 @@ def fit_line(
     method: Method, points: Points, settings: Settings, progress: Progress = unwatched, **labels: Any
 ) -> Fit:
     """Never raises for want of a line or an interval: the fit says why there is none."""
-    method, asked = (
-        adapted(method.under(settings), points),
-        Problem(points, settings, None, progress).as_step(),
-    )
+    method = adapted(method.under(settings), points)
+    asked = Problem(points, settings, None, progress).as_step()
     try:
         points, labels = _for_method(method, asked, labels)
     except NoAnswerError as why:

@@ -42,9 +42,14 @@ class Moments:
         """σy / σx."""
         return np.divide(self.sy, self.sx)
 
+    @property
+    def least_residual_root(self) -> Value:
+        """√Σe² about the line of Y on X."""
+        return self.sy * np.sqrt(self.unexplained)
+
     def residual_root(self, slope: Value) -> Value:
         """√Σ(y − a − bx)² for the line of this slope through the centroid."""
-        return np.hypot(self.sy * np.sqrt(self.unexplained), self.sy * self.r - slope * self.sx)
+        return np.hypot(self.least_residual_root, self.sy * self.r - slope * self.sx)
 
 
 def blocks(count: int, size: int = BLOCK) -> Iterator[slice]:
@@ -92,6 +97,15 @@ def unexplained_by_residuals(x: Floats, y: Floats, m: Moments) -> Value:
         residuals = (y[rows] - m.y) / m.sy - m.r * (x[rows] - m.x) / m.sx
         total += np.einsum("i...,i...", residuals, residuals)
     return np.where(total > ROUNDING**2, total, 0.0)[()]
+
+
+def restricted_likelihood(m: Moments, weights: Floats, through_origin: bool = False) -> float:
+    """How well the weights that `m` was measured with suit the scatter about Y on X.
+
+    It is −½[(n − 2) ln Σwe² − Σ ln w + ln Sxx + ln Σw]. Through the origin, n − 1 and no last term.
+    """
+    df, of_height = (len(weights) - 1, 0.0) if through_origin else (len(weights) - 2, np.log(m.n))
+    return -float(df * np.log(m.least_residual_root) + np.log(m.sx) + (of_height - np.log(weights).sum()) / 2)
 
 
 def _pivot(values: Floats, weights: Floats | None) -> Value:

@@ -8,6 +8,7 @@ import numpy as np
 from bothways.arrays import Indices, Mask
 from bothways.data.dataset import HIDDEN_ROW, Column, Dataset
 from bothways.data.formula import passes_filter
+from bothways.data.written_limits import STARTS_WITH_SIGN
 from bothways.options import Settings
 from bothways.points.data_options import (
     FILTER,
@@ -26,12 +27,12 @@ from bothways.points.declared_errors import (
 from bothways.points.subjects import SUBJECT
 from bothways.points.weights import FORMULAS, weight_formula
 
-ONLY_A_LIMIT = "is only a limit"
+_ONLY_A_LIMIT = "is only a limit"
 
 Sides = dict[Variable, Indices]
 
 _WHY_TEXT = {
-    r"^\s*[<>≤≥]": ONLY_A_LIMIT,
+    STARTS_WITH_SIGN: _ONLY_A_LIMIT,
     # Accounts mean a negative number by these. A laboratory may mean a doubtful one, or an open range.
     r"^[$€£¥ ]*\([$€£¥ ]*[0-9][0-9.,' ]*[%$€£¥]?\)$|^[0-9][0-9.,' ]*[-−]$": (
         "has an unclear sign: a negative number needs its minus in front"
@@ -74,7 +75,7 @@ def faults(dataset: Dataset, settings: Settings, unusable: Sides) -> Iterator[tu
         yield outside, ~passes_filter(dataset, condition)
     for variable, sides in unusable.items():
         column = named_by(dataset, settings, variable.column)[0]
-        yield fault(f"{column.name} {ONLY_A_LIMIT}", column, limits=True), sides != 0
+        yield fault(f"{column.name} {_ONLY_A_LIMIT}", column, limits=True), sides != 0
     errors = named_by(dataset, settings, X.sd_column, Y.sd_column, X.upper_sd_column, Y.upper_sd_column)
     errors += weight_columns(dataset, settings)
     correlations = named_by(dataset, settings, CORRELATION_COLUMN)
@@ -86,7 +87,7 @@ def faults(dataset: Dataset, settings: Settings, unusable: Sides) -> Iterator[tu
             for pattern, reason in _WHY_TEXT.items():
                 matches = column.text.str.contains(pattern).fill_null(False).to_numpy()
                 yield (
-                    fault(f"{column.name} {reason}", column, limits=reason is ONLY_A_LIMIT),
+                    fault(f"{column.name} {reason}", column, limits=reason is _ONLY_A_LIMIT),
                     missing & matches,
                 )
         if column not in correlations:

@@ -5,7 +5,7 @@ from functools import partial
 from bothways.data import editing
 from bothways.data.dataset import Column, Dataset
 from bothways.project.deriving import following_column
-from bothways.wording import plural
+from bothways.wording import counted
 from bothways_gui.commands.base import Command, Commands
 from bothways_gui.dialogs.column import ColumnDialog
 from bothways_gui.dialogs.prompts import answered
@@ -56,7 +56,7 @@ class EditingData(Commands):
         rows = self.session.selection
         reason = self.prompts.text("Exclude", "Reason, for the record:") if ask_why else ""
         if reason is not None:
-            name = f"{'Exclude' if excluded else 'Restore'} {len(rows):,} {plural('row', len(rows))}"
+            name = f"{'Exclude' if excluded else 'Restore'} {counted(len(rows), 'row')}"
             self.session.change_dataset(
                 name, lambda dataset: editing.set_excluded(dataset, rows, excluded, reason)
             )

@@ -9,7 +9,6 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QLayout, QProgressBar, QTabBar, QWidget
 
 from bothways.data.dataset import Dataset
-from bothways.data.pairing.columns import counted
 from bothways.data.pairing.derived import Derived, Listing, Question, derivation
 from bothways.errors import BothwaysError
 from bothways.options import Settings
@@ -19,6 +18,7 @@ from bothways.output.tables.table import Table, cells, figures
 from bothways.points.guess import identifier
 from bothways.progress import Progress
 from bothways.project.deriving import RECIPES, derive
+from bothways.wording import counted
 from bothways_gui.dialogs.base import Dialog
 from bothways_gui.plots.figure_view import FigureView
 from bothways_gui.runner import Runner

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from bothways.errors import BothwaysError
 from bothways.options import Kind, Option
-from bothways.wording import number_text, plural
+from bothways.wording import counted, number_text
 from bothways_gui import theme
 from bothways_gui.widgets.basics import MAX_FIELD_LETTERS, ComboBox, described, letters, menu_text, tip
 from bothways_gui.wording import decimal_mark, plain_numbers
@@ -110,7 +110,7 @@ class TableButton(Control):
 
     def show(self, value: Any, columns: Sequence[str] = (), fallback: Any = None) -> None:
         rows = len((value or "").splitlines()) - 1
-        self.button.setText(f"{rows:,} {plural('row', rows)}…" if rows > 0 else "Table…")
+        self.button.setText(f"{counted(rows, 'row')}…" if rows > 0 else "Table…")
 
 
 class _Field(QLineEdit):

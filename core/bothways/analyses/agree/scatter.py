@@ -12,7 +12,7 @@ import numpy as np
 
 from bothways.arrays import Floats, Mask
 from bothways.inference.fit import Fit
-from bothways.points.moments import measure
+from bothways.points.moments import measure, restricted_likelihood
 
 GROSS = 8.0
 """A residual of so many SDs takes no part in describing the others."""
@@ -101,11 +101,9 @@ class Scatter:
         rows = np.flatnonzero(self._ordinary)[:: self._stride]
         levels, found = self._levels[rows], []
         for knee in self._knees:
-            sds = _relative_sds(knee, levels)
-            m = measure(levels, self.residuals[rows], weights=sds**-2)
-            left = m.sy * np.sqrt(m.unexplained)
-            terms = (len(rows) - 2) * np.log(left) + np.log(sds).sum() + np.log(m.sx) + np.log(m.n) / 2
-            found.append((-terms, left))
+            weights = _relative_sds(knee, levels) ** -2
+            m = measure(levels, self.residuals[rows], weights=weights)
+            found.append((restricted_likelihood(m, weights), m.least_residual_root))
         likelihoods, sds = np.array(found).T
         return likelihoods, sds
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bothways.arrays import Floats, Value
-from bothways.points.moments import Moments, measure
+from bothways.points.moments import measure, restricted_likelihood
 from bothways.points.points import Points
 
 POWERS = {"none": 0, "1/x": 1, "1/x2": 2}
@@ -32,17 +32,6 @@ class ScatterModels:
         return np.asarray(self.scales * np.hypot(self.knees, np.maximum(x, self.lowest)) ** self.powers)
 
 
-def _residual_root(m: Moments) -> float:
-    """√Σwe²."""
-    return float(m.sy * np.sqrt(m.unexplained))
-
-
-def _restricted_likelihood(m: Moments, weights: Floats, through_origin: bool = False) -> float:
-    """−½[(n − 2) ln Σwe² − Σ ln w + ln Sxx + ln Σw]. Through the origin, n − 1 and no last term."""
-    df, of_height = (len(weights) - 1, 0.0) if through_origin else (len(weights) - 2, np.log(m.n))
-    return -float(df * np.log(_residual_root(m)) + np.log(m.sx) + (of_height - np.log(weights).sum()) / 2)
-
-
 @np.errstate(all="ignore")
 def _why_no_choice(x: Floats, y: Floats) -> str:
     if len(x) and x.min() < 0:
@@ -64,7 +53,7 @@ def choose_weights(x: Floats, y: Floats) -> tuple[str, str]:
     scores = {}
     for key, power in POWERS.items():
         weights = (x.max() / x) ** power
-        scores[key] = _restricted_likelihood(measure(x, y, weights=weights), weights)
+        scores[key] = restricted_likelihood(measure(x, y, weights=weights), weights)
     presumed, extent = ("1/x2", "wide") if x.max() > WIDE_RANGE * x.min() else ("none", "narrow")
     best = max(scores, key=lambda key: scores[key])
     if scores[best] - scores[presumed] < EVIDENCE and best != presumed:
@@ -90,9 +79,10 @@ def plausible_scatter(points: Points) -> ScatterModels | None:
     scales = np.hypot(knees, x.max()) ** -powers
     scores = np.empty(len(scales))
     for index, sds in enumerate(ScatterModels(scales, knees, powers, lowest).sds_at(x[:, None]).T):
-        m = measure(x, y, through_origin=points.through_origin, weights=sds**-2)
-        scores[index] = _restricted_likelihood(m, sds**-2, points.through_origin)
-        scales[index] *= _residual_root(m) / np.sqrt(points.df)
+        weights = sds**-2
+        m = measure(x, y, through_origin=points.through_origin, weights=weights)
+        scores[index] = restricted_likelihood(m, weights, points.through_origin)
+        scales[index] *= m.least_residual_root / np.sqrt(points.df)
     if not np.isfinite(scores).all():
         return None
     kept = scores >= scores.max() - min(1, 6 / points.df)

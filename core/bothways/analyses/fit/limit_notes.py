@@ -16,8 +16,7 @@ from bothways.points.data_options import ROBUST
 from bothways.points.declared_errors import X, Y
 from bothways.points.limits import LIMITS, likely_flags
 from bothways.points.observations import Observations
-from bothways.points.omissions import ONLY_A_LIMIT
-from bothways.wording import listed, plural
+from bothways.wording import counted, listed
 
 MAX_LISTED = 12
 
@@ -60,9 +59,9 @@ def about_limits(observations: Observations, fits: list[Fit]) -> Iterator[Note]:
             Action("Use it", {variable.limit_column.key: column.name} | _for_limits(observations, fits)),
             warning=True,
         )
-    dropped = sum(len(each.rows) for each in observations.omissions if each.reason.endswith(ONLY_A_LIMIT))
+    dropped = sum(len(each.rows) for each in observations.omissions if each.are_limits)
     if dropped:
-        text = f"Leaving out {dropped:,} {plural('limit', dropped)} can bias the line."
+        text = f"Leaving out {counted(dropped, 'limit')} can bias the line."
         if observations.uses_limits:
             yield Note(
                 f"{text} A limit needs its number, as in <0.5, and cannot be averaged with repeats.",

@@ -23,7 +23,7 @@ from bothways.options import Kind, Option, Settings
 from bothways.points.data_options import THROUGH_ORIGIN
 from bothways.points.observations import Observations, observe
 from bothways.progress import Progress, unwatched
-from bothways.wording import plural
+from bothways.wording import counted
 
 
 def _optional(key: str, label: str, help: str, unset: str) -> Option[float | None]:
@@ -125,7 +125,7 @@ class OptimiseResult(Result):
 
     def find_notes(self) -> list[Note]:
         steps = len(self.trace) - 1
-        said = f"{OUTCOMES[self.outcome]} after {steps:,} {plural('step', steps)}."
+        said = f"{OUTCOMES[self.outcome]} after {counted(steps, 'step')}."
         actions = {
             "bound": Action("Remove the bounds", dict.fromkeys(option.key for option in SECTIONS["Bounds"])),
             "step limit": Action(

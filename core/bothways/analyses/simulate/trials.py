@@ -26,7 +26,9 @@ from bothways.points.population import Population
 from bothways.progress import Progress, part
 
 POINTS_AT_ONCE = 25_000
-"""Samples are drawn and fitted this many points at a time, so memory does not grow with their number."""
+"""Samples are drawn this many points at a time, so memory does not grow with their number."""
+DRAWS_FOR_FORMULAS = 3
+"""Formulas in the moments take little memory, and larger batches spare them much of numpy's overhead."""
 MAX_POINTS_TOGETHER = 1500
 """A batch of larger samples holds too few to gain, for a method that works on the points."""
 
@@ -90,21 +92,20 @@ def run_trials(
     ]
     found = [np.full((4, count), np.nan) for count in counts]
     drawn_at_once = max(1, POINTS_AT_ONCE // len(population.exact))
-    # Formulas in the moments take little memory, and larger batches spare them much of numpy's overhead.
     only_formulas = all(together) and all(method.estimator.broadcasts for method in used)
     is_short = len(population.exact) <= MAX_POINTS_TOGETHER
-    batches = list(blocks(max(counts), drawn_at_once * (3 if only_formulas and is_short else 1)))
+    batches = list(
+        blocks(max(counts), drawn_at_once * (DRAWS_FOR_FORMULAS if only_formulas and is_short else 1))
+    )
 
     def samples_for(batch: slice) -> Points:
         """They are the same whichever methods are tried."""
         sizes = (some.stop - some.start for some in blocks(batch.stop - batch.start, drawn_at_once))
-        first, *others = (population.draw(rng, size) for size in sizes)
-        if not others:
+        drawn = [population.draw(rng, size) for size in sizes]
+        first = drawn[0]
+        if len(drawn) == 1:
             return first
-        x, y = (
-            np.hstack([each.x for each in (first, *others)]),
-            np.hstack([each.y for each in (first, *others)]),
-        )
+        x, y = np.hstack([each.x for each in drawn]), np.hstack([each.y for each in drawn])
         return replace(first, x=x, y=y, x_error=first.x_error.at(x), y_error=first.y_error.at(y))
 
     def fit_batch(batch: slice, samples: Points, progress: Progress) -> None:

@@ -14,19 +14,12 @@ from bothways.data.dataset import text_column as text_column
 from bothways.data.formula import column_named, names_in, passes_filter
 from bothways.data.pairing.derived import MAX_LISTED, Listing
 from bothways.errors import BothwaysError
+from bothways.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl
 
-_PLURALS = {"is": "are", "has": "have"}
 _UNITS = re.compile(r"(?:result |value )?(?:units?|uom|einheit|unit[ée]s?|unidad(?:es)?)(?: of \w+)?", re.I)
-
-
-def counted(count: int, noun: str, verb: str = "") -> str:
-    """`verb` is `is` or `has`."""
-    if count == 1:
-        return f"1 {noun} {verb}".strip()
-    return f"{count:,} {noun}s {_PLURALS.get(verb, '')}".strip()
 
 
 def taken(column: Column, rows: Indices) -> Column:

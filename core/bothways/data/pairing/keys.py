@@ -8,14 +8,14 @@ import numpy as np
 from bothways.arrays import Indices, Mask
 from bothways.data.dataset import Column, Dataset, text_column
 from bothways.data.pairing import columns as cols
-from bothways.data.pairing.columns import counted, taken
+from bothways.data.pairing.columns import taken
 from bothways.data.pairing.derived import MAX_LISTED, Listing, Made, Question
 from bothways.data.pairing.options import BY, FILTER, REPEATS, SIDE, SIDES, VALUE, Y_BY
 from bothways.data.pairing.side import Side
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.progress import Progress
-from bothways.wording import listed
+from bothways.wording import counted, listed
 
 MAX_SIDES = 50
 MAX_REPLICATES = 30

@@ -9,7 +9,7 @@ from bothways.arrays import Floats, Indices
 from bothways.data.dataset import Column, Dataset
 from bothways.data.formula import quoted
 from bothways.data.pairing import columns as cols
-from bothways.data.pairing.columns import counted, taken
+from bothways.data.pairing.columns import taken
 from bothways.data.pairing.derived import Listing, Question
 from bothways.data.pairing.durations import duration, on_a_steady_clock
 from bothways.data.pairing.options import REPEATS, SideOptions
@@ -18,7 +18,7 @@ from bothways.data.readers import check_dates
 from bothways.data.times import time_text
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.wording import listed
+from bothways.wording import counted, listed
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 from bothways.arrays import Floats, Indices
 from bothways.data.dataset import Column, Dataset
 from bothways.data.pairing import columns as cols
-from bothways.data.pairing.columns import counted, taken
+from bothways.data.pairing.columns import taken
 from bothways.data.pairing.derived import MAX_LISTED, Listing, Made, Question
 from bothways.data.pairing.durations import duration, duration_text, zone_text
 from bothways.data.pairing.lag import Series, better_lag
@@ -19,6 +19,7 @@ from bothways.data.written_limits import is_limit
 from bothways.errors import BothwaysError
 from bothways.options import Settings
 from bothways.progress import Progress, part
+from bothways.wording import counted
 
 TIME = "Time"
 _BLOCK = 1 << 20

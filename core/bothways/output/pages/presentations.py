@@ -18,7 +18,7 @@ from bothways.output.tables.stacking import stacked, stacked_by_title
 from bothways.output.tables.table import Table
 from bothways.points.weights import weight_formula
 from bothways.progress import Progress, part
-from bothways.wording import listed, plural
+from bothways.wording import counted, listed
 
 MAX_DESCRIBED = 6
 """A methods paragraph describes at most so many ways of analysing the data sets."""
@@ -105,7 +105,7 @@ class BatchPresentation(Presentation[BatchResult]):
     def methods_paragraph(self) -> tuple[str, list[str]]:
         """One data set stands for all those that were analysed as it was."""
         ways = self._analysed_alike()
-        count = f"{len(self.members):,} {plural('data set', len(self.members))}"
+        count = counted(len(self.members), "data set")
         said = [f"We analysed {count}, in {len(ways):,} ways."] if len(ways) > 1 else []
         references = set[str]()
         for names in ways[:MAX_DESCRIBED]:

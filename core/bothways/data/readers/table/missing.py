@@ -11,7 +11,7 @@ from bothways.data.dataset import Column, Dataset
 from bothways.data.readers.options import MISSING
 from bothways.errors import BothwaysError
 from bothways.options import Settings
-from bothways.wording import listed, number_text, plural
+from bothways.wording import counted, listed, number_text
 
 _RARELY_REAL = re.compile(
     r"-9{3,}(?:\.9+|\.25)?|-99\.9+|9{4,}(?:\.9+)?|999\.9+|-(?:7{4,}|8{4,})(?:\.[78]+)?|-[67]999|-3276[78]"
@@ -114,7 +114,7 @@ def with_codes_missing(
     where = listed(names) if len(names) <= _MAX_NAMED else f"{len(names):,} columns"
     remark = (
         f"{listed(texts, len(texts))} {'was' if len(texts) == 1 else 'were'} {verdict}: "
-        f"{count:,} {plural('cell', count)} in {where}. {MISSING.flag} changes that."
+        f"{counted(count, 'cell')} in {where}. {MISSING.flag} changes that."
     )
     if (source := data.source) is not None:
         every = dict.fromkeys([*(source.detected[MISSING] or "").split(), *texts])

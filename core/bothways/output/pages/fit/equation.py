@@ -13,7 +13,7 @@ from bothways.output import numbers
 from bothways.output.figures import maths
 from bothways.points.declared_errors import X, Y
 from bothways.points.observations import Observations
-from bothways.wording import plural
+from bothways.wording import counted
 
 TOLERANCE = 0.1
 """How far the printed line may stray from the fitted one, as a share of its band's half-width."""
@@ -165,7 +165,7 @@ def for_figure(fit: Fit, observations: Observations, r_squared: bool) -> list[st
         figures.append(f"$R^2$ = {numbers.rounded(share, min(max(1 - share, 1e-6), 0.05))}")
     figures.append(f"$n$ = {fit.n:,}")
     if count := fit.points.limit_count:
-        figures[-1] += f" ({count:,} {plural('limit', count)})"
+        figures[-1] += f" ({counted(count, 'limit')})"
     figures += ["robust"] if fit.points.robust else []
     return [maths.Maths(line) for line in (*lines, ", ".join(figures))]
 

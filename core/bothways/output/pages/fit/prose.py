@@ -23,7 +23,7 @@ from bothways.points.observations import Observations
 from bothways.points.subjects import SUBJECT
 from bothways.points.weights import FORMULAS, weight_column, weight_formula
 from bothways.version import __version__
-from bothways.wording import listed, plural
+from bothways.wording import counted, listed, plural
 
 SOFTWARE = f"Calculations were made with Bothways {__version__}."
 _SURNAMES = ("Deming", "York")
@@ -92,9 +92,7 @@ def data_sentences(observations: Observations, fits: list[Fit]) -> list[str]:
     by_group = f", separately for each {settings[GROUP]}" if settings[GROUP] else ""
     rows = f"all {read:,}" if used == read else f"{used:,} of {read:,}"
     said = [f"We fitted {what}{origin} to {y} against {x}{by_group}, using {rows} rows."]
-    if omissions := [
-        f"{len(each.rows):,} {plural('row', len(each.rows))} {each.clause}" for each in observations.omissions
-    ]:
+    if omissions := [f"{counted(len(each.rows), 'row')} {each.clause}" for each in observations.omissions]:
         said.append(f"We left out {listed(omissions, 20)}.")
     for statement in (
         partial(_error_used, X),
@@ -233,14 +231,19 @@ def _outliers_discounted(observations: Observations, fit: Fit) -> str:
     return "the moments were Huber's M-estimates, after points far from the line had been set aside"
 
 
+def commonest_first(fits: list[Fit], way: Callable[[Fit], str | None]) -> list[tuple[str | None, list[Fit]]]:
+    """Each way, with its fits."""
+    ways: dict[str | None, list[Fit]] = {}
+    for fit in fits:
+        ways.setdefault(way(fit), []).append(fit)
+    return sorted(ways.items(), key=lambda each: -len(each[1]))
+
+
 def interval_sentences(fits: list[Fit]) -> list[str]:
     """The commonest way first, and then each exception."""
     fits = [fit for fit in fits if fit.interval_phrase]
-    ways: dict[str | None, list[Fit]] = {}
-    for fit in fits:
-        ways.setdefault(fit.interval_phrase, []).append(fit)
     said: list[str] = []
-    for phrase, some in sorted(ways.items(), key=lambda way: -len(way[1])):
+    for phrase, some in commonest_first(fits, lambda fit: fit.interval_phrase):
         subject = (
             f"For {which_lines(some, fits)} they"
             if said

@@ -11,7 +11,7 @@ from bothways.inference.fit import Fit
 from bothways.output import numbers
 from bothways.output.figures.figure import Pen
 from bothways.output.pages.fit.equation import equation, intercept_name, needs_equation
-from bothways.output.pages.fit.prose import which_lines
+from bothways.output.pages.fit.prose import commonest_first, which_lines
 from bothways.output.pages.fit.vocabulary import with_other_name
 from bothways.output.tables.table import (
     Field,
@@ -138,13 +138,12 @@ def lines_table(
 def _kinds_of_interval(fits: list[Fit]) -> str:
     """The commonest first, and then each exception."""
     fits = [fit for fit in fits if fit.interval]
-    ways: dict[str | None, list[Fit]] = {}
-    for fit in fits:
-        ways.setdefault("robust (sandwich)" if fit.interval == "sandwich" else fit.interval, []).append(fit)
-    if not ways:
+    if not fits:
         return ""
-    usual, *others = sorted(ways, key=lambda kind: -len(ways[kind]))
-    exceptions = "".join(f"; {kind} for {which_lines(ways[kind], fits)}" for kind in others)
+    (usual, _), *others = commonest_first(
+        fits, lambda fit: "robust (sandwich)" if fit.interval == "sandwich" else fit.interval
+    )
+    exceptions = "".join(f"; {kind} for {which_lines(some, fits)}" for kind, some in others)
     return f"Intervals: {usual}{exceptions}."
 
 
